@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(ridgeline VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Kernels written once, benchmarked against hand-written code")
+
+set(RIDGELINE_CUDA AUTO CACHE STRING "Build the CUDA worker: AUTO (if there is a GPU), ON or OFF")
+set(RIDGELINE_CUDA_ARCH "" CACHE STRING "Compute capability, such as 90; empty detects it")
+set(RIDGELINE_CPU_ARCH native CACHE STRING "The host worker's -march")
+set(RIDGELINE_CUDA_KOKKOS_ROOT "" CACHE PATH "Prefix of a Kokkos built for CUDA")
+set(RIDGELINE_DEPS_DIR "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Kokkos's source and its builds")
+option(RIDGELINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RIDGELINE_WERROR "Treat warnings as errors" OFF)
+option(RIDGELINE_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+include(cmake/kokkos.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+include(cmake/workers.cmake)
+
+add_subdirectory(src)
+add_subdirectory(backends)
+add_subdirectory(kernels)
+add_subdirectory(benchmarks)
+if(RIDGELINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/summary.cmake)

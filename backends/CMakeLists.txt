@@ -1,0 +1,17 @@
+add_library(ridgeline_host_facts STATIC common/host_facts.cpp)
+target_link_libraries(ridgeline_host_facts PUBLIC ridgeline_core PRIVATE PkgConfig::hwloc)
+
+foreach(kind IN LISTS worker_kinds)
+  set(target ridgeline_backends_${kind})
+  add_library(${target} STATIC)
+  ridgeline_kokkos_sources(${target} ${kind} common/runtime.cpp)
+  target_link_libraries(${target} PUBLIC ridgeline_host_facts PRIVATE fmt::fmt)
+  if(kind STREQUAL "cuda")
+    target_sources(${target} PRIVATE cuda/device.cpp)
+  else()
+    target_sources(${target} PRIVATE openmp/device.cpp)
+  endif()
+
+  add_library(ridgeline_guard_${kind} OBJECT common/isa_guard.cpp)
+  target_link_libraries(ridgeline_guard_${kind} PRIVATE ridgeline_kind_${kind})
+endforeach()

@@ -1,0 +1,32 @@
+// What the harness needs from a back end. Nothing here involves Kokkos.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  /// Waits for all queued work, and throws if any of it failed.
+  virtual void fence() = 0;
+  /// Pushes earlier data out of every cache.
+  virtual void evict_caches() = 0;
+  /// The CPUs that each thread may run on, as the system reports them.
+  virtual std::optional<std::string> affinity() const { return std::nullopt; }
+};
+
+// Each kind of worker links its own definitions of these two.
+
+/// This worker's back ends, without starting them. Their `build` is left for the caller.
+std::vector<Backend> describe_backends(int device);
+
+std::unique_ptr<Device> open_device(const Backend& backend, int device);
+
+}  // namespace ridgeline

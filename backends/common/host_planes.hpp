@@ -1,0 +1,102 @@
+// A queue of 2D tiles for CPUs. A team is one thread, whose patch is the whole tile; the planes live
+// in scratch, sized for the second-level cache, and shifting the queue only moves pointers.
+#pragma once
+
+#include <string>
+
+#include "ridgeline/backends/common/vector_pack.hpp"
+
+namespace ridgeline {
+
+template <class T, int Width, int Height, int Levels>
+struct HostPlanes {
+  using Scalar = T;
+  using Pack = VectorPack<T>;
+
+  static constexpr int threads = 1;
+  static constexpr int teams_per_processor = 1;
+  static constexpr int levels = Levels;
+  static constexpr int tile_width = Width;
+  static constexpr int tile_height = Height;
+  static constexpr int row_granule = 1;
+  static constexpr int store_granule = 64 / sizeof(T);  // streaming wants whole cache lines
+  static constexpr int lookahead = 0;
+  static constexpr bool fixed_patch = false;
+
+  // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
+  static constexpr double traffic_cost = 0.8;
+  static constexpr double update_cost = 0.25;
+
+  static std::string name() {
+    return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
+  }
+  static std::string primitives() {
+    return std::to_string(8 * host_vector_bytes) + "-bit vectors";
+  }
+
+  // The extra cache line keeps the same row of different planes out of each other's sets.
+  RIDGELINE_INLINE static constexpr int plane_size(int width, int height) {
+    constexpr int line = 64 / static_cast<int>(sizeof(T));
+    return round_up(width * height, 64 * line) + 5 * line;
+  }
+  RIDGELINE_INLINE static constexpr int scratch_size(int width, int height) {
+    return (2 * Levels + 1) * plane_size(width, height);
+  }
+
+  class Patch {
+   public:
+    RIDGELINE_INLINE Patch(int /*thread*/, T* scratch, int width, int height, int used_levels)
+        : width_(width), height_(height), last_slot_(2 * used_levels) {
+      for (int slot = 0; slot <= 2 * Levels; ++slot) {
+        planes_[slot] = scratch + slot * plane_size(width, height);
+      }
+    }
+
+    RIDGELINE_INLINE int first_column() const { return 0; }
+    RIDGELINE_INLINE int first_row() const { return 0; }
+    RIDGELINE_INLINE int packs() const { return width_ / Pack::width; }
+    RIDGELINE_INLINE int rows() const { return height_; }
+
+    /// The packs of one row of one plane.
+    class Row {
+     public:
+      RIDGELINE_INLINE explicit Row(T* start) : start_(start) {}
+      RIDGELINE_INLINE Pack get(int pack) const { return Pack::load(start_ + pack * Pack::width); }
+      RIDGELINE_INLINE void set(int pack, const Pack& value) const {
+        value.store(start_ + pack * Pack::width);
+      }
+
+     private:
+      T* start_;
+    };
+
+    RIDGELINE_INLINE Row row(int slot, int y) const { return Row(planes_[slot] + y * width_); }
+
+    // Neighbours of a row. Past the tile's edge, a cell's neighbour is the cell itself.
+    RIDGELINE_INLINE Row north(int slot, int y) const { return row(slot, greater(y - 1, 0)); }
+    RIDGELINE_INLINE Row south(int slot, int y) const {
+      return row(slot, lesser(y + 1, height_ - 1));
+    }
+    RIDGELINE_INLINE Pack west(int slot, int y) const {
+      return Pack::all(planes_[slot][y * width_]);
+    }
+    RIDGELINE_INLINE Pack east(int slot, int y) const {
+      return Pack::all(planes_[slot][y * width_ + width_ - 1]);
+    }
+
+    RIDGELINE_INLINE void share_edges() {}
+
+    /// Moves every plane to the next slot; the last one's memory becomes the first's.
+    RIDGELINE_INLINE void shift() {
+      T* const spent = planes_[last_slot_];
+      for (int slot = last_slot_; slot > 0; --slot) planes_[slot] = planes_[slot - 1];
+      planes_[0] = spent;
+    }
+
+   private:
+    int width_, height_, last_slot_;
+    T* planes_[2 * Levels + 1];
+  };
+};
+
+}  // namespace ridgeline

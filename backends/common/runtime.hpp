@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+/// Keeps Kokkos initialised while it lives.
+class Runtime {
+ public:
+  explicit Runtime(int device);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+
+  // Facts about the code that was compiled with Kokkos.
+  static bool has_backend(const std::string& name);
+  static std::string kokkos_version();
+  static std::string compiler();
+  static std::string isa();
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,39 @@
+// The tile shapes that a back end compiles for one kind of kernel.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+template <class... Shapes>
+struct ShapeList {
+  static constexpr int size = sizeof...(Shapes);
+
+  /// Calls `visit(Shape{}, position)` for every shape.
+  template <class Visit>
+  static void for_each([[maybe_unused]] Visit&& visit) {
+    [[maybe_unused]] int position = 0;
+    (visit(Shapes{}, position++), ...);
+  }
+
+  static const std::vector<std::string>& names() {
+    static const std::vector<std::string> list{Shapes::name()...};
+    return list;
+  }
+
+  /// The position of the shape called `name`, or -1 if the name is empty.
+  static int position(const std::string& name) {
+    if (name.empty()) return -1;
+    std::string known;
+    int index = 0;
+    for (const std::string& candidate : names()) {
+      if (candidate == name) return index;
+      known += (index++ == 0 ? "" : ", ") + candidate;
+    }
+    throw std::invalid_argument("unknown tile shape '" + name + "'; this back end has " + known);
+  }
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,127 @@
+// What the kernels know about a back end: data, and a few small primitives.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+
+#include "ridgeline/backends/common/host_planes.hpp"
+#include "ridgeline/backends/common/host_product.hpp"
+#include "ridgeline/backends/common/huge_pages.hpp"
+#include "ridgeline/backends/common/shape_list.hpp"
+#include "ridgeline/core/tuning.hpp"
+
+namespace ridgeline {
+
+/// Specialised for each execution space; HostTraits documents the members.
+template <class Space>
+struct Traits {
+  static_assert(sizeof(Space) == 0, "Ridgeline runs on Kokkos::Serial, OpenMP and Cuda");
+};
+
+struct HostTraits {
+  template <class T>
+  using Pack = VectorPack<T>;
+
+  /// Shapes of matrix products: in the operands' own precision, and by splitting FP32 into TF32.
+  template <class T>
+  using ProductShapes = std::conditional_t<
+      host_vector_registers == 32,
+      ShapeList<HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 0>, HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 8>, HostProduct<T, 8, 3, 384, 1920 / sizeof(T), 8>,
+                HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 0>, HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 4>,
+                HostProduct<T, 12, 2, 384, 2048 / sizeof(T), 8>, HostProduct<T, 14, 2, 256, 3072 / sizeof(T), 8>>,
+      ShapeList<HostProduct<T, 6, 2, 256, 1024 / sizeof(T), 0>, HostProduct<T, 6, 2, 384, 640 / sizeof(T), 0>, HostProduct<T, 6, 2, 384, 640 / sizeof(T), 8>,
+                HostProduct<T, 6, 2, 512, 512 / sizeof(T), 0>>>;
+  using SplitProductShapes = ShapeList<>;
+
+  /// Shapes of plane queues, for stencils that fuse several steps.
+  template <class T>
+  using PlaneShapes = ShapeList<HostPlanes<T, 2048 / sizeof(T), 48, 6>,
+                                HostPlanes<T, 2048 / sizeof(T), 48, 8>,
+                                HostPlanes<T, 2048 / sizeof(T), 80, 8>,
+                                HostPlanes<T, 2048 / sizeof(T), 24, 4>>;
+
+  /// One work item of a streaming loop: so many packs along a row, rows and planes.
+  static constexpr int item_packs = 1024;
+  static constexpr int item_rows = 16;
+  static constexpr int item_planes = 32;
+  using ItemBounds = Kokkos::LaunchBounds<>;
+
+  /// A row of C shared among vector lanes: threads a team, lanes a thread, columns a lane.
+  static constexpr int strip_threads = 1;
+  static constexpr int strip_lanes = 1;
+  static constexpr int strip_columns = 512;
+
+  /// A launch's fixed cost, in one processor's multiply-adds and in its cell copies.
+  static constexpr double launch_multiply_adds = 1e5;
+  static constexpr double launch_cell_copies = 4e3;
+  /// Writing one partial sum to memory and reading it back, in multiply-adds.
+  static constexpr double partial_sum_cost = 60;
+  /// Threads that a processor needs before it runs at its full rate.
+  static constexpr int saturating_threads = 1;
+  /// Whether teams start in order as processors fall free, rather than in shares fixed beforehand.
+  static constexpr bool schedules_teams = false;
+  /// Outputs larger than this many bytes are stored past the caches.
+  static constexpr Index streaming_bytes = Index{48} << 20;
+
+  static constexpr int scratch_level = 1;
+
+  /// The alignment of `bytes` of scratch, and how much to ask Kokkos for in order to have it. Scratch
+  /// that fills much of a second-level cache goes on huge pages.
+  RIDGELINE_INLINE static constexpr std::size_t scratch_alignment(std::size_t bytes) {
+    return bytes >= huge_page_bytes / 8 ? huge_page_bytes : 64;
+  }
+  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) {
+    return round_up(bytes, scratch_alignment(bytes)) + scratch_alignment(bytes);
+  }
+
+  template <class T, class Team>
+  RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
+    const std::size_t bytes = elements * sizeof(T);
+    auto* start = static_cast<char*>(team.team_scratch(scratch_level).get_shmem(scratch_request(bytes)));
+    start += -reinterpret_cast<std::uintptr_t>(start) % scratch_alignment(bytes);
+    prefer_huge_pages(start, round_up(bytes, scratch_alignment(bytes)));
+    return reinterpret_cast<T*>(start);
+  }
+
+  /// The system's own copy, a share for each processor.
+  template <class Space>
+  static void library_copy(const Space& space, void* target, const void* source, std::size_t bytes) {
+    const int shares = Traits<Space>::processors(space);
+    const auto share = round_up<std::size_t>(ceil_div<std::size_t>(bytes, shares), 64);
+    Kokkos::parallel_for("ridgeline::library_copy",
+                         Kokkos::RangePolicy<Space>(space, 0, shares).set_chunk_size(1), [=](std::size_t part) {
+      const std::size_t begin = lesser(bytes, part * share);
+      std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin,
+                  lesser(share, bytes - begin));
+    });
+  }
+
+  /// Waits until the team has finished with scratch, and all but the newest `Pending` panels that
+  /// it asked for have arrived there. A team of one has nothing to wait for.
+  template <int Pending>
+  RIDGELINE_INLINE static void await_panels() {}
+};
+
+inline int league_size(Index teams) {
+  if (teams > INT32_MAX) {
+    throw std::invalid_argument("the problem needs " + std::to_string(teams) +
+                                " teams; a launch takes at most 2147483647");
+  }
+  return static_cast<int>(teams);
+}
+
+/// `teams` teams of a shape, with `elements` of its scalars in scratch.
+template <class Shape, class Space>
+auto team_policy(const Space& space, Index teams, std::size_t elements) {
+  using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::teams_per_processor>;
+  const std::size_t bytes =
+      Traits<Space>::scratch_request(elements * sizeof(typename Shape::Scalar));
+  Kokkos::TeamPolicy<Space, Bounds> policy(space, league_size(teams), Shape::threads);
+  policy.set_scratch_size(Traits<Space>::scratch_level, Kokkos::PerTeam(static_cast<int>(bytes)));
+  policy.set_chunk_size(1);
+  return policy;
+}
+
+}  // namespace ridgeline

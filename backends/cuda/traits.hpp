@@ -1,0 +1,118 @@
+#pragma once
+
+#include "ridgeline/backends/common/traits.hpp"
+#include "ridgeline/backends/cuda/check.hpp"
+#include "ridgeline/backends/cuda/planes.hpp"
+#include "ridgeline/backends/cuda/product.hpp"
+
+namespace ridgeline {
+namespace cuda {
+
+// The oldest architecture being compiled for, which the host and device passes both see.
+#ifdef __CUDA_ARCH_LIST__
+inline constexpr int compiled_archs[] = {__CUDA_ARCH_LIST__};
+inline constexpr int oldest_arch = compiled_archs[0] / 10;
+#else
+inline constexpr int oldest_arch = 0;
+#endif
+inline constexpr bool has_tf32_tensor_cores = oldest_arch >= 80;
+inline constexpr bool has_fp64_tensor_cores =
+    oldest_arch == 80 || oldest_arch == 90 || oldest_arch == 100;
+
+// Tile, block rows, columns and depth, stages, teams a multiprocessor, cost.
+using Fp32Products = ShapeList<
+    Product<ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
+    Product<ScalarTile<float, 8, 8>, 32, 128, 16, 2, 6, 101>, //LAB
+    Product<ScalarTile<float, 12, 8>, 96, 128, 16, 2, 2, 102>, //LAB
+    Product<ScalarTile<float, 8, 8>, 128, 64, 16, 2, 3, 103>,
+    Product<ScalarTile<float, 8, 4>, 64, 64, 16, 3, 4, 107>,
+    Product<ScalarTile<float, 4, 4>, 32, 64, 16, 4, 4, 133>>;
+using Fp64TensorProducts = ShapeList<
+    Product<TensorTile<double, 64, 32>, 64, 128, 8, 3, 2, 100>,
+    Product<TensorTile<double, 64, 32>, 128, 64, 8, 3, 2, 104>,
+    Product<TensorTile<double, 32, 32>, 64, 64, 8, 4, 3, 113>,
+    Product<TensorTile<double, 16, 32>, 32, 64, 8, 4, 4, 165>>;
+using Fp64ScalarProducts = ShapeList<Product<ScalarTile<double, 8, 4>, 64, 64, 8, 3, 2, 100>>;
+using Tf32Products = ShapeList<
+    Product<TensorTile<float, 64, 32>, 128, 128, 16, 2, 1, 100>,
+    Product<TensorTile<float, 32, 32>, 64, 64, 16, 3, 3, 118>>;
+
+// Scalar, lanes along x, bands along y, rows a band, levels, teams a multiprocessor, cost.
+using Fp32Planes = ShapeList<
+    Planes<float, 16, 16, 4, 4, 1, 15>,
+    Planes<float, 16, 16, 4, 4, 1, 15, 16>, //LAB
+    Planes<float, 16, 8, 4, 4, 2, 15>, //LAB
+    Planes<float, 16, 16, 4, 5, 1, 15>, //LAB
+    Planes<float, 32, 8, 4, 4, 1, 15>>;
+using Fp64Planes = ShapeList<
+    Planes<double, 32, 8, 4, 4, 1, 15>>;
+
+}  // namespace cuda
+
+/// HostTraits documents the members.
+template <>
+struct Traits<Kokkos::Cuda> {
+  static constexpr const char* name = "cuda";
+
+  template <class T>
+  using Pack = ArrayPack<T, 16 / sizeof(T)>;
+
+  template <class T>
+  using ProductShapes =
+      std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Products,
+                         std::conditional_t<cuda::has_fp64_tensor_cores, cuda::Fp64TensorProducts,
+                                            cuda::Fp64ScalarProducts>>;
+  using SplitProductShapes =
+      std::conditional_t<cuda::has_tf32_tensor_cores, cuda::Tf32Products, ShapeList<>>;
+  template <class T>
+  using PlaneShapes =
+      std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Planes, cuda::Fp64Planes>;
+
+  static constexpr int item_packs = 1;
+  static constexpr int item_rows = 2;
+  static constexpr int item_planes = 4;
+  using ItemBounds = Kokkos::LaunchBounds<256, 1>;
+
+  static constexpr int strip_threads = 8;
+  static constexpr int strip_lanes = 32;
+  static constexpr int strip_columns = 4;
+
+  static constexpr double launch_multiply_adds = 6e5;
+  static constexpr double launch_cell_copies = 8e3;
+  static constexpr double partial_sum_cost = 60;
+  static constexpr int saturating_threads = 256;
+  static constexpr bool schedules_teams = true;
+  static constexpr Index streaming_bytes = INT64_MAX;
+
+  static constexpr int scratch_level = 0;
+  static constexpr std::size_t scratch_alignment = 128;
+  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) { return bytes + scratch_alignment; }
+
+  static int processors(const Kokkos::Cuda& space) {
+    return space.cuda_device_prop().multiProcessorCount;
+  }
+  static std::string device_key(const Kokkos::Cuda& space) { return space.cuda_device_prop().name; }
+
+  static void library_copy(const Kokkos::Cuda& space, void* target, const void* source, std::size_t bytes) {
+    cuda::check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, space.cuda_stream()),
+                "copying on the GPU");
+  }
+
+  // Going through a shared-memory address tells the compiler which memory this is.
+  template <class T, class Team>
+  RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
+    void* bytes = team.team_scratch(0).get_shmem(scratch_request(elements * sizeof(T)));
+#ifdef __CUDA_ARCH__
+    bytes = __cvta_shared_to_generic(round_up(__cvta_generic_to_shared(bytes), scratch_alignment));
+#endif
+    return static_cast<T*>(bytes);
+  }
+
+  template <int Pending>
+  RIDGELINE_INLINE static void await_panels() {
+    cuda::await_copies<Pending>();
+    cuda::barrier();
+  }
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,86 @@
+// The CPU as a device. Serial is the same device in a process with one thread.
+#include "ridgeline/backends/common/device.hpp"
+
+#include <omp.h>
+#include <sched.h>
+
+#include <algorithm>
+
+#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/backends/common/runtime.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// The calling thread's CPUs, such as "0-3,8".
+std::string own_cpus() {
+  std::string text;
+#ifdef __linux__
+  cpu_set_t cpus;
+  if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return "?";
+  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
+    if (!CPU_ISSET(cpu, &cpus)) continue;
+    const int first = cpu;
+    while (cpu + 1 < CPU_SETSIZE && CPU_ISSET(cpu + 1, &cpus)) ++cpu;
+    text += (text.empty() ? "" : ",") + std::to_string(first);
+    if (cpu > first) text += "-" + std::to_string(cpu);
+  }
+#endif
+  return text;
+}
+
+class HostDevice final : public Device {
+ public:
+  explicit HostDevice(Processor cpu) : cpu_(std::move(cpu)), runtime_(0) {}
+
+  // Every host launch has finished by the time it returns.
+  void fence() override {}
+
+  void evict_caches() override {
+    std::int64_t cached = 0;
+    for (const CacheLevel& cache : cpu_.caches) cached += reachable_bytes(cache, omp_get_max_threads());
+    const auto words = static_cast<std::size_t>(std::max<std::int64_t>(3 * cached, 64 << 20)) / 8;
+    if (junk_.empty()) junk_.assign(words, 1);
+    // Reading leaves clean lines, so the next run does not pay to write ours back.
+    std::int64_t sum = 0;
+#pragma omp parallel for schedule(static) reduction(+ : sum)
+    for (std::size_t word = 0; word < words; word += 8) sum += junk_[word];
+    sink_ = sum;
+  }
+
+  std::optional<std::string> affinity() const override {
+    std::vector<std::string> places(static_cast<std::size_t>(omp_get_max_threads()));
+#pragma omp parallel
+    places[static_cast<std::size_t>(omp_get_thread_num())] = own_cpus();
+    if (places.front().empty()) return std::nullopt;
+    std::string text;
+    for (const std::string& place : places) text += (text.empty() ? "" : " ") + place;
+    return text;
+  }
+
+ private:
+  Processor cpu_;
+  Runtime runtime_;
+  std::vector<std::int64_t> junk_;
+  volatile std::int64_t sink_ = 0;
+};
+
+}  // namespace
+
+std::vector<Backend> describe_backends(int /*device*/) {
+  std::vector<Backend> backends;
+  const Processor cpu = describe_cpu();
+  for (const char* name : {"serial", "openmp"}) {
+    Backend& backend = backends.emplace_back();
+    backend.name = name;
+    backend.processor = cpu;
+    if (!Runtime::has_backend(name)) backend.absence = "this Kokkos was built without it";
+  }
+  return backends;
+}
+
+std::unique_ptr<Device> open_device(const Backend& backend, int /*device*/) {
+  return std::make_unique<HostDevice>(backend.processor.value());
+}
+
+}  // namespace ridgeline

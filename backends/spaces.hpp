@@ -1,0 +1,40 @@
+// The execution spaces that a worker serves. A CUDA worker leaves the CPU to the host worker: host
+// code that went through nvcc would not be a fair timing.
+#pragma once
+
+#include "ridgeline/backends/traits.hpp"
+
+#ifdef KOKKOS_ENABLE_SERIAL
+#define RIDGELINE_WITH_SERIAL(apply) apply(Kokkos::Serial)
+#else
+#define RIDGELINE_WITH_SERIAL(apply)
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+#define RIDGELINE_WITH_OPENMP(apply) apply(Kokkos::OpenMP)
+#else
+#define RIDGELINE_WITH_OPENMP(apply)
+#endif
+
+/// Applies a macro to each of them, for explicit instantiation.
+#ifdef KOKKOS_ENABLE_CUDA
+#define RIDGELINE_WORKER_SPACES(apply) apply(Kokkos::Cuda)
+#else
+#define RIDGELINE_WORKER_SPACES(apply) RIDGELINE_WITH_SERIAL(apply) RIDGELINE_WITH_OPENMP(apply)
+#endif
+
+namespace ridgeline {
+
+template <class T>
+struct Tag {
+  using Type = T;
+};
+
+/// Calls `visit(Tag<Space>{})`; an instance of a space could not be made before Kokkos starts.
+template <class Visit>
+void for_each_worker_space(const Visit& visit) {
+#define RIDGELINE_VISIT(Space) visit(Tag<Space>{});
+  RIDGELINE_WORKER_SPACES(RIDGELINE_VISIT)
+#undef RIDGELINE_VISIT
+}
+
+}  // namespace ridgeline

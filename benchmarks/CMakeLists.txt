@@ -1,0 +1,41 @@
+add_library(ridgeline_harness STATIC
+  harness/measure.cpp harness/planner.cpp harness/registry.cpp harness/sampler.cpp
+  oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
+  oracles/stream_oracle.cpp)
+target_link_libraries(ridgeline_harness PUBLIC ridgeline_core
+  PRIVATE benchmark::benchmark fmt::fmt OpenMP::OpenMP_CXX)
+
+add_library(ridgeline_worker_main OBJECT harness/worker_main.cpp)
+target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
+
+foreach(kind IN LISTS worker_kinds)
+  add_library(ridgeline_instances_${kind} STATIC)
+  ridgeline_kokkos_sources(ridgeline_instances_${kind} ${kind}
+    workloads/matmul_instances.cpp workloads/diffusion_instances.cpp)
+  target_link_libraries(ridgeline_instances_${kind} PUBLIC ridgeline::kernels)
+
+  # Objects, not an archive: nothing refers to them, they register themselves.
+  set(builtin ridgeline_builtin_${kind})
+  add_library(${builtin} OBJECT)
+  ridgeline_kokkos_sources(${builtin} ${kind} workloads/register.cpp)
+  target_link_libraries(${builtin} PUBLIC ridgeline_instances_${kind} ridgeline_harness)
+  if(kind STREQUAL "cuda")
+    target_sources(${builtin} PRIVATE
+      baselines/cuda/matmul.cu baselines/cuda/diffusion.cu baselines/vendor/cublas.cpp)
+    target_link_libraries(${builtin} PRIVATE CUDA::cublas)
+  else()
+    target_sources(${builtin} PRIVATE baselines/openmp/matmul.cpp baselines/openmp/diffusion.cpp)
+    if(blas_library)
+      target_sources(${builtin} PRIVATE baselines/vendor/cblas.cpp)
+      target_link_libraries(${builtin} PRIVATE ${blas_library})
+      target_compile_definitions(${builtin} PRIVATE
+        RIDGELINE_BLAS_NAME="${blas_name}" $<$<BOOL:${blas_is_openblas}>:RIDGELINE_OPENBLAS>)
+    endif()
+  endif()
+
+  ridgeline_worker_program(ridgeline-worker-${kind} ${kind})
+  target_link_libraries(ridgeline-worker-${kind} PRIVATE ${builtin})
+  set_target_properties(ridgeline-worker-${kind} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/ridgeline")
+  add_dependencies(ridgeline ridgeline-worker-${kind})
+endforeach()

@@ -1,0 +1,77 @@
+// Matmul as plain OpenMP loops, left to the compiler to vectorise.
+#include <algorithm>
+
+#include "ridgeline/benchmarks/baselines/arguments.hpp"
+#include "ridgeline/benchmarks/harness/baseline.hpp"
+
+namespace ridgeline {
+namespace {
+
+using Long = std::int64_t;
+
+template <class T>
+void textbook(const MatmulArguments<T>& p) {
+#pragma omp parallel for collapse(2) schedule(static)
+  for (Long i = 0; i < p.m; ++i) {
+    for (Long j = 0; j < p.n; ++j) {
+      T sum = 0;
+      for (Long k = 0; k < p.k; ++k) sum += p.a[i * p.k + k] * p.b[k * p.n + j];
+      p.c[i * p.n + j] = sum;
+    }
+  }
+}
+
+/// Adds `Rows` rows of A times `Steps` rows of B to a stretch of C.
+template <int Rows, int Steps, class T>
+void add_products(const MatmulArguments<T>& p, Long i, Long k, Long j_first, Long j_last) {
+  T factors[Rows][Steps];
+  for (int row = 0; row < Rows; ++row) std::copy_n(p.a + (i + row) * p.k + k, Steps, factors[row]);
+  const Long n = p.n;
+  const T* const b = p.b + k * n;
+  T* const c = p.c + i * n;
+#pragma omp simd
+  for (Long j = j_first; j < j_last; ++j) {
+#pragma GCC unroll 4
+    for (int row = 0; row < Rows; ++row) {
+      T sum = c[row * n + j];
+#pragma GCC unroll 4
+      for (int step = 0; step < Steps; ++step) sum += factors[row][step] * b[step * n + j];
+      c[row * n + j] = sum;
+    }
+  }
+}
+
+template <int Rows, class T>
+void add_rows(const MatmulArguments<T>& p, Long i, Long k, Long k_last, Long j_first, Long j_last) {
+  for (; k + 4 <= k_last; k += 4) add_products<Rows, 4>(p, i, k, j_first, j_last);
+  for (; k < k_last; ++k) add_products<Rows, 1>(p, i, k, j_first, j_last);
+}
+
+/// Blocks whose part of B stays in the second-level cache, three rows and four steps at a time.
+template <class T>
+void blocked(const MatmulArguments<T>& p) {
+  constexpr Long rows = 48;
+  constexpr Long columns = 2048 / sizeof(T);
+  constexpr Long depth = 64;
+#pragma omp parallel for collapse(2) schedule(dynamic)
+  for (Long top = 0; top < p.m; top += rows) {
+    for (Long left = 0; left < p.n; left += columns) {
+      const Long bottom = std::min(top + rows, p.m);
+      const Long right = std::min(left + columns, p.n);
+      for (Long i = top; i < bottom; ++i) std::fill(p.c + i * p.n + left, p.c + i * p.n + right, T{0});
+      for (Long k = 0; k < p.k; k += depth) {
+        const Long k_last = std::min(k + depth, p.k);
+        Long i = top;
+        for (; i + 3 <= bottom; i += 3) add_rows<3>(p, i, k, k_last, left, right);
+        for (; i < bottom; ++i) add_rows<1>(p, i, k, k_last, left, right);
+      }
+    }
+  }
+}
+
+[[maybe_unused]] const bool added =
+    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_cpu, [](const auto& p) { textbook(p); }) &&
+    add_baseline<MatmulArguments>("matmul", "native", Runs::on_cpu, [](const auto& p) { blocked(p); });
+
+}  // namespace
+}  // namespace ridgeline

@@ -1,0 +1,54 @@
+// How a file without Kokkos adds a variant to a kernel. It replaces only the run: the operands and
+// the check are the kernel's own.
+//
+//   const bool added = add_baseline<MatmulArguments>("matmul", "native", Runs::on_gpu,
+//                                                    [](const auto& arguments) { launch(arguments); });
+#pragma once
+
+#include <string>
+#include <type_traits>
+
+#include "ridgeline/benchmarks/harness/registry.hpp"
+
+namespace ridgeline {
+
+enum class Runs { on_cpu, on_gpu };
+
+/// Wraps a function that returns a Mapping or nothing.
+template <class Run>
+Prepared prepared(Run run) {
+  if constexpr (std::is_void_v<decltype(run())>) {
+    return {[run] {
+      run();
+      return Mapping{};
+    }};
+  } else {
+    return {run};
+  }
+}
+
+/// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
+template <template <class> class Arguments, class Prepare>
+bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role, Runs where,
+                           const Prepare& prepare) {
+  const auto add = [&](auto word, const char* precision) {
+    const auto bind = [prepare](Workload& workload, const std::string& /*shape*/) {
+      return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
+    };
+    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision, {name, role, bind});
+  };
+  add(float{}, "f32");
+  add(double{}, "f64");
+  return true;
+}
+
+/// For hand-written code: `run(Arguments<T>)` is what gets timed, in both precisions.
+template <template <class> class Arguments, class Run>
+bool add_baseline(const std::string& kernel, const std::string& name, Runs where, const Run& run) {
+  return add_prepared_baseline<Arguments>(kernel, name, Role::native, where,
+                                          [run](const auto& arguments) {
+                                            return prepared([=] { return run(arguments); });
+                                          });
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,117 @@
+// Turns a kernel's definition into entries of the registry, for every back end of this worker and
+// both precisions. A definition is a struct with
+//
+//   name, axes                          such as "matmul" and {"m", "n", "k"}
+//   Cost cost(problem, word_bytes)
+//   vector<Size> default_sizes(target)
+//   template <Space, T> struct Case     made from (space, problem), with reset(), check(), and
+//                                       either run() or a static variants()
+//
+// and optionally summary, is_ceiling, default_steps(size, target) and Case::arguments().
+#pragma once
+
+#include <iterator>
+
+#include "ridgeline/backends/spaces.hpp"
+#include "ridgeline/benchmarks/harness/baseline.hpp"
+#include "ridgeline/kernels/common/mapping.hpp"
+
+namespace ridgeline {
+namespace detail {
+
+template <class, template <class> class Member, class T>
+inline constexpr bool detected = false;
+template <template <class> class Member, class T>
+inline constexpr bool detected<std::void_t<Member<T>>, Member, T> = true;
+template <template <class> class Member, class T>
+inline constexpr bool has = detected<void, Member, T>;
+
+template <class T>
+using Summary = decltype(T::summary);
+template <class T>
+using IsCeiling = decltype(T::is_ceiling);
+template <class T>
+using DefaultSteps = decltype(&T::default_steps);
+template <class T>
+using Variants = decltype(T::variants());
+template <class T>
+using Arguments = decltype(std::declval<T&>().arguments());
+
+template <class Case>
+class CaseWorkload final : public Workload {
+ public:
+  template <class Space>
+  CaseWorkload(const Space& space, const Problem& problem) : case_(space, problem) {}
+
+  void reset() override { case_.reset(); }
+  Check check() override { return case_.check(); }
+  std::any arguments() override {
+    if constexpr (has<Arguments, Case>) {
+      return case_.arguments();
+    } else {
+      throw std::logic_error("a baseline needs the kernel's Case to have arguments()");
+    }
+  }
+  Case& operands() { return case_; }
+
+ private:
+  Case case_;
+};
+
+}  // namespace detail
+
+/// A variant that calls `run(Case&, shape)`, which returns a Mapping or nothing.
+template <class Case, class Run>
+Variant variant(const std::string& name, const Run& run, std::vector<std::string> shapes = {}) {
+  const auto prepare = [run](Workload& workload, const std::string& shape) {
+    Case& operands = static_cast<detail::CaseWorkload<Case>&>(workload).operands();
+    return prepared([run, &operands, shape] { return run(operands, shape); });
+  };
+  return {name, Role::portable, prepare, std::move(shapes)};
+}
+
+namespace detail {
+
+template <class Definition, class Space, class T>
+Implementation implement() {
+  using Case = typename Definition::template Case<Space, T>;
+  Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}};
+  implementation.make = [](const Problem& problem) -> std::unique_ptr<Workload> {
+    return std::make_unique<CaseWorkload<Case>>(Space(), problem);
+  };
+  if constexpr (has<Variants, Case>) {
+    implementation.variants = Case::variants();
+  } else {
+    implementation.variants = {variant<Case>(
+        "portable", [](Case& operands, const std::string& /*shape*/) { return operands.run(); })};
+  }
+  if constexpr (has<IsCeiling, Definition>) {
+    for (Variant& each : implementation.variants) each.role = Role::ceiling;
+  }
+  return implementation;
+}
+
+}  // namespace detail
+
+template <class Definition>
+bool register_kernel() {
+  Kernel kernel;
+  kernel.name = Definition::name;
+  kernel.axes.assign(std::begin(Definition::axes), std::end(Definition::axes));
+  kernel.cost = Definition::cost;
+  kernel.default_sizes = Definition::default_sizes;
+  kernel.is_ceiling = detail::has<detail::IsCeiling, Definition>;
+  if constexpr (detail::has<detail::Summary, Definition>) kernel.summary = Definition::summary;
+  if constexpr (detail::has<detail::DefaultSteps, Definition>) {
+    kernel.default_steps = Definition::default_steps;
+  }
+  for_each_worker_space([&](auto tag) {
+    using Space = typename decltype(tag)::Type;
+    kernel.implementations.push_back(detail::implement<Definition, Space, float>());
+    kernel.implementations.push_back(detail::implement<Definition, Space, double>());
+  });
+  Registry::global().add(std::move(kernel));
+  return true;
+}
+
+}  // namespace ridgeline

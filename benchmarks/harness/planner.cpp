@@ -1,0 +1,172 @@
+#include "ridgeline/benchmarks/harness/planner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ridgeline/core/error.hpp"
+#include "ridgeline/core/units.hpp"
+
+namespace ridgeline {
+namespace {
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+bool selects(const std::vector<std::string>& names, const std::string& name) {
+  return names.empty() || contains(names, name);
+}
+
+KernelInfo describe(const Kernel& kernel) {
+  KernelInfo info{kernel.name, kernel.summary, kernel.axes, kernel.is_ceiling, {}};
+  for (const Implementation& implementation : kernel.implementations) {
+    for (const Variant& variant : implementation.variants) {
+      info.variants.push_back({variant.name, implementation.backend, implementation.precision,
+                               variant.role, variant.opt_in, variant.shapes});
+    }
+  }
+  return info;
+}
+
+class Planner {
+ public:
+  Planner(const Selection& selection, std::int64_t free_host_bytes, std::vector<Record>& rows)
+      : selection_(selection), free_host_bytes_(free_host_bytes), rows_(rows) {}
+
+  void add(const Kernel& kernel, const Backend& backend, std::optional<int> threads) {
+    if (!selects(selection_.kernels, kernel.name)) return;
+    for (const Implementation& implementation : kernel.implementations) {
+      if (implementation.backend != backend.name ||
+          !selects(selection_.precisions, implementation.precision)) {
+        continue;
+      }
+      const Target target{backend.processor.value(), threads, word_bytes(implementation.precision)};
+      for (const Problem& problem : problems(kernel, target)) {
+        for (const Variant& variant : implementation.variants) {
+          if (!wanted(kernel, variant)) continue;
+          for (const std::string& shape : shapes(variant)) {
+            const Job job{kernel.name, variant.name, implementation.precision, shape, problem};
+            rows_.push_back(blank_row(kernel, variant, backend, threads, job));
+            require_memory(rows_.back(), backend, is_sized(kernel) && !selection_.sizes.empty());
+          }
+        }
+      }
+    }
+  }
+
+ private:
+  bool is_sized(const Kernel& kernel) const { return !kernel.is_ceiling || selection_.size_ceilings; }
+
+  // A ceiling asked for beside other kernels is there to be compared with, whatever their variants.
+  bool wanted(const Kernel& kernel, const Variant& variant) const {
+    if (contains(selection_.variants, variant.name)) return true;
+    const bool yardstick = !is_sized(kernel) && contains(selection_.kernels, kernel.name);
+    return !variant.opt_in && (selection_.variants.empty() || yardstick);
+  }
+
+  std::vector<Problem> problems(const Kernel& kernel, const Target& target) const {
+    const bool sized = is_sized(kernel);
+    std::vector<Problem> list;
+    for (const Size& size :
+         sized && !selection_.sizes.empty() ? selection_.sizes : kernel.default_sizes(target)) {
+      std::int64_t steps = 0;
+      if (kernel.default_steps) {
+        steps = sized && selection_.steps ? *selection_.steps : kernel.default_steps(size, target);
+      }
+      const Problem problem = make_problem(kernel.name, kernel.axes, size, steps);
+      if (std::find(list.begin(), list.end(), problem) == list.end()) list.push_back(problem);
+    }
+    return list;
+  }
+
+  std::vector<std::string> shapes(const Variant& variant) const {
+    if (selection_.shapes.empty() || variant.shapes.empty() || variant.fastest_shape) return {""};
+    std::vector<std::string> list;
+    for (const std::string& shape : variant.shapes) {
+      if (contains(selection_.shapes, "all") || contains(selection_.shapes, shape)) list.push_back(shape);
+    }
+    return list;
+  }
+
+  // A size that the user chose is refused; one that we chose is skipped, and the rest goes on.
+  // A GPU's operands are made and checked on the host, so they must fit there too.
+  void require_memory(Record& row, const Backend& backend, bool chosen_by_user) const {
+    const std::int64_t needed = row.footprint.value();
+    const bool host_is_short = free_host_bytes_ < needed && needed <= backend.processor->free_bytes;
+    const std::int64_t free = host_is_short ? free_host_bytes_ : backend.processor->free_bytes;
+    if (needed <= free) return;
+    row.reason = fmt::format("needs {} bytes ({}) of {} memory, but {} bytes ({}) are free", needed,
+                             bytes_text(static_cast<double>(needed)),
+                             backend.is_gpu() && !host_is_short ? "GPU" : "host", free,
+                             bytes_text(static_cast<double>(free)));
+    if (chosen_by_user) {
+      throw UsageError(fmt::format("{} {} at size {} {}; use a smaller --size", row.kernel,
+                                   row.precision, row.size.text(), *row.reason));
+    }
+  }
+
+  const Selection& selection_;
+  std::int64_t free_host_bytes_;
+  std::vector<Record>& rows_;
+};
+
+std::vector<std::optional<int>> thread_counts(const Backend& backend, const Selection& selection) {
+  if (backend.is_gpu()) return {std::nullopt};
+  if (backend.name == "serial") return {1};
+  if (selection.threads.empty()) return {backend.processor->cores};
+  return {selection.threads.begin(), selection.threads.end()};
+}
+
+}  // namespace
+
+Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& backend,
+                 std::optional<int> threads, const Job& job) {
+  Record row;
+  row.kernel = kernel.name;
+  row.variant = variant.name;
+  row.backend = backend.name;
+  row.precision = job.precision;
+  row.size = job.size;
+  row.threads = threads;
+  row.role = variant.role;
+  if (!job.shape.empty()) row.shape = job.shape;
+  try {
+    const Cost cost = kernel.cost(job.size, word_bytes(job.precision));
+    const Count executed = cost.executed_flops.value() > 0 ? cost.executed_flops : cost.flops;
+    row.flops = cost.flops.value();
+    row.executed_flops = (executed * variant.products).value();
+    row.bytes = cost.bytes.value();
+    row.footprint = cost.footprint.value();
+    if (cost.cell_steps.value() > 0) row.cell_steps = cost.cell_steps.value();
+  } catch (const std::overflow_error&) {
+    const std::int64_t free = backend.processor->free_bytes;
+    throw UsageError(fmt::format(
+        "{} at size {} is too large: its operations or the bytes it needs overflow a 64-bit count, "
+        "and {} bytes ({}) of memory are free",
+        kernel.name, job.size.text(), free, bytes_text(static_cast<double>(free))));
+  }
+  row.fits_in = home_level(backend.processor.value(), threads, *row.footprint);
+  return row;
+}
+
+Plan make_plan(const std::vector<Kernel>& kernels, const std::vector<Backend>& backends,
+               const Selection& selection, std::int64_t free_host_bytes) {
+  Plan plan{backends, {}, {}, {}};
+  for (const Kernel& kernel : kernels) plan.kernels.push_back(describe(kernel));
+  try {
+    Planner planner(selection, free_host_bytes, plan.rows);
+    for (const Backend& backend : backends) {
+      if (backend.absence || !selects(selection.backends, backend.name)) continue;
+      for (const std::optional<int> threads : thread_counts(backend, selection)) {
+        for (const Kernel& kernel : kernels) planner.add(kernel, backend, threads);
+      }
+    }
+  } catch (const UsageError& fault) {
+    plan.refusal = fault.what();
+    plan.rows.clear();
+  }
+  return plan;
+}
+
+}  // namespace ridgeline

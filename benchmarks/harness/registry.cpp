@@ -1,0 +1,44 @@
+#include "ridgeline/benchmarks/harness/registry.hpp"
+
+#include <algorithm>
+
+namespace ridgeline {
+
+Registry& Registry::global() {
+  static Registry registry;
+  return registry;
+}
+
+void Registry::add(Kernel kernel) {
+  kernels_.push_back(std::move(kernel));
+}
+
+void Registry::add_baseline(std::string kernel, bool on_gpu, std::string precision, Variant variant) {
+  baselines_.push_back({std::move(kernel), on_gpu, std::move(precision), std::move(variant)});
+}
+
+void Registry::want_variable(const std::string& name, const std::string& value) {
+  variables_[name] = value;
+}
+
+std::vector<Kernel> Registry::kernels() const {
+  std::vector<Kernel> kernels = kernels_;
+  for (Kernel& kernel : kernels) {
+    for (Implementation& implementation : kernel.implementations) {
+      std::vector<Variant>& variants = implementation.variants;
+      for (const Baseline& baseline : baselines_) {
+        if (baseline.kernel == kernel.name && baseline.precision == implementation.precision &&
+            baseline.on_gpu == (implementation.backend == "cuda")) {
+          variants.push_back(baseline.variant);
+        }
+      }
+      std::stable_sort(variants.begin(), variants.end(),
+                       [](const Variant& a, const Variant& b) { return a.role < b.role; });
+    }
+  }
+  std::stable_partition(kernels.begin(), kernels.end(),
+                        [](const Kernel& kernel) { return !kernel.is_ceiling; });
+  return kernels;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,112 @@
+// The kernels that a worker can run. Nothing here involves Kokkos.
+#pragma once
+
+#include <any>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+/// A result is right if its error is at most its tolerance, which NaN never is.
+struct Check {
+  double error;
+  double tolerance;
+};
+
+/// The operands of one problem. Every variant runs on the same ones and faces the same check.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+  /// Poisons the output, so that only what the next runs write can pass.
+  virtual void reset() = 0;
+  virtual Check check() = 0;
+  /// The plain pointers and sizes that a baseline works on.
+  virtual std::any arguments() = 0;
+};
+
+/// A variant, ready to run on one workload.
+struct Prepared {
+  std::function<Mapping()> run;  ///< Queues the work; only the harness waits for it.
+  std::map<std::string, std::string> details{};
+  std::vector<std::string> warnings{};
+};
+
+struct Variant {
+  std::string name;
+  Role role = Role::portable;
+  std::function<Prepared(Workload&, const std::string& shape)> prepare;
+  std::vector<std::string> shapes{};
+  bool opt_in = false;         ///< Runs only when asked for by name.
+  bool fastest_shape = false;  ///< The harness tries every shape and keeps the fastest.
+  int products = 1;            ///< Operations executed for each one that counts.
+};
+
+/// A kernel on one back end in one precision.
+struct Implementation {
+  std::string backend, precision;
+  std::function<std::unique_ptr<Workload>(const Problem&)> make;
+  std::vector<Variant> variants;
+};
+
+/// Where a problem will run, for fitting sizes to it.
+struct Target {
+  const Processor& processor;
+  std::optional<int> threads;  ///< Empty on a GPU.
+  int word_bytes;
+
+  bool is_gpu() const { return !threads; }
+};
+
+using Size = std::vector<std::int64_t>;
+
+struct Kernel {
+  std::string name, summary;
+  std::vector<std::string> axes;
+  bool is_ceiling = false;
+  std::function<Cost(const Problem&, int word_bytes)> cost;
+  std::function<std::vector<Size>(const Target&)> default_sizes;
+  /// Empty for a kernel without time steps.
+  std::function<std::int64_t(const Size&, const Target&)> default_steps;
+  std::vector<Implementation> implementations;
+};
+
+class Registry {
+ public:
+  /// The one that static initialisers add to.
+  static Registry& global();
+
+  void add(Kernel kernel);
+  /// A baseline for the CPU's back ends or for the GPU's. It may arrive before its kernel.
+  void add_baseline(std::string kernel, bool on_gpu, std::string precision, Variant variant);
+  /// Asks for an environment variable in the process that runs the rows.
+  void want_variable(const std::string& name, const std::string& value);
+
+  /// The kernels, ceilings last, each with its baselines.
+  std::vector<Kernel> kernels() const;
+  const std::map<std::string, std::string>& variables() const { return variables_; }
+
+ private:
+  struct Baseline {
+    std::string kernel;
+    bool on_gpu;
+    std::string precision;
+    Variant variant;
+  };
+  std::vector<Kernel> kernels_;
+  std::vector<Baseline> baselines_;
+  std::map<std::string, std::string> variables_;
+};
+
+inline int word_bytes(const std::string& precision) {
+  return precision == "f32" ? 4 : 8;
+}
+
+}  // namespace ridgeline

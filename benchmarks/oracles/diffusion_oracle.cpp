@@ -1,0 +1,86 @@
+#include "ridgeline/benchmarks/oracles/diffusion_oracle.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ridgeline/benchmarks/oracles/precision.hpp"
+#include "ridgeline/benchmarks/oracles/random.hpp"
+
+namespace ridgeline {
+namespace {
+
+constexpr std::uint64_t first_sheet_stream = 200;
+constexpr double largest_value = 3;
+
+template <class Real>
+std::vector<double> diffuse_sheet(const std::vector<double>& sheet, std::int64_t width,
+                                  std::int64_t height, std::int64_t steps, Real rate) {
+  std::vector<Real> now(sheet.begin(), sheet.end());
+  std::vector<Real> next(now.size());
+  for (std::int64_t step = 0; step < steps; ++step) {
+#pragma omp parallel for schedule(static) if (width * height > 4096)
+    for (std::int64_t row = 0; row < height; ++row) {
+      for (std::int64_t column = 0; column < width; ++column) {
+        const std::int64_t at = row * width + column;
+        Real inflow = 0;
+        if (column > 0) inflow += now[at - 1] - now[at];
+        if (column + 1 < width) inflow += now[at + 1] - now[at];
+        if (row > 0) inflow += now[at - width] - now[at];
+        if (row + 1 < height) inflow += now[at + width] - now[at];
+        next[at] = now[at] + rate * inflow;
+      }
+    }
+    now.swap(next);
+  }
+  return {now.begin(), now.end()};
+}
+
+}  // namespace
+
+template <class T>
+DiffusionOracle<T>::DiffusionOracle(std::int64_t nx, std::int64_t ny, std::int64_t nz,
+                                    std::int64_t steps, T rate)
+    : nx_(nx), ny_(ny), nz_(nz), steps_(steps) {
+  const std::array widths{nx, nx, ny};
+  const std::array heights{ny, nz, nz};
+  for (std::size_t sheet = 0; sheet < 3; ++sheet) {
+    const std::int64_t cells = widths[sheet] * heights[sheet];
+    initial_[sheet].resize(cells);
+    fill_random(initial_[sheet].data(), cells, first_sheet_stream + sheet);
+    final_[sheet] = diffuse_sheet<Wider<T>>(initial_[sheet], widths[sheet], heights[sheet], steps, rate);
+  }
+}
+
+template <class T>
+void DiffusionOracle<T>::fill_initial(T* field) const {
+#pragma omp parallel for schedule(static)
+  for (std::int64_t row = 0; row < nz_ * ny_; ++row) {
+    const std::int64_t y = row % ny_;
+    const std::int64_t z = row / ny_;
+    for (std::int64_t x = 0; x < nx_; ++x) field[row * nx_ + x] = static_cast<T>(cell(initial_, x, y, z));
+  }
+}
+
+template <class T>
+Check DiffusionOracle<T>::check(const T* field) const {
+  double worst = 0;
+  double total = 0;  // unlike a maximum, a sum keeps a NaN
+#pragma omp parallel for schedule(static) reduction(max : worst) reduction(+ : total)
+  for (std::int64_t row = 0; row < nz_ * ny_; ++row) {
+    const std::int64_t y = row % ny_;
+    const std::int64_t z = row / ny_;
+#pragma omp simd reduction(max : worst) reduction(+ : total)
+    for (std::int64_t x = 0; x < nx_; ++x) {
+      const double error = std::abs(static_cast<double>(field[row * nx_ + x]) - cell(final_, x, y, z));
+      worst = std::max(worst, error);
+      total += error;
+    }
+  }
+  return {std::isfinite(total) ? worst / largest_value : total,
+          4 * unit_roundoff<T> * (1 + std::sqrt(static_cast<double>(steps_)))};
+}
+
+template class DiffusionOracle<float>;
+template class DiffusionOracle<double>;
+
+}  // namespace ridgeline

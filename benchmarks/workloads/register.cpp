@@ -1,0 +1,13 @@
+#include "ridgeline/benchmarks/ceilings/copy.hpp"
+#include "ridgeline/benchmarks/workloads/diffusion.hpp"
+#include "ridgeline/benchmarks/workloads/matmul.hpp"
+
+namespace ridgeline {
+namespace {
+
+[[maybe_unused]] const bool registered = register_kernel<MatmulBenchmark>() &&
+                                         register_kernel<DiffusionBenchmark>() &&
+                                         register_kernel<CopyCeiling>();
+
+}  // namespace
+}  // namespace ridgeline

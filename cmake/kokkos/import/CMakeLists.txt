@@ -1,0 +1,56 @@
+# Imports one Kokkos. Every Kokkos exports the same target names, but imported targets are local to
+# a directory, so visiting this one twice lets a host and a CUDA Kokkos share one build.
+#
+# In:  import_kind (host or cuda), import_root (a prefix; empty searches the usual places).
+# Out: the target ridgeline_kokkos_<kind>, if a Kokkos of that kind was found.
+unset(Kokkos_DIR CACHE)
+if(import_root)
+  set(Kokkos_ROOT "${import_root}")
+  set(Kokkos_DIR "")
+  find_package(Kokkos CONFIG QUIET PATHS "${import_root}" NO_DEFAULT_PATH
+               OPTIONAL_COMPONENTS separable_compilation)
+else()
+  set(Kokkos_DIR "${RIDGELINE_USER_KOKKOS_DIR}")
+  find_package(Kokkos CONFIG QUIET OPTIONAL_COMPONENTS separable_compilation)
+endif()
+set(found_in "${Kokkos_DIR}")
+unset(Kokkos_DIR CACHE)
+if(RIDGELINE_USER_KOKKOS_DIR)
+  set(Kokkos_DIR "${RIDGELINE_USER_KOKKOS_DIR}" CACHE PATH "Directory of KokkosConfig.cmake")
+endif()
+
+if(NOT TARGET Kokkos::kokkos OR Kokkos_VERSION VERSION_LESS 3.4)
+  return()
+endif()
+if("CUDA" IN_LIST Kokkos_DEVICES)
+  set(found_kind cuda)
+elseif(Kokkos_DEVICES MATCHES "HIP|SYCL|OPENACC|OPENMPTARGET")
+  set(found_kind other)
+else()
+  set(found_kind host)
+endif()
+if(NOT found_kind STREQUAL import_kind)
+  return()
+endif()
+
+set(target ridgeline_kokkos_${import_kind})
+add_library(${target} INTERFACE)
+target_link_libraries(${target} INTERFACE Kokkos::kokkos)
+set_target_properties(${target} PROPERTIES
+  KOKKOS_VERSION "${Kokkos_VERSION}" KOKKOS_DIR "${found_in}" KOKKOS_ARCH "${Kokkos_ARCH}")
+
+if(import_kind STREQUAL "cuda")
+  # CMake's own CUDA language compiles these files, which keeps ccache and the ordinary linker
+  # working. Kokkos's flags are meant for nvcc_wrapper, so they give way to their nvcc forms.
+  set_target_properties(Kokkos::kokkoscore PROPERTIES
+    INTERFACE_COMPILE_OPTIONS "" INTERFACE_LINK_OPTIONS "")
+  target_compile_options(${target} INTERFACE
+    $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
+  if("OPENMP" IN_LIST Kokkos_DEVICES)
+    target_compile_options(${target} INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fopenmp>)
+  endif()
+  if("CUDA_RELOCATABLE_DEVICE_CODE" IN_LIST Kokkos_OPTIONS)
+    message(FATAL_ERROR "The Kokkos in ${found_in} uses relocatable device code, which Ridgeline's "
+                        "workers do not link; use a Kokkos built without it.")
+  endif()
+endif()

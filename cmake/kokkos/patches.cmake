@@ -1,0 +1,32 @@
+# Edits that let Kokkos 3.4 build with current CUDA toolkits and GPUs. They go into a private copy
+# of the tree; newer versions are left as they are.
+
+function(ridgeline_replace_in file old new)
+  file(READ "${file}" text)
+  string(FIND "${text}" "${old}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "Cannot patch Kokkos: '${old}' is not in ${file}")
+  endif()
+  string(REPLACE "${old}" "${new}" text "${text}")
+  file(WRITE "${file}" "${text}")
+endfunction()
+
+# Afterwards Kokkos_ARCH_CHOSEN selects sm_<arch>, whatever its generation.
+function(ridgeline_patch_kokkos_3_4 tree arch)
+  ridgeline_replace_in("${tree}/bin/nvcc_wrapper"
+    "default_arch=\"sm_35\"" "default_arch=\"sm_${arch}\"")
+  ridgeline_replace_in("${tree}/cmake/kokkos_arch.cmake" "KOKKOS_ARCH_OPTION(ZEN "
+    "KOKKOS_ARCH_OPTION(CHOSEN GPU \"NVIDIA sm_${arch}\")\nKOKKOS_ARCH_OPTION(ZEN ")
+  ridgeline_replace_in("${tree}/cmake/kokkos_arch.cmake" "CHECK_CUDA_ARCH(AMPERE86  sm_86)"
+    "CHECK_CUDA_ARCH(AMPERE86  sm_86)\nCHECK_CUDA_ARCH(CHOSEN sm_${arch})")
+  # Every GPU since Ampere has an 8 KB shared-memory configuration.
+  ridgeline_replace_in("${tree}/core/src/Cuda/Kokkos_Cuda_BlockSize_Deduction.hpp"
+    "switch (compute_capability) {" "switch (compute_capability > 80 ? 80 : compute_capability) {")
+  ridgeline_replace_in("${tree}/core/src/Cuda/Kokkos_Cuda_Half.hpp"
+    "#ifdef KOKKOS_ENABLE_CUDA\n" "#if 0\n")
+  if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+    ridgeline_replace_in("${tree}/core/src/Cuda/Kokkos_CudaSpace.cpp"
+      "cudaMemPrefetchAsync(ptr, bytes, space.cuda_device(),"
+      "cudaMemPrefetchAsync(ptr, bytes, (cudaMemLocation{cudaMemLocationTypeDevice, space.cuda_device()}), 0,")
+  endif()
+endfunction()

@@ -1,0 +1,60 @@
+// How a tuned kernel picks one of its compiled shapes, and how it reports the choice.
+#pragma once
+
+#include <initializer_list>
+#include <limits>
+#include <string>
+#include <type_traits>
+
+#include "ridgeline/backends/traits.hpp"
+#include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/tuning.hpp"
+
+namespace ridgeline::detail {
+
+template <class T>
+inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
+
+/// The position of the shape that the caller named or `ridgeline tune` saved, or -1 for neither.
+template <class Shapes, class T, class Space>
+int preferred_shape(const Space& space, const std::string& named, const char* kernel,
+                    const char* variant, std::initializer_list<Index> extents) {
+  if (!named.empty() || !has_saved_shapes()) return Shapes::position(named);
+  const TuningKey key{Traits<Space>::device_key(space), kernel, variant, precision_name<T>,
+                      size_class(extents)};
+  return Shapes::position(saved_shape(key, Shapes::names()));
+}
+
+/// The cheapest of `plan_for(Shape{})` over the shapes, or the plan of the `preferred` one. A plan
+/// has a `cost`, and its `shape` is set to the shape's position.
+template <class Shapes, class Plan, class PlanFor>
+Plan cheapest_plan(int preferred, const PlanFor& plan_for) {
+  Plan best{};
+  best.cost = std::numeric_limits<double>::infinity();
+  Shapes::for_each([&](auto shape, int position) {
+    if (preferred >= 0 && position != preferred) return;
+    const Plan plan = plan_for(shape);
+    if (plan.cost < best.cost) {
+      best = plan;
+      best.shape = position;
+    }
+  });
+  return best;
+}
+
+/// The time of a launch, in units of one team's work at a processor's full rate. The busiest
+/// processor sets it, and one that holds too few threads to hide its latencies runs slower.
+template <class Space, class Shape>
+double launch_length(Index teams, int processors) {
+  const Index load = ceil_div<Index>(teams, processors);
+  const auto batch = [](Index resident) {
+    const double filled = lesser(1.0, static_cast<double>(resident * Shape::threads) /
+                                          Traits<Space>::saturating_threads);
+    return static_cast<double>(resident) / (0.4 + 0.6 * filled);
+  };
+  const Index full_batches = load / Shape::teams_per_processor;
+  return static_cast<double>(full_batches) * batch(Shape::teams_per_processor) +
+         batch(load % Shape::teams_per_processor);
+}
+
+}  // namespace ridgeline::detail

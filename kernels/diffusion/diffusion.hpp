@@ -1,0 +1,138 @@
+// df/dt = kappa (laplacian of f) on a 3D grid with zero-flux walls, by forward Euler.
+//
+//   for each step, for each cell:  f' = f + sum over axes d of r_d (f_before + f_after - 2 f)
+//
+// with r_d = kappa dt / h_d^2, and a neighbour outside the grid being the cell itself. A cell and a
+// step count as 13 operations and two words. Any layout serves; the contiguous axis becomes x.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <sstream>
+#include <stdexcept>
+
+#include "ridgeline/kernels/common/operands.hpp"
+#include "ridgeline/kernels/diffusion/passes.hpp"
+
+namespace ridgeline {
+
+struct DiffusionParameters {
+  double kappa;
+  double dt;
+  std::array<double, 3> spacing;  ///< Along each index of the view, in the view's order.
+};
+
+/// The largest stable time step. An axis of one cell has no differences along it, and does not count.
+inline double stable_time_step(double kappa, const std::array<double, 3>& spacing,
+                               const std::array<Index, 3>& extents) {
+  double sum = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (extents[axis] > 1) sum += 1 / (spacing[axis] * spacing[axis]);
+  }
+  return kappa * sum > 0 ? 1 / (2 * kappa * sum) : std::numeric_limits<double>::infinity();
+}
+
+/// The compiled tile shapes of the tuned variant.
+template <class Space, class T>
+std::vector<std::string> diffusion_shapes() {
+  return Traits<Space>::template PlaneShapes<T>::names();
+}
+
+namespace detail {
+
+template <class... Parts>
+[[noreturn]] void reject_diffusion(const Parts&... parts) {
+  std::ostringstream text;
+  text.precision(10);
+  ((text << "diffusion: ") << ... << parts);
+  throw std::invalid_argument(text.str());
+}
+
+inline void check_diffusion(const DiffusionParameters& parameters,
+                            const std::array<Index, 3>& extents, Index steps) {
+  const auto& [kappa, dt, spacing] = parameters;
+  if (steps < 0) reject_diffusion("steps is ", steps, "; it must not be negative");
+  if (!std::isfinite(kappa) || kappa < 0 || !std::isfinite(dt) || dt < 0) {
+    reject_diffusion("kappa is ", kappa, " and dt is ", dt, "; both must be finite and not negative");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!std::isfinite(spacing[axis]) || spacing[axis] <= 0) {
+      reject_diffusion("spacing ", spacing[axis], " on axis ", axis, " must be positive and finite");
+    }
+    if (extents[axis] >= Index{1} << 30) {
+      reject_diffusion("axis ", axis, " has ", extents[axis], " cells; it must have fewer than 2^30");
+    }
+  }
+  const double limit = stable_time_step(kappa, spacing, extents);
+  if (dt > limit * (1 + 1e-9)) {
+    reject_diffusion("dt ", dt, " is unstable on this grid; use at most ", limit);
+  }
+}
+
+}  // namespace detail
+
+/// Queues `steps` steps from `in` to `out`, which may be the same view but must not overlap
+/// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step.
+template <class Space, class In, class Out>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, Index steps,
+                  const DiffusionOptions& options, Workspace<Space>& workspace) {
+  using T = typename Out::value_type;
+  detail::require_view<Space, 3, T, In>();
+  detail::require_view<Space, 3, T, Out>();
+  const detail::Lattice from = detail::lattice_of(in);
+  const detail::Lattice to = detail::lattice_of(out);
+  if (from.extents != to.extents) {
+    detail::reject_diffusion("the input is ", detail::extents_text(in), " and the output is ",
+                             detail::extents_text(out), "; they must be the same");
+  }
+  if ((from.first != to.first || from.strides != to.strides) && detail::share_elements(in, out)) {
+    detail::reject_diffusion("the input and the output (", detail::extents_text(out),
+                             ") partly overlap; pass one view as both, or separate ones");
+  }
+  detail::check_diffusion(parameters, to.extents, steps);
+  if (out.size() == 0) return {};
+
+  // The view's axes as x, y and z: by stride, with axes of one cell last.
+  std::array<int, 3> axes{2, 1, 0};
+  std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) {
+    return std::pair(to.extents[a] == 1, to.strides[a]) < std::pair(to.extents[b] == 1, to.strides[b]);
+  });
+  const auto [x, y, z] = axes;
+  const auto rate = [&](int axis) {
+    const double spacing = parameters.spacing[axis];
+    return static_cast<T>(to.extents[axis] > 1 ? parameters.kappa * parameters.dt / (spacing * spacing) : 0);
+  };
+  const detail::GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
+                              static_cast<int>(to.extents[z])};
+  const detail::Rates<T> rates{rate(x), rate(y), rate(z)};
+  const PitchedGrid<const T> source{in.data(), from.strides[y], from.strides[z]};
+  const PitchedGrid<T> target{out.data(), to.strides[y], to.strides[z]};
+  if (n.x == 1 || (from.strides[x] == 1 && to.strides[x] == 1)) {
+    return detail::run_passes<Space, T>(space, {source, target, n, rates}, steps, options, workspace);
+  }
+
+  // Without a contiguous axis in common, the steps run on a dense copy.
+  Workspace<Space> copy;
+  const auto dense = detail::dense_grid(copy.template borrow<T>(space, n.cells()), n);
+  const detail::StepOperands<T> in_place{dense.read_only(), dense, n, rates};
+  detail::copy_grid<Space, T>(space, {source, dense, n, rates}, from.strides[x], 1);
+  Mapping mapping = detail::run_passes<Space, T>(space, in_place, steps, options, workspace);
+  detail::copy_grid<Space, T>(space, {dense.read_only(), target, n, rates}, 1, to.strides[x]);
+  copy.release(space);
+  return mapping;
+}
+
+/// The same with a workspace of its own, for which it waits if the steps take more than one pass.
+template <class Space, class In, class Out>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, Index steps,
+                  const DiffusionOptions& options = {}) {
+  Workspace<Space> workspace;
+  Mapping mapping = diffusion(space, in, out, parameters, steps, options, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,113 @@
+// Takes a field through all of its steps, in passes that alternate between two grids.
+#pragma once
+
+#include <string>
+
+#include "ridgeline/kernels/common/workspace.hpp"
+#include "ridgeline/kernels/diffusion/fused.hpp"
+#include "ridgeline/kernels/diffusion/naive.hpp"
+#include "ridgeline/kernels/diffusion/single_step.hpp"
+
+namespace ridgeline {
+
+enum class DiffusionVariant { naive, single_step, tuned };
+
+struct DiffusionOptions {
+  DiffusionVariant variant = DiffusionVariant::tuned;
+  std::string shape{};  ///< One of diffusion_shapes(); empty picks by the grid's shape.
+};
+
+namespace detail {
+
+template <class T>
+PitchedGrid<T> dense_grid(T* data, const GridExtents& n) {
+  return {data, n.x, Index{n.x} * n.y};
+}
+
+/// Calls `pass(operands, steps)` until `steps` are done, at most `levels` at a time, so that the
+/// last pass lands in whole.out. The input is written only if it is the output too.
+template <class Space, class T, class Pass>
+void alternate(const Space& space, const StepOperands<T>& whole, Index steps, int levels,
+               Workspace<Space>& workspace, const Pass& pass) {
+  auto passes = ceil_div<Index>(steps, levels);
+  // In place, an even number of passes comes home. A pass of no steps is a copy.
+  if (whole.in.data == whole.out.data) passes += passes % 2;
+  const PitchedGrid<T> spare = dense_grid(
+      passes > 1 ? workspace.template borrow<T>(space, whole.extents.cells()) : nullptr,
+      whole.extents);
+  StepOperands<T> step = whole;
+  for (Index left = passes; left > 0; --left) {
+    const auto count = static_cast<int>(ceil_div(steps, left));
+    step.out = left % 2 == 1 ? whole.out : spare;
+    pass(step, count);
+    step.in = step.out.read_only();
+    steps -= count;
+  }
+}
+
+template <class T>
+struct CopyGrid {
+  StepOperands<T> step;
+  Index in_stride, out_stride;  // along x
+
+  KOKKOS_FUNCTION void operator()(Index cell) const {
+    const GridExtents n = step.extents;
+    const Index x = cell % n.x;
+    const Index y = cell / n.x % n.y;
+    const Index z = cell / n.x / n.y;
+    step.out.row(z, y)[x * out_stride] = step.in.row(z, y)[x * in_stride];
+  }
+};
+
+template <class Space, class T>
+void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride = 1, Index out_stride = 1) {
+  Kokkos::parallel_for(
+      "ridgeline::diffusion::copy",
+      Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, step.extents.cells()),
+      CopyGrid<T>{step, in_stride, out_stride});
+}
+
+/// The grid must not be empty.
+template <class Space, class T>
+Mapping run_passes(const Space& space, const StepOperands<T>& whole, Index steps,
+                   const DiffusionOptions& options, Workspace<Space>& workspace) {
+  using Shapes = typename Traits<Space>::template PlaneShapes<T>;
+  const GridExtents& n = whole.extents;
+  const auto unfused = [&](const StepOperands<T>& step, int count) {
+    if (count == 0) return copy_grid(space, step);
+    if (options.variant == DiffusionVariant::naive) return naive_step(space, step);
+    single_step(space, step);
+  };
+  if (steps == 0) {
+    if (whole.in.data != whole.out.data) copy_grid(space, whole);
+    return {};
+  }
+
+  if (options.variant == DiffusionVariant::tuned) {
+    const int processors = Traits<Space>::processors(space);
+    const int preferred =
+        preferred_shape<Shapes, T>(space, options.shape, "diffusion", "tuned", {n.x, n.y, n.z});
+    const auto plan = cheapest_plan<Shapes, FusedPlan>(preferred, [&](auto shape) {
+      return plan_fused<Space, decltype(shape)>(n, steps, processors);
+    });
+    // Flat grids and lone steps are mostly halo to a tile, and go faster unfused.
+    if (preferred >= 0 ||
+        plan.cost < static_cast<double>(steps) * single_step_cost<Space>(n, processors)) {
+      Mapping mapping{Shapes::names()[plan.shape], "", 1, plan.levels};
+      Shapes::for_each([&](auto shape, int position) {
+        using Shape = decltype(shape);
+        if (position != plan.shape) return;
+        mapping.primitives = Shape::primitives();
+        alternate(space, whole, steps, plan.levels, workspace, [&](const auto& step, int count) {
+          count == 0 ? copy_grid(space, step) : fused_pass<Shape>(space, step, plan, count);
+        });
+      });
+      return mapping;
+    }
+  }
+  alternate(space, whole, steps, 1, workspace, unfused);
+  return {options.variant == DiffusionVariant::tuned ? "unfused" : "", ""};
+}
+
+}  // namespace detail
+}  // namespace ridgeline

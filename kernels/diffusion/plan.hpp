@@ -1,0 +1,137 @@
+// Cuts a grid into overlapping tiles and runs of planes, by a small model of their cost.
+#pragma once
+
+#include <limits>
+#include <utility>
+
+#include "ridgeline/kernels/common/mapping.hpp"
+#include "ridgeline/kernels/diffusion/stencil.hpp"
+
+namespace ridgeline::detail {
+
+/// Overlapping tiles along x or y. Each fused step spoils one more cell at a tile's edge, so a tile
+/// keeps only what lies a halo inside it. An edge on a wall is exact and needs no halo.
+struct TiledAxis {
+  int extent;   // of the grid
+  int covered;  // by the tiles: the grid, and its mirror image if the wall falls within a patch
+  int halo, advance, size, count;
+  int shift;  // every tile but the first starts this much early
+
+  struct Span {
+    int origin, size;  // the tile
+    int first, last;   // the cells that it keeps
+  };
+
+  RIDGELINE_INLINE Span span(int tile) const {
+    const int start = tile * advance - shift;
+    const int origin = greater(start, 0);
+    return {origin, lesser(start + size, covered) - origin, tile == 0 ? 0 : start + halo,
+            tile + 1 == count ? extent : lesser(extent, start + advance + halo)};
+  }
+};
+
+/// At least about `count` equal tiles of at most `largest` cells. They start at multiples of `granule`
+/// and keep cells from multiples of `boundary` on, which is 1 or a multiple of the granule.
+inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, int largest, int count) {
+  const int covered = extent % granule == 0 ? extent : round_up(extent + levels, granule);
+  const int halo = round_up(levels, lesser(granule, boundary));
+  const int overlap = round_up(2 * halo, granule);
+  if (covered <= largest && (count == 1 || covered <= overlap)) {
+    return {extent, covered, halo, covered, covered, 1, 0};
+  }
+  const int unit = greater(granule, boundary);
+  const int shift = halo % boundary;
+  const int length = covered + shift - overlap;
+  count = greater(count, ceil_div(length, (largest - overlap) / unit * unit));
+  const int advance = round_up(ceil_div(length, count), unit);
+  return {extent, covered, halo, advance, advance + overlap, ceil_div(length, advance), shift};
+}
+
+/// Runs of planes along z: `long_runs` long ones, and then short ones for the rest.
+struct Runs {
+  int long_runs, long_planes, short_planes, count;
+
+  RIDGELINE_INLINE int start(int run) const {
+    return lesser(run, long_runs) * long_planes + greater(run - long_runs, 0) * short_planes;
+  }
+};
+
+struct FusedPlan {
+  int shape;
+  TiledAxis x, y;
+  Runs z;
+  int levels;   // steps a pass
+  double cost;  // of all passes, in one processor's cell copies
+
+  Index teams() const { return Index{x.count} * y.count * z.count; }
+};
+
+/// The runs that finish soonest, and when, in planes. Every run marches `extra` more than it keeps.
+template <class Space, class Shape>
+std::pair<Runs, double> plan_runs(int planes, Index tiles, int extra, int processors) {
+  std::pair<Runs, double> best{{}, std::numeric_limits<double>::infinity()};
+  const Index slots = Index{processors} * Shape::teams_per_processor;
+  for (int waves = 1; waves <= 8; ++waves) {
+    const auto each = static_cast<int>(ceil_div<Index>(planes, greater<Index>(1, waves * slots / tiles)));
+    const Runs equal{0, 0, each, ceil_div(planes, each)};
+    const double length = (each + extra) * launch_length<Space, Shape>(tiles * equal.count, processors);
+    if (length < best.second) best = {equal, length};
+  }
+  // Where teams start as slots fall free, the slots that long runs leave over can work through short
+  // ones meanwhile. Neighbouring tiles still march together, and share their halos in cache.
+  if (!Traits<Space>::schedules_teams || tiles > slots || slots % tiles == 0) return best;
+  const auto long_runs = static_cast<int>(slots / tiles);
+  for (int short_runs = 1; short_runs <= 4; ++short_runs) {
+    const auto waves = static_cast<int>(ceil_div(short_runs * tiles, slots % tiles));
+    const int short_planes = (planes - long_runs * (waves - 1) * extra) / (long_runs * waves + short_runs);
+    if (short_planes < 1) continue;
+    const int long_planes = ceil_div(planes - short_runs * short_planes, long_runs);
+    const double length = (long_planes + extra) * launch_length<Space, Shape>(slots, processors);
+    if (length < best.second) best = {{long_runs, long_planes, short_planes, long_runs + short_runs}, length};
+  }
+  return best;
+}
+
+/// The cost of one unfused step, in the same units.
+template <class Space>
+double single_step_cost(const GridExtents& n, int processors) {
+  return 1.1 * static_cast<double>(n.cells()) / processors + Traits<Space>::launch_cell_copies;
+}
+
+template <class Space, class Shape>
+FusedPlan plan_fused(const GridExtents& n, Index steps, int processors) {
+  FusedPlan plan{};
+  plan.levels = static_cast<int>(lesser<Index>(Shape::levels, steps));
+  // Halos are mirrored once, which covers as many steps as the axis has cells.
+  for (const int extent : {n.x, n.y, n.z}) {
+    if (extent > 1) plan.levels = lesser(plan.levels, extent);
+  }
+  const Index passes = ceil_div<Index>(steps, plan.levels);
+  const int depth = Shape::fixed_patch ? Shape::levels : plan.levels;
+  constexpr int pack = Shape::Pack::width;
+  plan.x = tile_axis(n.x, depth, pack, greater(pack, Shape::store_granule), Shape::tile_width, 1);
+  const auto rows = [&](int count) {
+    return tile_axis(n.y, depth, Shape::row_granule, 1, Shape::tile_height, count);
+  };
+
+  FusedPlan best{};
+  best.cost = std::numeric_limits<double>::infinity();
+  const int fewest = rows(1).count;
+  for (int count = fewest; count < fewest + (Shape::fixed_patch ? 1 : 8); ++count) {
+    plan.y = rows(count);
+    const Index tiles = Index{plan.x.count} * plan.y.count;
+    const double cells = static_cast<double>(plan.x.size) * plan.y.size;
+    // A fixed patch computes all of its tile; a flexible one skips the spoilt rows.
+    const double updated = Shape::fixed_patch
+                               ? Shape::tile_width * Shape::tile_height
+                               : cells - (plan.y.count > 1 ? plan.x.size * (depth + 1) : 0);
+    const auto [runs, planes] = plan_runs<Space, Shape>(n.z, tiles, 2 * depth + Shape::lookahead, processors);
+    const double plane = Shape::traffic_cost * cells + Shape::update_cost * updated * depth;
+    plan.z = runs;
+    plan.cost = static_cast<double>(passes) * (plane * planes + Traits<Space>::launch_cell_copies);
+    if (plan.cost < best.cost) best = plan;
+  }
+  return best;
+}
+
+}  // namespace ridgeline::detail

@@ -1,0 +1,106 @@
+// C = alpha A B + beta C, with A m by k, B k by n and C m by n, in any layout.
+//
+//   for i, j:  C(i, j) = alpha * (sum over k of A(i, k) * B(k, j)) + beta * C(i, j)
+//
+// It costs 2mnk operations and moves at least mk + kn + mn words. With beta = 0, C is not read.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "ridgeline/kernels/common/operands.hpp"
+#include "ridgeline/kernels/matmul/loops.hpp"
+#include "ridgeline/kernels/matmul/tuned.hpp"
+
+namespace ridgeline {
+
+enum class MatmulVariant { naive, interchanged, tuned, tf32x3 };
+
+struct MatmulOptions {
+  MatmulVariant variant = MatmulVariant::tuned;
+  std::string shape{};  ///< One of matmul_shapes(); empty picks by the problem's shape.
+  int slices = 0;       ///< How many parts the sum over k is cut into; 0 picks.
+};
+
+/// The compiled tile shapes of a variant; none for the plain loops or an unsupported `tf32x3`.
+template <class Space, class T>
+std::vector<std::string> matmul_shapes(MatmulVariant variant = MatmulVariant::tuned) {
+  if (variant == MatmulVariant::tuned) return detail::ProductShapesOf<Space, T, false>::names();
+  if (variant == MatmulVariant::tf32x3 && std::is_same_v<T, float>) {
+    return detail::ProductShapesOf<Space, T, true>::names();
+  }
+  return {};
+}
+
+namespace detail {
+
+template <class T, class View>
+StridedMatrix<T> strided_matrix(const View& view) {
+  return {view.data(), static_cast<Index>(view.extent(0)), static_cast<Index>(view.extent(1)),
+          static_cast<Index>(view.stride(0)), static_cast<Index>(view.stride(1))};
+}
+
+template <class A, class B, class C>
+void check_matmul(const A& a, const B& b, const C& c) {
+  if (a.extent(1) != b.extent(0) || c.extent(0) != a.extent(0) || c.extent(1) != b.extent(1)) {
+    throw std::invalid_argument("matmul: A is " + extents_text(a) + ", B is " + extents_text(b) +
+                                " and C is " + extents_text(c) + "; they must be MxK, KxN and MxN");
+  }
+  const bool shares_a = share_elements(c, a);
+  if (shares_a || share_elements(c, b)) {
+    throw std::invalid_argument(
+        "matmul: C (" + extents_text(c) + ") overlaps " +
+        (shares_a ? "A (" + extents_text(a) : "B (" + extents_text(b)) +
+        "); the result needs memory of its own");
+  }
+}
+
+}  // namespace detail
+
+/// Queues the product on `space`. Throws std::invalid_argument for mismatched or aliased operands.
+template <class Space, class A, class B, class C>
+Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
+               typename C::value_type beta, const C& c, const MatmulOptions& options,
+               Workspace<Space>& workspace) {
+  using T = typename C::value_type;
+  detail::require_view<Space, 2, T, A>();
+  detail::require_view<Space, 2, T, B>();
+  detail::require_view<Space, 2, T, C>();
+  detail::check_matmul(a, b, c);
+  if (c.size() == 0) return {};
+
+  const detail::ProductOperands<T> operands{alpha, beta, detail::strided_matrix<const T>(a),
+                                            detail::strided_matrix<const T>(b),
+                                            detail::strided_matrix<T>(c)};
+  switch (options.variant) {
+    case MatmulVariant::naive:
+      detail::naive_matmul(space, alpha, a, b, beta, c);
+      return {};
+    case MatmulVariant::interchanged:
+      detail::interchanged_matmul(space, alpha, a, b, beta, c);
+      return {};
+    case MatmulVariant::tuned:
+      return detail::tuned_matmul<Space, T, false>(space, operands, options.shape, options.slices,
+                                                   workspace);
+    case MatmulVariant::tf32x3:
+      if constexpr (std::is_same_v<T, float> && Traits<Space>::SplitProductShapes::size > 0) {
+        return detail::tuned_matmul<Space, T, true>(space, operands, options.shape, options.slices,
+                                                    workspace);
+      }
+  }
+  throw std::invalid_argument(std::string("matmul: tf32x3 needs float and TF32 tensor cores, not ") +
+                              detail::precision_name<T> + " on " + Traits<Space>::name +
+                              "; use tuned");
+}
+
+/// The same with a workspace of its own, for which it waits if the product is cut along k.
+template <class Space, class A, class B, class C>
+Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
+               typename C::value_type beta, const C& c, const MatmulOptions& options = {}) {
+  Workspace<Space> workspace;
+  Mapping mapping = matmul(space, alpha, a, b, beta, c, options, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+}  // namespace ridgeline

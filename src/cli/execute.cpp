@@ -1,0 +1,133 @@
+#include "ridgeline/cli/execute.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace ridgeline {
+namespace {
+
+constexpr std::size_t most_jobs = 200;  // a request must fit in one argument
+
+class Executor {
+ public:
+  Executor(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
+           const std::function<void(const Record&)>& finished)
+      : rows_(rows), settings_(settings), device_(device), finished_(finished) {}
+
+  void run() {
+    while (next_ < rows_.size() && interruption() == 0) {
+      if (const auto reason = reason_to_skip(rows_[next_].row)) {
+        give_up(Status::skipped, *reason);
+      } else {
+        run_batch(next_batch());
+      }
+    }
+  }
+
+ private:
+  std::optional<std::string> reason_to_skip(const Record& row) const {
+    if (row.reason) return row.reason;
+    for (const Record* slow : overruns_) {
+      if (slow->kernel == row.kernel && slow->variant == row.variant && slow->place() == row.place() &&
+          slow->precision == row.precision && slow->shape == row.shape && slow->flops < row.flops) {
+        return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::vector<const ScheduledRow*> next_batch() const {
+    const ScheduledRow& first = rows_[next_];
+    std::vector<const ScheduledRow*> batch;
+    for (std::size_t index = next_; index < rows_.size() && batch.size() < most_jobs; ++index) {
+      const ScheduledRow& item = rows_[index];
+      if (item.worker != first.worker || item.row.place() != first.row.place() || reason_to_skip(item.row)) break;
+      batch.push_back(&item);
+    }
+    return batch;
+  }
+
+  void run_batch(const std::vector<const ScheduledRow*>& batch) {
+    const auto& [worker, first] = *batch.front();
+    Process process({worker->path, encode(request_for(batch, settings_, device_))},
+                    run_environment(worker->backend(first.backend), first.threads));
+    for (std::size_t done = 0; done < batch.size(); ++done) {
+      fmt::print(stderr, "[{}/{}] {}\n", next_ + 1, rows_.size(), rows_[next_].row.label());
+      if (!await_row(process)) return;
+    }
+    // Let it end by itself, for the sake of any profiler that is attached to it.
+    while (const auto line = process.read_line(60)) {
+      if (!line->empty()) fmt::print(stderr, "{}\n", *line);
+    }
+  }
+
+  /// Whether the worker can go on to the next row.
+  bool await_row(Process& process) {
+    constexpr double forever = std::numeric_limits<double>::infinity();
+    double patience = forever;
+    std::string last_words;
+    while (const auto line = process.read_line(patience)) {
+      const std::optional<Reply> reply = decode_reply(*line);
+      if (reply && reply->row) {
+        ++next_;
+        finished_(*reply->row);
+        return reply->row->status != Status::failed;
+      }
+      if (reply && reply->timing) {
+        // The worker plans its samples within the limit; the margin is for ones that run long.
+        patience = *reply->timing ? 1.25 * settings_.time_limit + 1 : forever;
+      } else if (!line->empty()) {
+        last_words = *line;
+        fmt::print(stderr, "{}\n", *line);
+      }
+    }
+    if (interruption() != 0) return false;
+    if (process.at_end()) {
+      give_up(Status::failed, "the worker " + process.wait().value_or("ended early") +
+                                  (last_words.empty() ? "" : ": " + last_words));
+    } else {
+      overruns_.push_back(&rows_[next_].row);
+      give_up(Status::skipped, fmt::format("it took longer than the --time-limit of {} s", settings_.time_limit));
+    }
+    return false;
+  }
+
+  void give_up(Status status, const std::string& reason) {
+    Record row = rows_[next_++].row;
+    row.status = status;
+    row.reason = reason;
+    row.cold = settings_.cold;
+    finished_(row);
+  }
+
+  const std::vector<ScheduledRow>& rows_;
+  const Settings& settings_;
+  int device_;
+  const std::function<void(const Record&)>& finished_;
+  std::size_t next_ = 0;
+  std::vector<const Record*> overruns_;
+};
+
+}  // namespace
+
+Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings& settings, int device) {
+  Request request;
+  request.device = device;
+  request.backend = rows.front()->row.backend;
+  request.threads = rows.front()->row.threads;
+  request.settings = settings;
+  for (const ScheduledRow* item : rows) {
+    const Record& row = item->row;
+    request.jobs.push_back({row.kernel, row.variant, row.precision, row.shape.value_or(""), row.size});
+  }
+  return request;
+}
+
+void execute(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
+             const std::function<void(const Record&)>& finished) {
+  Executor(rows, settings, device, finished).run();
+}
+
+}  // namespace ridgeline

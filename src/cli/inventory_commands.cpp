@@ -1,0 +1,105 @@
+// `list` and `devices`: what can run here.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ridgeline/cli/commands.hpp"
+#include "ridgeline/core/units.hpp"
+#include "ridgeline/report/text.hpp"
+
+namespace ridgeline {
+namespace {
+
+void add_once(std::vector<std::string>& list, const std::string& value) {
+  if (std::find(list.begin(), list.end(), value) == list.end()) list.push_back(value);
+}
+
+std::string variants_table(const std::vector<VariantInfo>& variants) {
+  std::vector<std::string> names;
+  for (const VariantInfo& variant : variants) add_once(names, variant.name);
+  TextTable table("llll");
+  for (const std::string& name : names) {
+    std::vector<std::string> backends;
+    std::vector<std::string> precisions;
+    std::string kind;
+    for (const VariantInfo& variant : variants) {
+      if (variant.name != name) continue;
+      add_once(backends, variant.backend);
+      add_once(precisions, variant.precision);
+      kind = std::string(to_text(variant.role)) + (variant.opt_in ? ", only by name" : "");
+    }
+    table.add({name, kind, fmt::format("{}", fmt::join(backends, " ")),
+               fmt::format("{}", fmt::join(precisions, " "))});
+  }
+  return table.text();
+}
+
+void print_processor(const Backend& backend) {
+  const Processor& processor = backend.processor.value();
+  TextTable table("ll");
+  if (backend.is_gpu()) {
+    table.add({"multiprocessors (SMs)", std::to_string(processor.cores)});
+    table.add({"compute capability", processor.compute_capability.value_or("unknown")});
+    table.add({"warp size", std::to_string(processor.warp_size.value_or(0))});
+    table.add({"driver", processor.driver.value_or("unknown")});
+  } else {
+    table.add({"cores", fmt::format("{} ({} threads, {} NUMA node{})", processor.cores, processor.threads,
+                                    processor.numa_nodes.value_or(1), processor.numa_nodes > 1 ? "s" : "")});
+  }
+  for (const CacheLevel& cache : processor.caches) {
+    table.add({fmt::format("L{} cache", cache.level),
+               capacity_text(static_cast<double>(cache.bytes)) +
+                   (cache.instances > 1 ? fmt::format(" x {}", cache.instances) : "")});
+  }
+  table.add({"memory", fmt::format("{} ({} free)", capacity_text(static_cast<double>(processor.memory_bytes)),
+                                   capacity_text(static_cast<double>(processor.free_bytes)))});
+  table.add({"built with", fmt::format("Kokkos {}, {}, {}", backend.build.kokkos_version,
+                                       backend.build.compiler, backend.build.isa)});
+  fmt::print("{}: {}\n{}", backend.is_gpu() ? "GPU" : "CPU", processor.name, table.text());
+}
+
+void print_backends(const std::vector<Backend>& backends) {
+  for (const Backend& backend : backends) {
+    fmt::print("{}: {}\n", backend.name, backend.absence ? "unavailable: " + *backend.absence : "available");
+  }
+}
+
+}  // namespace
+
+int list_command(const WorkerOptions& options) {
+  const std::vector<Worker> workers = consult_workers(options, {});
+  std::vector<KernelInfo> kernels;
+  for (const Worker& worker : workers) {
+    for (const KernelInfo& kernel : worker.plan.kernels) {
+      const auto known = std::find_if(kernels.begin(), kernels.end(),
+                                      [&](const KernelInfo& other) { return other.name == kernel.name; });
+      if (known == kernels.end()) {
+        kernels.push_back(kernel);
+      } else {
+        known->variants.insert(known->variants.end(), kernel.variants.begin(), kernel.variants.end());
+      }
+    }
+  }
+  for (const KernelInfo& kernel : kernels) {
+    fmt::print("{} ({}){}\n{}\n", kernel.name, fmt::join(kernel.axes, " x "),
+               kernel.summary.empty() ? "" : ": " + kernel.summary, variants_table(kernel.variants));
+  }
+  print_backends(merged_backends(workers));
+  return 0;
+}
+
+int devices_command(const WorkerOptions& options) {
+  const std::vector<Backend> backends = merged_backends(consult_workers(options, {}));
+  bool cpu_shown = false;
+  for (const Backend& backend : backends) {
+    if (!backend.processor || (!backend.is_gpu() && std::exchange(cpu_shown, true))) continue;
+    print_processor(backend);
+    fmt::print("\n");
+  }
+  print_backends(backends);
+  return 0;
+}
+
+}  // namespace ridgeline

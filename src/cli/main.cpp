@@ -1,0 +1,130 @@
+// The `ridgeline` command: its options, and the one place where errors become exit statuses.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <iostream>
+
+#include "ridgeline/cli/commands.hpp"
+#include "ridgeline/core/build_info.hpp"
+#include "ridgeline/core/error.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// CLI11 would read a leading zero as octal, and clamp what overflows.
+CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
+  return {[=](std::string& text) -> std::string {
+            std::int64_t value = 0;
+            const char* const end = text.data() + text.size();
+            const auto [stop, fault] = std::from_chars(text.data(), end, value);
+            if (fault != std::errc() || stop != end || value < least || value > most) {
+              return "'" + text + "' is not a whole number from " + std::to_string(least) + " to " +
+                     std::to_string(most);
+            }
+            text = std::to_string(value);
+            return "";
+          },
+          ""};
+}
+
+CLI::Validator positive_number() {
+  return {[](const std::string& text) -> std::string {
+            double value = 0;
+            const bool fine = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
+            return fine ? "" : "'" + text + "' is not a positive number";
+          },
+          ""};
+}
+
+/// A comma-separated list that does not swallow the words after it.
+template <class T>
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& values,
+                      const std::string& type, const std::string& help) {
+  return app.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name(type);
+}
+
+void add_worker_options(CLI::App& app, WorkerOptions& options) {
+  app.add_option("--device", options.device, "Which GPU to use (default 0)")
+      ->transform(whole_number(0, 1023))->type_name("N");
+  app.add_option("--worker", options.extra, "Add a worker built elsewhere")
+      ->allow_extra_args(false)->type_name("PATH");
+}
+
+void add_selection_options(CLI::App& app, SelectionOptions& options) {
+  app.add_option("kernel", options.kernels, "Kernels (default all; see `list`)")->delimiter(',')->type_name("");
+  add_list(app, "--backend", options.backends, "A,B", "serial, openmp, cuda (default all that are here)");
+  add_list(app, "--variant", options.variants, "A,B", "Variants (see `list`)");
+  add_list(app, "--precision", options.precisions, "A,B", "f32, f64 (default both)");
+  add_list(app, "--size", options.sizes, "S,S", "N, MxNxK or NXxNYxNZ (default fitted to the back end)");
+  app.add_option("--steps", options.steps, "Time steps (default 24 for diffusion)")
+      ->transform(whole_number(1, INT64_MAX))->type_name("N");
+  add_list(app, "--threads", options.threads, "N,N", "OpenMP threads (default OMP_NUM_THREADS, or one a core)")
+      ->transform(whole_number(1, most_threads));
+  add_worker_options(app, options.workers);
+}
+
+void add_time_options(CLI::App& app, Settings& settings) {
+  app.add_option("--min-time", settings.min_time, "Sample each row for this long (default 0.25)")
+      ->check(positive_number())->type_name("SECONDS");
+  app.add_option("--time-limit", settings.time_limit, "Give up on a row after this long (default 30)")
+      ->check(positive_number())->type_name("SECONDS");
+}
+
+int dispatch(int count, char** arguments) {
+  CLI::App app("Benchmarks kernels written once, on every back end, against hand-written code.", "ridgeline");
+  app.set_version_flag("--version", "ridgeline " + version());
+  app.require_subcommand(0, 1);
+  int status = 0;
+
+  RunOptions run;
+  run.command_line.assign(arguments, arguments + count);
+  run.command_line.front() = "ridgeline";
+  CLI::App& run_app = *app.add_subcommand("run", "Time and check kernels");
+  add_selection_options(run_app, run.selection);
+  add_time_options(run_app, run.settings);
+  add_list(run_app, "--shape", run.selection.shapes, "A,B", "Tile shapes of the tuned variants, or all");
+  run_app.add_flag("--cold", run.settings.cold, "Empty the caches before every run");
+  run_app.add_option("--json", run.json, "Save the results")->type_name("FILE");
+  run_app.callback([&] { status = run_command(run); });
+
+  WorkerOptions workers;
+  CLI::App& list_app = *app.add_subcommand("list", "Show the kernels and their variants");
+  add_worker_options(list_app, workers);
+  list_app.callback([&] { status = list_command(workers); });
+  CLI::App& devices_app = *app.add_subcommand("devices", "Show the processors and back ends");
+  add_worker_options(devices_app, workers);
+  devices_app.callback([&] { status = devices_command(workers); });
+
+  std::string names;
+  bool known = count > 1 && arguments[1][0] == '-';
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names += (names.empty() ? "" : ", ") + command->get_name();
+    known = known || (count > 1 && command->get_name() == arguments[1]);
+  }
+  if (!known) {
+    throw UsageError((count > 1 ? "unknown command '" + std::string(arguments[1]) + "'" : "no command") +
+                     "; choose from " + names + ", or see --help");
+  }
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& fault) {
+    throw UsageError(std::string(fault.what()) + "; see --help");
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace ridgeline
+
+int main(int count, char** arguments) {
+  try {
+    return ridgeline::dispatch(count, arguments);
+  } catch (const ridgeline::Error& fault) {
+    std::cerr << "ridgeline: " << fault.what() << '\n';
+    return static_cast<int>(fault.status());
+  } catch (const std::exception& fault) {
+    std::cerr << "ridgeline: " << fault.what() << '\n';
+    return static_cast<int>(ridgeline::ExitStatus::failed);
+  }
+}

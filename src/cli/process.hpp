@@ -1,0 +1,43 @@
+// Child processes that never outlive the command.
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+using Environment = std::map<std::string, std::string>;
+
+/// From now on, Ctrl-C, SIGTERM and SIGHUP are noted instead of ending the command.
+void catch_interruptions();
+/// The signal that arrived, or 0.
+int interruption();
+
+class Process {
+ public:
+  /// Starts `command` with `extra` variables. Its stdout and stderr are read as one.
+  Process(const std::vector<std::string>& command, const Environment& extra);
+  /// Kills the process and any that it started.
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// The next line; or nothing, at the end of the output, after `seconds`, or on an interruption.
+  std::optional<std::string> read_line(double seconds);
+  bool at_end() const { return ended_ && pending_.empty(); }
+
+  /// Waits for the process, and says how it ended unless that was with status 0.
+  std::optional<std::string> wait();
+
+ private:
+  pid_t id_ = -1;
+  int output_ = -1;
+  bool ended_ = false;
+  std::string pending_;
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,54 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/context.hpp"
+#include "ridgeline/cli/execute.hpp"
+#include "ridgeline/core/error.hpp"
+#include "ridgeline/core/output_file.hpp"
+#include "ridgeline/core/results_file.hpp"
+#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/table.hpp"
+
+namespace ridgeline {
+
+int run_command(const RunOptions& options) {
+  std::optional<OutputFile> file;
+  if (options.json) file.emplace(*options.json);
+  const Schedule schedule = make_schedule(options.selection);
+  Results results{describe_run(schedule, options.command_line), {}};
+
+  // Saved after every row, so that even a killed job leaves its finished rows. A disk that fills up
+  // does not end the run: the last save reports it, after the table is out.
+  catch_interruptions();
+  execute(schedule.rows, options.settings, options.selection.workers.device, [&](const Record& row) {
+    results.rows.push_back(row);
+    try {
+      if (file && file->is_regular()) file->replace(results_json(results));
+    } catch (const UsageError& fault) {
+      fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
+    }
+  });
+
+  analyse(results);
+  std::exception_ptr unsaved;
+  try {
+    if (file && !results.rows.empty()) file->replace(results_json(results));
+  } catch (const UsageError&) {
+    unsaved = std::current_exception();
+  }
+  fmt::print("{}", render_table(results));
+  if (unsaved) std::rethrow_exception(unsaved);
+
+  if (interruption() != 0) {
+    fmt::print(stderr, "ridgeline: interrupted after {} of {} rows\n", results.rows.size(), schedule.rows.size());
+    return 128 + interruption();
+  }
+  const bool any_bad = std::any_of(results.rows.begin(), results.rows.end(), [](const Record& row) {
+    return row.status == Status::wrong || row.status == Status::failed;
+  });
+  return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,124 @@
+#include "ridgeline/cli/schedule.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "ridgeline/core/error.hpp"
+
+namespace ridgeline {
+namespace {
+
+using Names = std::vector<std::string>;
+
+template <class T>
+bool contains(const std::vector<T>& list, const T& value) {
+  return std::find(list.begin(), list.end(), value) != list.end();
+}
+
+template <class T>
+void add_once(std::vector<T>& list, const T& value) {
+  if (!contains(list, value)) list.push_back(value);
+}
+
+void require_known(const std::string& what, const Names& asked, const Names& known) {
+  for (const std::string& name : asked) {
+    if (!contains(known, name)) {
+      throw UsageError(fmt::format("unknown {} '{}'; choose from {}", what, name, fmt::join(known, ", ")));
+    }
+  }
+}
+
+Selection parse_selection(const SelectionOptions& options) {
+  require_known("back end", options.backends, {"serial", "openmp", "cuda"});
+  require_known("precision", options.precisions, {"f32", "f64"});
+  Selection selection;
+  selection.kernels = options.kernels;
+  selection.backends = options.backends;
+  selection.variants = options.variants;
+  selection.precisions = options.precisions;
+  selection.shapes = options.shapes;
+  selection.steps = options.steps;
+  for (const std::string& size : options.sizes) selection.sizes.push_back(parse_size(size));
+  for (const int threads : options.threads) add_once(selection.threads, threads);
+  if (const char* preset = std::getenv("OMP_NUM_THREADS"); preset != nullptr && options.threads.empty()) {
+    const long threads = std::strtol(preset, nullptr, 10);
+    if (threads > 0 && threads <= most_threads) selection.threads = {static_cast<int>(threads)};
+  }
+  selection.size_ceilings =
+      !options.kernels.empty() &&
+      std::all_of(options.kernels.begin(), options.kernels.end(),
+                  [](const std::string& name) { return contains(ceiling_names(), name); });
+  return selection;
+}
+
+void require_known_names(const Selection& selection, const std::vector<KernelInfo>& offered) {
+  Names kernels;
+  Names variants;
+  Names shapes{"all"};
+  for (const KernelInfo& kernel : offered) {
+    add_once(kernels, kernel.name);
+    if (!selection.kernels.empty() && !contains(selection.kernels, kernel.name)) continue;
+    for (const VariantInfo& variant : kernel.variants) {
+      add_once(variants, variant.name);
+      for (const std::string& shape : variant.shapes) add_once(shapes, shape);
+    }
+  }
+  require_known("kernel", selection.kernels, kernels);
+  require_known("variant", selection.variants, variants);
+  require_known("shape", selection.shapes, shapes);
+}
+
+void require_backends(const Selection& selection, const std::vector<Backend>& backends) {
+  const bool none = std::all_of(backends.begin(), backends.end(),
+                                [](const Backend& backend) { return backend.absence; });
+  for (const Backend& backend : backends) {
+    if (backend.absence && (none || contains(selection.backends, backend.name))) {
+      throw Error(ExitStatus::unavailable,
+                  fmt::format("back end {} is unavailable: {}", backend.name, *backend.absence));
+    }
+  }
+}
+
+}  // namespace
+
+const std::vector<std::string>& ceiling_names() {
+  static const Names names{"copy"};
+  return names;
+}
+
+Schedule make_schedule(const SelectionOptions& options) {
+  const Selection selection = parse_selection(options);
+  const std::vector<Worker> workers = consult_workers(options.workers, selection);
+  Schedule schedule;
+  for (const Backend& backend : merged_backends(workers)) {
+    if (selection.backends.empty() || contains(selection.backends, backend.name)) {
+      schedule.backends.push_back(backend);
+    }
+  }
+  for (const Worker& worker : workers) {
+    if (worker.plan.refusal) throw UsageError(*worker.plan.refusal);
+    schedule.kernels.insert(schedule.kernels.end(), worker.plan.kernels.begin(), worker.plan.kernels.end());
+  }
+  require_backends(selection, schedule.backends);
+  require_known_names(selection, schedule.kernels);
+
+  std::map<std::pair<std::string, std::string>, const Worker*> providers;
+  for (const Worker& worker : workers) {
+    const auto shared = std::make_shared<const Worker>(worker);
+    for (const Record& row : worker.plan.rows) {
+      if (providers.try_emplace({row.kernel, row.backend}, &worker).first->second == &worker) {
+        schedule.rows.push_back({shared, row});
+      }
+    }
+  }
+  if (schedule.rows.empty()) {
+    throw UsageError("no row matches this selection; `ridgeline list` shows what runs where");
+  }
+  return schedule;
+}
+
+}  // namespace ridgeline

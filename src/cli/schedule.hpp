@@ -1,0 +1,39 @@
+// From what the user typed to the rows that will run.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ridgeline/cli/workers.hpp"
+
+namespace ridgeline {
+
+inline constexpr int most_threads = 512;  // Kokkos 3.4 takes no more
+
+/// The kernels that measure the hardware. Beside other kernels, they keep their own sizes.
+const std::vector<std::string>& ceiling_names();
+
+/// The options that choose rows, as typed.
+struct SelectionOptions {
+  std::vector<std::string> kernels, backends, variants, precisions, sizes, shapes;
+  std::vector<int> threads;
+  std::optional<std::int64_t> steps;
+  WorkerOptions workers;
+};
+
+struct ScheduledRow {
+  std::shared_ptr<const Worker> worker;
+  Record row;
+};
+
+struct Schedule {
+  std::vector<Backend> backends;  ///< Those that were asked for, present or not.
+  std::vector<KernelInfo> kernels;
+  std::vector<ScheduledRow> rows;
+};
+
+/// Checks everything that can be checked before a run. Throws Error.
+Schedule make_schedule(const SelectionOptions& options);
+
+}  // namespace ridgeline

@@ -1,0 +1,135 @@
+#include "ridgeline/cli/workers.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include "ridgeline/core/build_info.hpp"
+#include "ridgeline/core/error.hpp"
+
+namespace ridgeline {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double planning_seconds = 120;
+
+/// Throws std::runtime_error with the worker's last words if it gives no plan.
+Plan ask(const std::string& path, const WorkerOptions& options, const Selection& selection) {
+  Request request;
+  request.device = options.device;
+  request.plan = selection;
+  // Unbound, the worker sees every CPU that we may use.
+  Process process({path, encode(request)}, {{"OMP_PROC_BIND", "false"}, {"OPENBLAS_NUM_THREADS", "1"}});
+  std::string last_words;
+  while (const auto line = process.read_line(planning_seconds)) {
+    const std::optional<Reply> reply = decode_reply(*line);
+    if (reply && reply->plan) return *reply->plan;
+    if (!line->empty()) last_words = *line;
+  }
+  if (!process.at_end()) throw std::runtime_error("the worker did not answer");
+  const std::string ending = process.wait().value_or("gave no answer");
+  if (last_words.find("libcuda.so") != std::string::npos) {
+    throw std::runtime_error("no NVIDIA driver is installed (libcuda.so cannot be loaded)");
+  }
+  throw std::runtime_error(last_words.empty() ? "the worker " + ending : last_words);
+}
+
+Worker own_worker(const std::string& kind, const std::vector<std::string>& backends,
+                  const WorkerOptions& options, const Selection& selection) {
+  Worker worker{own_program("ridgeline-worker-" + kind), {}};
+  try {
+    if (kind == "cuda" && !cuda_absence().empty()) throw std::runtime_error(cuda_absence());
+    worker.plan = ask(worker.path, options, selection);
+  } catch (const std::runtime_error& fault) {
+    for (const std::string& name : backends) worker.plan.backends.push_back({name, fault.what(), {}, {}, {}});
+  }
+  return worker;
+}
+
+bool is_set(const std::string& variable) {
+  return std::getenv(variable.c_str()) != nullptr;
+}
+
+}  // namespace
+
+const Backend& Worker::backend(const std::string& name) const {
+  return *std::find_if(plan.backends.begin(), plan.backends.end(),
+                       [&](const Backend& candidate) { return candidate.name == name; });
+}
+
+std::string own_program(const std::string& name) {
+#ifdef __APPLE__
+  std::string self(4096, '\0');
+  auto length = static_cast<std::uint32_t>(self.size());
+  _NSGetExecutablePath(self.data(), &length);
+#else
+  const std::string self = "/proc/self/exe";
+#endif
+  return (fs::canonical(self.c_str()).parent_path().parent_path() / "libexec/ridgeline" / name).string();
+}
+
+std::vector<Worker> consult_workers(const WorkerOptions& options, const Selection& selection) {
+  std::vector<Worker> workers;
+  for (const std::string& path : options.extra) {
+    try {
+      const std::string absolute = fs::absolute(path).string();
+      workers.push_back({absolute, ask(absolute, options, selection)});
+    } catch (const std::runtime_error& fault) {
+      throw UsageError("--worker '" + path + "' is not a worker that can run here: " + fault.what());
+    }
+  }
+  const auto consult = [&](const std::string& kind, const std::vector<std::string>& backends) {
+    const auto& wanted = selection.backends;
+    if (!wanted.empty() && std::find_first_of(wanted.begin(), wanted.end(), backends.begin(),
+                                              backends.end()) == wanted.end()) {
+      return;
+    }
+    if (std::none_of(workers.begin(), workers.end(), [](const Worker& worker) { return worker.plan.refusal; })) {
+      workers.push_back(own_worker(kind, backends, options, selection));
+    }
+  };
+  consult("host", {"serial", "openmp"});
+  consult("cuda", {"cuda"});
+  return workers;
+}
+
+std::vector<Backend> merged_backends(const std::vector<Worker>& workers) {
+  std::vector<Backend> merged;
+  for (const Worker& worker : workers) {
+    for (const Backend& backend : worker.plan.backends) {
+      const auto known = std::find_if(merged.begin(), merged.end(),
+                                      [&](const Backend& other) { return other.name == backend.name; });
+      if (known == merged.end()) {
+        merged.push_back(backend);
+      } else if (known->absence && !backend.absence) {
+        *known = backend;
+      }
+    }
+  }
+  return merged;
+}
+
+Environment run_environment(const Backend& backend, std::optional<int> threads) {
+  Environment environment;
+  for (const auto& [name, value] : backend.environment) {
+    if (!is_set(name)) environment[name] = value;
+  }
+  if (!threads) return environment;
+  for (const char* name : {"OMP_NUM_THREADS", "KOKKOS_NUM_THREADS", "OPENBLAS_NUM_THREADS",
+                           "MKL_NUM_THREADS", "BLIS_NUM_THREADS"}) {
+    environment[name] = std::to_string(*threads);
+  }
+  if (!is_set("OMP_PROC_BIND") && !is_set("GOMP_CPU_AFFINITY") && !is_set("KMP_AFFINITY")) {
+    environment["OMP_PROC_BIND"] = "spread";
+    if (!is_set("OMP_PLACES")) {
+      environment["OMP_PLACES"] = *threads <= backend.processor->cores ? "cores" : "threads";
+    }
+  }
+  return environment;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace ridgeline {
+
+/// How a call was mapped to the hardware. The plain loops leave it empty.
+struct Mapping {
+  std::string shape;       ///< The compiled tile shape.
+  std::string primitives;  ///< What its inner loop runs on, such as "FP64 tensor cores".
+  int slices = 1;          ///< How many parts a matrix product's sum over k was cut into.
+  int fused_steps = 1;     ///< How many time steps one pass over memory takes.
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,74 @@
+#include "ridgeline/core/protocol.hpp"
+
+#include <string_view>
+
+#include "ridgeline/core/error.hpp"
+#include "ridgeline/core/json.hpp"
+
+namespace ridgeline {
+
+constexpr std::string_view reply_marker = "@ridgeline ";
+
+RIDGELINE_JSON_FIELDS(Selection) {
+  FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
+  FIELD(threads), FIELD(steps), FIELD(size_ceilings);
+}
+
+RIDGELINE_JSON_FIELDS(Settings) {
+  FIELD(min_time), FIELD(time_limit), FIELD(cold);
+}
+
+RIDGELINE_JSON_FIELDS(Job) {
+  FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(shape), FIELD(size);
+}
+
+RIDGELINE_JSON_FIELDS(Request) {
+  REQUIRED(version), FIELD(device), FIELD(plan), FIELD(backend), FIELD(threads), FIELD(jobs);
+  FIELD(settings);
+}
+
+RIDGELINE_JSON_FIELDS(VariantInfo) {
+  FIELD(name), FIELD(backend), FIELD(precision), FIELD(role), FIELD(opt_in), FIELD(shapes);
+}
+
+RIDGELINE_JSON_FIELDS(KernelInfo) {
+  FIELD(name), FIELD(summary), FIELD(axes), FIELD(is_ceiling), FIELD(variants);
+}
+
+RIDGELINE_JSON_FIELDS(Plan) {
+  FIELD(backends), FIELD(kernels), FIELD(rows), FIELD(refusal);
+}
+
+RIDGELINE_JSON_FIELDS(Reply) {
+  FIELD(plan), FIELD(timing), FIELD(row);
+}
+
+std::string encode(const Request& request) {
+  return json_text(request);
+}
+
+Request decode_request(const std::string& text) {
+  Request request;
+  try {
+    Json::parse(text).get_to(request);
+  } catch (const std::exception&) {
+    throw UsageError("this is a worker; start it through the ridgeline command");
+  }
+  if (request.version != protocol_version) {
+    throw UsageError("this worker was built for another version of ridgeline; rebuild it");
+  }
+  return request;
+}
+
+std::string encode(const Reply& reply) {
+  return std::string(reply_marker) + json_text(reply);
+}
+
+std::optional<Reply> decode_reply(const std::string& line) {
+  if (line.compare(0, reply_marker.size(), reply_marker) != 0) return std::nullopt;
+  const Json json = Json::parse(line.substr(reply_marker.size()), nullptr, false);
+  if (json.is_discarded()) return std::nullopt;
+  return json.get<Reply>();
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,84 @@
+// What the command and its workers say to each other. A worker takes one request as its argument,
+// and answers with lines on stdout that start with a marker; any other line is the kernel's own.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+inline constexpr int protocol_version = 1;
+inline constexpr std::int64_t input_seed = 20260101;
+
+/// Which rows the user wants. An empty list means the defaults.
+struct Selection {
+  std::vector<std::string> kernels, backends, variants, precisions, shapes;
+  std::vector<std::vector<std::int64_t>> sizes;
+  std::vector<int> threads;
+  std::optional<std::int64_t> steps;
+  bool size_ceilings = false;  ///< Whether `sizes` and `steps` are meant for the ceilings.
+};
+
+struct Settings {
+  double min_time = 0.25;  ///< Seconds of samples to aim for.
+  double time_limit = 30;  ///< Seconds that the runs of one row may take.
+  bool cold = false;
+};
+
+/// A row to run.
+struct Job {
+  std::string kernel, variant, precision, shape;
+  Problem size;
+};
+
+struct Request {
+  int version = protocol_version;
+  int device = 0;
+  std::optional<Selection> plan;  ///< Asks for a Plan; otherwise `jobs` are run on `backend`.
+  std::string backend;
+  std::optional<int> threads;
+  std::vector<Job> jobs;
+  Settings settings;
+};
+
+struct VariantInfo {
+  std::string name, backend, precision;
+  Role role = Role::portable;
+  bool opt_in = false;
+  std::vector<std::string> shapes;
+};
+
+struct KernelInfo {
+  std::string name, summary;
+  std::vector<std::string> axes;
+  bool is_ceiling = false;
+  std::vector<VariantInfo> variants;
+};
+
+/// What a worker offers, and the rows that a selection comes to.
+struct Plan {
+  std::vector<Backend> backends;
+  std::vector<KernelInfo> kernels;
+  std::vector<Record> rows;
+  std::optional<std::string> refusal;  ///< Why the selection cannot run.
+};
+
+/// One line from a worker. `timing` brackets the runs that the wall limit applies to.
+struct Reply {
+  std::optional<Plan> plan;
+  std::optional<bool> timing;
+  std::optional<Record> row;
+};
+
+std::string encode(const Request& request);
+/// Throws UsageError for anything but a request of this version.
+Request decode_request(const std::string& text);
+
+std::string encode(const Reply& reply);
+/// Empty for a line that is not a reply.
+std::optional<Reply> decode_reply(const std::string& line);
+
+}  // namespace ridgeline

@@ -1,0 +1,42 @@
+#include "ridgeline/core/record.hpp"
+
+#include <array>
+
+namespace ridgeline {
+
+const char* to_text(Status status) {
+  return std::array{"ok", "wrong", "failed", "skipped"}.at(static_cast<std::size_t>(status));
+}
+
+const char* to_text(Role role) {
+  return std::array{"portable", "native", "vendor", "ceiling"}.at(static_cast<std::size_t>(role));
+}
+
+void Record::accept(const Timing& timing) {
+  status = Status::ok;
+  seconds = timing;
+  const auto rate = [&](std::int64_t work) -> std::optional<double> {
+    if (work == 0) return std::nullopt;
+    return static_cast<double>(work) / timing.median / 1e9;
+  };
+  gflops = rate(flops);
+  gbytes_per_s = rate(bytes);
+  gcells_per_s = rate(cell_steps.value_or(0));
+}
+
+std::string Record::place() const {
+  return threads && backend != "serial" ? backend + ":" + std::to_string(*threads) : backend;
+}
+
+std::string Record::label() const {
+  return kernel + " " + variant + " " + place() + " " + precision + " " + size.text();
+}
+
+const Processor* Context::processor(const std::string& backend) const {
+  for (const Backend& candidate : backends) {
+    if (candidate.name == backend && candidate.processor) return &*candidate.processor;
+  }
+  return nullptr;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,79 @@
+// One row of results, and a file of them. What is not known is empty, and null in JSON.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/machine.hpp"
+#include "ridgeline/core/problem.hpp"
+
+namespace ridgeline {
+
+enum class Status { ok, wrong, failed, skipped };
+enum class Role { portable, native, vendor, ceiling };
+
+const char* to_text(Status status);
+const char* to_text(Role role);
+
+struct Timing {
+  double median = 0;
+  double min = 0;
+  std::vector<double> samples;
+  std::optional<double> noise;  ///< Half the interquartile range, over the median.
+  std::int64_t runs_per_sample = 1;
+};
+
+struct Record {
+  std::string kernel, variant, backend, precision;
+  Problem size;
+  std::optional<int> threads;  ///< Empty on a GPU.
+  int ranks = 1;
+  Role role = Role::portable;
+  bool cold = false;
+
+  Status status = Status::skipped;
+  std::optional<std::string> reason;
+  std::vector<std::string> warnings;
+  std::optional<double> error, tolerance;
+  std::optional<Timing> seconds;
+
+  std::int64_t flops = 0, bytes = 0;
+  std::optional<std::int64_t> cell_steps, executed_flops, footprint;
+  std::optional<std::int64_t> least_bytes;  ///< `bytes`, less what fusing time steps saves.
+  std::optional<std::string> fits_in;
+  std::optional<double> gflops, gbytes_per_s, gcells_per_s;
+  bool effective_bandwidth = false;  ///< `gbytes_per_s` counts bytes that fusing never moved.
+
+  std::optional<std::string> shape, primitives, affinity;
+  std::map<std::string, std::string> details;
+
+  /// Takes the timing, and derives the rates from its median.
+  void accept(const Timing& timing);
+  /// "openmp:4", or the back end alone where threads are no choice.
+  std::string place() const;
+  /// "matmul tuned openmp:4 f32 512x512x512".
+  std::string label() const;
+};
+
+struct Context {
+  std::optional<std::string> cpu, gpu;
+  Build build;  ///< Of the host worker, or else of the first one used.
+  std::string version, date, system;
+  std::vector<std::string> command;
+  std::optional<std::int64_t> seed;
+  std::map<std::string, std::string> environment;
+  std::vector<Backend> backends;
+
+  /// The processor behind a back end, if the file describes it.
+  const Processor* processor(const std::string& backend) const;
+};
+
+struct Results {
+  Context context;
+  std::vector<Record> rows;
+};
+
+}  // namespace ridgeline

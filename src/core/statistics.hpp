@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+/// Interpolates linearly between order statistics. `values` must not be empty.
+double quantile(std::vector<double> values, double fraction);
+
+/// Keeps every sample, in order. Fewer than three have no noise figure.
+Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sample);
+
+}  // namespace ridgeline

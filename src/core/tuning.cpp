@@ -1,0 +1,128 @@
+#include "ridgeline/core/tuning.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <tuple>
+
+#include "ridgeline/core/tuning_file.hpp"
+
+namespace ridgeline {
+namespace {
+
+constexpr int tuning_version = 1;
+
+void warn(const std::string& problem) {
+  std::fprintf(stderr, "ridgeline: warning: %s: %s; using the default shapes (ridgeline tune renews it)\n",
+               tuning_path().c_str(), problem.c_str());
+}
+
+const std::vector<TuningEntry>& saved_entries() {
+  static const std::vector<TuningEntry> entries = []() -> std::vector<TuningEntry> {
+    try {
+      return read_tuning(tuning_path());
+    } catch (const std::exception& fault) {
+      warn(fault.what());
+      return {};
+    }
+  }();
+  return entries;
+}
+
+// Applications link this file, so it does without hwloc.
+std::string cpu_model() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    if (line.rfind("model name", 0) == 0) return line.substr(line.find(": ") + 2);
+  }
+  return "CPU";
+}
+
+}  // namespace
+
+bool TuningKey::operator==(const TuningKey& other) const {
+  return std::tie(size_class, device, kernel, variant, precision) ==
+         std::tie(other.size_class, other.device, other.kernel, other.variant, other.precision);
+}
+
+std::string host_device_key(int vector_bytes, int threads) {
+  static const std::string model = cpu_model();
+  return model + ", " + std::to_string(8 * vector_bytes) + "-bit, threads " + std::to_string(threads);
+}
+
+std::string size_class(const std::vector<std::int64_t>& extents) {
+  std::string text;
+  for (const std::int64_t extent : extents) {
+    const long power = std::lround(std::log2(static_cast<double>(extent)));
+    text += (text.empty() ? "" : "x") + std::to_string(std::uint64_t{1} << power);
+  }
+  return text;
+}
+
+bool has_saved_shapes() {
+  return !saved_entries().empty();
+}
+
+std::string saved_shape(const TuningKey& key, const std::vector<std::string>& compiled) {
+  for (const TuningEntry& entry : saved_entries()) {
+    if (!(entry.key == key)) continue;
+    if (entry.among == compiled && std::count(compiled.begin(), compiled.end(), entry.shape) > 0) {
+      return entry.shape;
+    }
+    static std::atomic<bool> warned{false};
+    if (!warned.exchange(true)) warn("it is stale, for this build has other " + key.kernel + " shapes");
+  }
+  return "";
+}
+
+std::string tuning_path() {
+  if (const char* path = std::getenv("RIDGELINE_TUNING")) return path;
+  const char* config = std::getenv("XDG_CONFIG_HOME");
+  if (config != nullptr && *config != '\0') return std::string(config) + "/ridgeline/tuning.json";
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? std::string(home) + "/.config/ridgeline/tuning.json" : "";
+}
+
+std::vector<TuningEntry> read_tuning(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return {};
+  std::vector<TuningEntry> entries;
+  try {
+    std::ifstream file(path);
+    const auto json = nlohmann::json::parse(file);
+    if (json.at("tuning_version") != tuning_version) {
+      throw std::runtime_error("it has version " + json["tuning_version"].dump() + ", not " +
+                               std::to_string(tuning_version));
+    }
+    for (const auto& item : json.at("winners").get<std::vector<nlohmann::json>>()) {
+      entries.push_back({{item.at("device"), item.at("kernel"), item.at("variant"),
+                          item.at("precision"), item.at("size_class")},
+                         item.at("shape"),
+                         item.at("among")});
+    }
+  } catch (const nlohmann::json::exception& fault) {
+    throw std::runtime_error(std::string("it is damaged (") + fault.what() + ")");
+  }
+  return entries;
+}
+
+std::string tuning_json(const std::vector<TuningEntry>& entries) {
+  auto winners = nlohmann::json::array();
+  for (const auto& [key, shape, among] : entries) {
+    winners.push_back({{"device", key.device},
+                       {"kernel", key.kernel},
+                       {"variant", key.variant},
+                       {"precision", key.precision},
+                       {"size_class", key.size_class},
+                       {"shape", shape},
+                       {"among", among}});
+  }
+  return nlohmann::json{{"tuning_version", tuning_version}, {"winners", winners}}.dump(2) + "\n";
+}
+
+}  // namespace ridgeline

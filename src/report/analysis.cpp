@@ -1,0 +1,89 @@
+#include "ridgeline/report/analysis.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace ridgeline {
+namespace {
+
+std::string kind_key(const Record& row, const std::string& variant) {
+  return fmt::format("{}\n{}\n{}\n{}", row.kernel, variant, row.precision, row.cold);
+}
+
+std::string exact_key(const Record& row, const std::string& variant, const std::string& place) {
+  return fmt::format("{}\n{}\n{}\n{}", kind_key(row, variant), place, row.ranks, row.size.text());
+}
+
+std::string place_key(const Record& row, const std::string& kernel) {
+  return fmt::format("{}\n{}\n{}", kernel, row.place(), row.precision);
+}
+
+double work_rate(const Record& row) {
+  return static_cast<double>(row.flops > 0 ? row.flops : row.bytes) / row.seconds->median;
+}
+
+}  // namespace
+
+RowIndex::RowIndex(const std::vector<Record>& rows) {
+  for (const Record& row : rows) {
+    if (row.status != Status::ok) continue;
+    const Record*& fastest = exact_[exact_key(row, row.variant, row.place())];
+    if (fastest == nullptr || row.seconds->median < fastest->seconds->median) fastest = &row;
+    by_place_[place_key(row, row.kernel)].push_back(&row);
+    if (row.backend != "serial") continue;
+    const Record*& largest = largest_serial_[kind_key(row, row.variant) + row.fits_in.value_or("")];
+    if (largest == nullptr || row.bytes > largest->bytes) largest = &row;
+    const Record*& overall = largest_serial_[kind_key(row, row.variant)];
+    if (overall == nullptr || row.footprint > overall->footprint) overall = &row;
+  }
+}
+
+const Record* RowIndex::find(const Record& row, const std::string& variant, const std::string& place) const {
+  const auto found = exact_.find(exact_key(row, variant, place));
+  return found == exact_.end() ? nullptr : found->second;
+}
+
+const std::vector<const Record*>& RowIndex::beside(const Record& row, const std::string& kernel) const {
+  static const std::vector<const Record*> none;
+  const auto found = by_place_.find(place_key(row, kernel));
+  return found == by_place_.end() ? none : found->second;
+}
+
+Ratios RowIndex::ratios(const Record& row) const {
+  Ratios ratios;
+  if (row.status != Status::ok) return ratios;
+  const auto against = [&](const Record* other) {
+    return other != nullptr ? std::optional(work_rate(row) / work_rate(*other)) : std::nullopt;
+  };
+  ratios.native = against(find(row, "native", row.place()));
+  ratios.vendor = against(find(row, "vendor", row.place()));
+  for (const Record* copy : beside(row, "copy")) {
+    if (row.cell_steps && row.gbytes_per_s && copy->gbytes_per_s) {
+      ratios.copy = *row.gbytes_per_s / *copy->gbytes_per_s;
+    }
+  }
+  if (row.backend == "serial") return ratios;
+
+  ratios.serial = against(find(row, row.variant, "serial"));
+  // A ceiling is only comparable with one at the same level of memory.
+  const std::string level = row.role == Role::ceiling ? row.fits_in.value_or("") : "";
+  const auto other_size = largest_serial_.find(kind_key(row, row.variant) + level);
+  if (!ratios.serial && other_size != largest_serial_.end()) {
+    ratios.serial = against(other_size->second);
+    ratios.serial_at_other_size = true;
+  }
+  return ratios;
+}
+
+void analyse(Results& results) {
+  const RowIndex index(results.rows);
+  for (Record& row : results.rows) {
+    const std::optional<double> copy = index.ratios(row).copy;
+    if (copy > 1.0 && !row.effective_bandwidth && row.fits_in.value_or("memory") == "memory") {
+      row.warnings.push_back(fmt::format("it passes the copy ceiling ({:.2f} times); caches may hold part of it", *copy));
+    }
+  }
+}
+
+}  // namespace ridgeline

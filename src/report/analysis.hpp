@@ -1,0 +1,40 @@
+// Figures that set a row beside other rows of the same run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+/// A row's speed over another's: above 1 is faster.
+struct Ratios {
+
+  std::optional<double> native;
+  std::optional<double> vendor;
+  std::optional<double> copy;  ///< Bytes a second, for grid kernels.
+  std::optional<double> serial;
+  bool serial_at_other_size = false;  ///< Then `serial` compares rates, not times.
+};
+
+class RowIndex {
+ public:
+  explicit RowIndex(const std::vector<Record>& rows);
+  Ratios ratios(const Record& row) const;
+  /// The correct rows of `kernel` on the back end, threads and precision of `row`.
+  const std::vector<const Record*>& beside(const Record& row, const std::string& kernel) const;
+
+ private:
+  const Record* find(const Record& row, const std::string& variant, const std::string& place) const;
+
+  std::map<std::string, const Record*> exact_, largest_serial_;
+  std::map<std::string, std::vector<const Record*>> by_place_;
+};
+
+/// Adds to each row what only the whole run can tell.
+void analyse(Results& results);
+
+}  // namespace ridgeline

@@ -1,0 +1,106 @@
+#include "ridgeline/report/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ridgeline/core/units.hpp"
+#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/text.hpp"
+
+namespace ridgeline {
+namespace {
+
+std::string machine_lines(const Context& context) {
+  std::string text;
+  bool cpu_shown = false;
+  for (const Backend& backend : context.backends) {
+    if (backend.absence) {
+      text += wrapped(fmt::format("{}: skipped: {}", backend.name, *backend.absence));
+    } else if (backend.processor && (backend.is_gpu() || !std::exchange(cpu_shown, true))) {
+      text += wrapped(fmt::format("{}: {}, {} {}; {}, Kokkos {}, {}", backend.is_gpu() ? "GPU" : "CPU",
+                                  backend.processor->name, backend.processor->cores,
+                                  backend.is_gpu() ? "SMs" : "cores", backend.build.isa,
+                                  backend.build.kokkos_version, backend.build.compiler));
+    }
+  }
+  return text;
+}
+
+/// The marks that the table has used, which its legend explains.
+struct Marks {
+  bool effective = false, other_size = false, cached = false, noisy = false;
+
+  std::string legend() const {
+    std::string text = "Times are medians; a ratio above 1 is faster; every ok row passed its check.";
+    if (effective) text += " * Effective: fused steps move fewer bytes than are counted.";
+    if (other_size) text += " ~ Rates at different sizes.";
+    if (cached) text += " (L1), (L2), (L3): the data fit in that cache.";
+    if (noisy) text += " ! Noisy.";
+    return wrapped(text);
+  }
+};
+
+bool says_noisy(const std::string& warning) {
+  return warning.rfind("noisy", 0) == 0;
+}
+
+std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& marks) {
+  const auto figure = [](const std::optional<double>& value) { return value ? number_text(*value) : ""; };
+  const auto mark = [](bool applies, const char* sign, bool& used) {
+    used = used || applies;
+    return std::string(applies ? sign : "");
+  };
+  if (row.status != Status::ok) {
+    return {"", "", "", "", "", "", "", "", to_text(row.status)};
+  }
+  const bool noisy = std::any_of(row.warnings.begin(), row.warnings.end(), says_noisy);
+  const bool counts_bytes = row.cell_steps || row.role == Role::ceiling || row.bytes > row.flops;
+  const bool cached = row.gbytes_per_s && counts_bytes && !row.cold && row.fits_in.value_or("memory") != "memory";
+  marks.cached = marks.cached || cached;
+  return {seconds_text(row.seconds->median),
+          row.seconds->noise ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise) : "-",
+          figure(row.cell_steps ? row.gcells_per_s : row.gflops),
+          counts_bytes ? mark(row.effective_bandwidth, "*", marks.effective) + figure(row.gbytes_per_s) : "",
+          figure(ratios.native),
+          figure(ratios.vendor),
+          figure(ratios.copy),
+          mark(ratios.serial_at_other_size, "~", marks.other_size) + figure(ratios.serial),
+          cached ? "ok (" + *row.fits_in + ")" : "ok"};
+}
+
+std::string block_text(const Block& block, const RowIndex& index, Marks& marks) {
+  TextTable table("llrrrrrrrrl");
+  std::string notes;
+  for (const Record* row : block.rows) {
+    std::vector<std::string> line = cells(*row, index.ratios(*row), marks);
+    line.insert(line.begin(), {row->place(), block.name_of(*row)});
+    table.add(line);
+    const std::string who = row->place() + " " + block.name_of(*row) + ": ";
+    if (row->reason) notes += wrapped(who + to_text(row->status) + ": " + *row->reason, 2);
+    for (const std::string& warning : row->warnings) {
+      if (!says_noisy(warning)) notes += wrapped(who + warning, 2);
+    }
+    if (row->primitives.value_or("").find("tensor cores") != std::string::npos && row->role != Role::ceiling) {
+      notes += wrapped(who + "runs on " + *row->primitives, 2);
+    }
+  }
+  const char* const rate = block.rows.front()->cell_steps ? "Gcell/s" : "GFLOP/s";
+  return "\n" + wrapped(block.title) +
+         table.text({"back end", "variant", "time", "noise", rate, "GB/s", "/native", "/vendor", "/copy", "/serial", "check"}) +
+         notes;
+}
+
+}  // namespace
+
+std::string render_table(const Results& results) {
+  const RowIndex index(results.rows);
+  Marks marks;
+  std::string text = machine_lines(results.context);
+  for (const Block& block : blocks_of(results.rows)) text += block_text(block, index, marks);
+  return results.rows.empty() ? text : text + "\n" + marks.legend();
+}
+
+}  // namespace ridgeline

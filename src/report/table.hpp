@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+/// The results for a terminal of 100 columns: a block for each kernel, precision and size.
+std::string render_table(const Results& results);
+
+}  // namespace ridgeline

@@ -1,0 +1,58 @@
+#include "ridgeline/report/text.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace ridgeline {
+namespace {
+
+// Names come from files and from users' kernels, and must not steer the terminal.
+std::string printable(std::string text) {
+  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+  return text;
+}
+
+}  // namespace
+
+std::string TextTable::text(const std::vector<std::string>& header) const {
+  std::vector<std::size_t> widths(alignments_.size());
+  for (const auto& row : rows_) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths.at(column) = std::max(widths[column], row[column].size());
+    }
+  }
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    if (widths.at(column) > 0) widths[column] = std::max(widths[column], header[column].size());
+  }
+  std::string result;
+  const auto print = [&](const std::vector<std::string>& row) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      if (widths[column] == 0) continue;
+      const std::string padding(widths[column] - row[column].size(), ' ');
+      line += "  " + (alignments_[column] == 'l' ? row[column] + padding : padding + row[column]);
+    }
+    result += printable(line.erase(line.find_last_not_of(' ') + 1)) + "\n";
+  };
+  if (!header.empty()) print(header);
+  for (const auto& row : rows_) print(row);
+  return result;
+}
+
+std::string wrapped(const std::string& text, std::size_t indent) {
+  std::istringstream words(printable(text));
+  std::string result;
+  std::string line(indent, ' ');
+  bool fresh = true;
+  for (std::string word; words >> word; fresh = false) {
+    if (!fresh && line.size() + 1 + word.size() > line_width) {
+      result += line + "\n";
+      line = std::string(indent + 2, ' ') + word;
+    } else {
+      line += (fresh ? "" : " ") + word;
+    }
+  }
+  return result + line + "\n";
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,27 @@
+// Text for a terminal of 100 columns.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+inline constexpr std::size_t line_width = 100;
+
+/// Indented columns, each aligned by its letter in `alignments`: l or r.
+class TextTable {
+ public:
+  explicit TextTable(std::string alignments) : alignments_(std::move(alignments)) {}
+  void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  /// With a `header`, columns that are empty in every row are left out.
+  std::string text(const std::vector<std::string>& header = {}) const;
+
+ private:
+  std::string alignments_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+/// Breaks `text` into lines, the first indented by `indent` and the others by two more.
+std::string wrapped(const std::string& text, std::size_t indent = 0);
+
+}  // namespace ridgeline

@@ -1,0 +1,57 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One suite of kernel tests, linked once for each kind of worker.
+add_library(kernel_suite OBJECT kernels/main.cpp kernels/matmul_test.cpp kernels/diffusion_test.cpp)
+target_link_libraries(kernel_suite PUBLIC ridgeline_core GTest::gmock)
+foreach(kind host cuda)
+  if(kind IN_LIST worker_kinds)
+    add_executable(kernel-tests-${kind})
+    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp)
+    target_link_libraries(kernel-tests-${kind} PRIVATE
+      kernel_suite ridgeline_instances_${kind} ridgeline_backends_${kind})
+  endif()
+endforeach()
+# Three threads share no size evenly.
+gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
+  PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
+
+function(add_gpu_test name)
+  if(with_cuda)
+    add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/support/with-gpu" ${ARGN})
+  else()
+    add_test(NAME ${name} COMMAND sh -c "echo 'skipped: no CUDA worker'; exit 77")
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+endfunction()
+add_gpu_test(Gpu.Kernels $<TARGET_FILE:kernel-tests-cuda>)
+foreach(tool memcheck racecheck)
+  set(sanitizer compute-sanitizer --tool ${tool} --error-exitcode 1)
+  add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*)
+  add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
+    run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
+    --size 67x71x41,136x132x40 --steps 5 --min-time 0.001)
+endforeach()
+
+ridgeline_worker_program(faulty-worker host)
+ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
+
+add_executable(unit-tests
+  support/command.cpp core/results_file_test.cpp report/table_test.cpp
+  harness/measure_test.cpp harness/oracle_test.cpp harness/planner_test.cpp
+  cli/failure_test.cpp cli/run_test.cpp)
+target_link_libraries(unit-tests PRIVATE
+  ridgeline_builtin_host ridgeline_backends_host ridgeline_report nlohmann_json::nlohmann_json
+  GTest::gmock_main)
+add_dependencies(unit-tests ridgeline faulty-worker)
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+foreach(target kernel_suite unit-tests)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  # No CPU has both of these instruction sets.
+  add_executable(impossible-cpu support/empty_main.cpp ../backends/common/isa_guard.cpp)
+  target_compile_options(impossible-cpu PRIVATE -mavx512f -mxop)
+  add_dependencies(unit-tests impossible-cpu)
+endif()

@@ -1,0 +1,54 @@
+// Plans for the real kernels, on a made-up machine with memory enough for them.
+#include "ridgeline/benchmarks/harness/planner.hpp"
+
+#include <gmock/gmock.h>
+
+#include "ridgeline/tests/support/fakes.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::HasSubstr;
+
+Plan plan(const std::string& kernel, const Size& size, std::int64_t free_bytes = std::int64_t{64} << 30) {
+  Selection selection;
+  selection.kernels = {kernel, "copy"};
+  selection.variants = {"tuned"};
+  selection.precisions = {"f32"};
+  selection.sizes = {size};
+  selection.steps = 3;
+  Backend backend = fake_backend("openmp");
+  backend.processor->free_bytes = free_bytes;
+  return make_plan(Registry::global().kernels(), {backend}, selection, free_bytes);
+}
+
+TEST(Planner, CountsExactlyPast32Bits) {
+  const Record matmul = plan("matmul", {46341}).rows.at(0);
+  EXPECT_EQ(matmul.flops, 199'033'508'859'642);
+  EXPECT_EQ(matmul.bytes, 25'769'859'372);
+  const Record diffusion = plan("diffusion", {1291}).rows.at(0);
+  EXPECT_EQ(diffusion.cell_steps, 6'455'055'513);
+  EXPECT_EQ(diffusion.flops, 13 * 6'455'055'513);
+  EXPECT_EQ(diffusion.bytes, 8 * 6'455'055'513);
+}
+
+TEST(Planner, RefusesWhatDoesNotFitAndSaysTheBytes) {
+  EXPECT_THAT(plan("matmul", {1000}, 5'000'000).refusal.value_or(""),
+              testing::AllOf(HasSubstr("needs 12000000 bytes"), HasSubstr("5000000 bytes")));
+  EXPECT_THAT(plan("matmul", {4'000'000'000}).refusal.value_or(""), HasSubstr("overflow"));
+}
+
+TEST(Planner, MarksRowsThatFitInCache) {
+  EXPECT_EQ(plan("matmul", {64}).rows.at(0).fits_in, "L1");
+  EXPECT_EQ(plan("matmul", {512}).rows.at(0).fits_in, "L2");
+  EXPECT_EQ(plan("matmul", {4096}).rows.at(0).fits_in, "memory");
+}
+
+TEST(Planner, ACeilingBesideAKernelKeepsASizePastTheCaches) {
+  const Record copy = plan("diffusion", {32}).rows.at(1);
+  EXPECT_EQ(copy.kernel, "copy");
+  EXPECT_GE(copy.footprint, 8 * (32 << 20));
+}
+
+}  // namespace
+}  // namespace ridgeline::test

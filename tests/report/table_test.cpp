@@ -1,0 +1,53 @@
+#include "ridgeline/report/table.hpp"
+
+#include <gmock/gmock.h>
+
+#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/tests/support/fakes.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Ratios, CompareLikeWithLike) {
+  std::vector<Record> rows{timed_row("tuned", "openmp", 1), timed_row("native", "openmp", 2),
+                           timed_row("vendor", "openmp", 0.5), timed_row("tuned", "serial", 3),
+                           timed_row("vendor", "openmp", 0.1), timed_row("tuned", "cuda", 0.1)};
+  rows[4].threads = 8;
+  rows[5].size = {{{"m", 2000}, {"n", 1000}, {"k", 1000}}};
+  rows[5].flops *= 2;
+  const RowIndex index(rows);
+  const Ratios cpu = index.ratios(rows[0]);
+  EXPECT_DOUBLE_EQ(cpu.native.value(), 2);
+  EXPECT_DOUBLE_EQ(cpu.vendor.value(), 0.5);
+  EXPECT_DOUBLE_EQ(cpu.serial.value(), 3);
+  EXPECT_FALSE(cpu.serial_at_other_size);
+  const Ratios gpu = index.ratios(rows[5]);
+  EXPECT_FALSE(gpu.vendor);
+  EXPECT_DOUBLE_EQ(gpu.serial.value(), 60);
+  EXPECT_TRUE(gpu.serial_at_other_size);
+}
+
+TEST(Ratios, NeverRestOnAWrongRow) {
+  std::vector<Record> rows{timed_row("tuned", "openmp", 1), timed_row("native", "openmp", 2)};
+  rows[1].status = Status::wrong;
+  EXPECT_FALSE(RowIndex(rows).ratios(rows[0]).native);
+}
+
+TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
+  Results results{{}, {timed_row("single-step", "cuda", 0.001), timed_row("ceiling", "cuda", 0.002)}};
+  results.rows[0].cell_steps = 1000;
+  results.rows[1].kernel = "copy";
+  results.rows[1].role = Role::ceiling;
+  analyse(results);
+  EXPECT_THAT(render_table(results), HasSubstr("passes the copy ceiling (2.00 times)"));
+  EXPECT_DOUBLE_EQ(results.rows[0].gbytes_per_s.value(), 100);
+}
+
+TEST(Table, NamesCannotSteerTheTerminal) {
+  EXPECT_THAT(render_table({{}, {timed_row("a\x1b[2Jb", "cuda", 1)}}), HasSubstr("a [2Jb"));
+}
+
+}  // namespace
+}  // namespace ridgeline::test

@@ -1,0 +1,39 @@
+// Runs the built command as a user would.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <string>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline::test {
+
+struct Outcome {
+  int status;
+  std::string out, err;
+};
+
+/// Each test works in a directory of its own.
+class CommandTest : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  /// A shell line in that directory, with `ridgeline` on the PATH and $FAULTY naming the worker of
+  /// planted faults.
+  Outcome shell(const std::string& line) const;
+  /// The rows of `ridgeline run ARGUMENTS`, briefly sampled, which must exit with `status`.
+  Results run(const std::string& arguments, int status = 0, const std::string& variables = "") const;
+
+  std::string path(const std::string& name) const { return (directory_ / name).string(); }
+  std::string read(const std::string& name) const;
+  void write(const std::string& name, const std::string& content) const;
+  bool has_gpu() const { return shell("ridgeline devices").out.find("cuda: available") != std::string::npos; }
+
+ private:
+  std::filesystem::path directory_;
+};
+
+}  // namespace ridgeline::test

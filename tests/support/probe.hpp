@@ -1,0 +1,60 @@
+// The kernel library on any back end, behind plain types, so that the tests stay out of nvcc.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/mapping.hpp"
+
+namespace ridgeline::test {
+
+using Long = std::int64_t;
+
+/// A view into one shared array.
+template <int Rank>
+struct Window {
+  Long offset;
+  std::array<Long, Rank> extents, strides;
+
+  Long at(const std::array<Long, Rank>& index) const {
+    Long position = offset;
+    for (int axis = 0; axis < Rank; ++axis) position += index[axis] * strides[axis];
+    return position;
+  }
+};
+
+struct Choice {
+  std::string backend, variant, shape;
+};
+
+struct MatmulCall {
+  Window<2> a, b, c;
+  double alpha = 1, beta = 0;
+  int slices = 0;
+};
+
+struct DiffusionCall {
+  Window<3> in, out;
+  double kappa, dt;
+  std::array<double, 3> spacing;
+  Long steps;
+};
+
+/// Every variant of a kernel on every back end here, the tuned ones also in each compiled shape.
+template <class T>
+std::vector<Choice> choices(const std::string& kernel);
+
+/// Both copy `memory` to the back end, call the library, and copy it back.
+template <class T>
+Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory);
+template <class T>
+Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& memory);
+
+/// C = A B with views of fixed layouts: A LayoutLeft, B a subview of a LayoutRight view, and C in the back
+/// end's default layout. The arguments and the result are row-major.
+std::vector<double> typed_matmul(const Choice& choice, const std::vector<double>& a,
+                                 const std::vector<double>& b, Long m, Long n, Long k);
+
+}  // namespace ridgeline::test
