@@ -1,9 +1,15 @@
 add_library(ridgeline_harness STATIC
   harness/measure.cpp harness/planner.cpp harness/registry.cpp harness/sampler.cpp
+  harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
 target_link_libraries(ridgeline_harness PUBLIC ridgeline_core
   PRIVATE benchmark::benchmark fmt::fmt OpenMP::OpenMP_CXX)
+
+if(RIDGELINE_CALLGRIND_INCLUDE)
+  target_compile_definitions(ridgeline_harness PRIVATE RIDGELINE_CALLGRIND)
+  target_include_directories(ridgeline_harness SYSTEM PRIVATE "${RIDGELINE_CALLGRIND_INCLUDE}")
+endif()
 
 add_library(ridgeline_worker_main OBJECT harness/worker_main.cpp)
 target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)

@@ -35,3 +35,12 @@ if(blas_library)
     unset(blas_library)
   endif()
 endif()
+
+find_path(RIDGELINE_CALLGRIND_INCLUDE valgrind/callgrind.h)
+if(with_cuda)
+  set(cupti_places "${CUDAToolkit_BIN_DIR}/.." "${CUDAToolkit_BIN_DIR}/../extras/CUPTI")
+  find_path(RIDGELINE_CUPTI_INCLUDE cupti_range_profiler.h
+            HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_places} PATH_SUFFIXES include)
+  find_library(RIDGELINE_CUPTI_LIBRARY cupti
+               HINTS ${CUDAToolkit_LIBRARY_DIR} ${cupti_places} PATH_SUFFIXES lib64 lib)
+endif()

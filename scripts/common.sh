@@ -35,6 +35,7 @@ install_missing() {
     fi
     if [ "$(id -u)" = 0 ] || [ ${#as_root[@]} -gt 0 ]; then
       echo "ridgeline: installing with apt-get:" "${needed[@]}" "${wanted[@]}"
+      rm -f "$build/.configured"
       "${as_root[@]}" apt-get -qq update || echo "ridgeline: some package lists could not be read"
       "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
         "${needed[@]}" "${wanted[@]}" </dev/null && return
@@ -48,7 +49,8 @@ Install them, or put their prefixes in CMAKE_PREFIX_PATH. Trying the build all t
 # shellcheck disable=SC2034
 build_packages=("g++=${CXX:-c++}" cmake=cmake pkg-config=pkg-config libbenchmark-dev=benchmark/benchmark.h
   libcli11-dev=CLI/CLI.hpp libfmt-dev=fmt/format.h nlohmann-json3-dev=nlohmann/json.hpp
-  libhwloc-dev=hwloc.h '?ninja-build=ninja' '?libopenblas-dev=openblas_config.h')
+  libhwloc-dev=hwloc.h '?ninja-build=ninja' '?libopenblas-dev=openblas_config.h'
+  '?valgrind=valgrind')
 
 # Configures on first use, and again when an option in the environment or an argument differs from
 # the cache. Options that are not mentioned stay as they were.

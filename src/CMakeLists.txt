@@ -19,12 +19,13 @@ target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_library(ridgeline_report STATIC
-  report/analysis.cpp report/blocks.cpp report/table.cpp report/text.cpp)
+  report/analysis.cpp report/blocks.cpp report/cache_table.cpp report/diagnosis.cpp
+  report/roofline.cpp report/table.cpp report/text.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_cli STATIC
-  cli/context.cpp cli/execute.cpp cli/inventory_commands.cpp cli/process.cpp cli/run_command.cpp
-  cli/schedule.cpp cli/workers.cpp)
+  cli/context.cpp cli/count.cpp cli/execute.cpp cli/inventory_commands.cpp cli/process.cpp cli/run_command.cpp
+  cli/schedule.cpp cli/simulate.cpp cli/tune_command.cpp cli/workers.cpp)
 target_link_libraries(ridgeline_cli PUBLIC ridgeline_report PRIVATE fmt::fmt)
 
 add_executable(ridgeline cli/main.cpp)

@@ -39,10 +39,12 @@ ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
 add_executable(unit-tests
   support/command.cpp core/results_file_test.cpp report/table_test.cpp
   harness/measure_test.cpp harness/oracle_test.cpp harness/planner_test.cpp
-  cli/failure_test.cpp cli/run_test.cpp)
+  backends/counters_test.cpp report/diagnosis_test.cpp
+  cli/cache_test.cpp cli/failure_test.cpp cli/run_test.cpp cli/tune_test.cpp)
 target_link_libraries(unit-tests PRIVATE
-  ridgeline_builtin_host ridgeline_backends_host ridgeline_report nlohmann_json::nlohmann_json
+  ridgeline_builtin_host ridgeline_backends_host ridgeline_cli nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   GTest::gmock_main)
+target_compile_definitions(unit-tests PRIVATE RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 add_dependencies(unit-tests ridgeline faulty-worker)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 foreach(target kernel_suite unit-tests)

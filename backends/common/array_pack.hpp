@@ -64,14 +64,31 @@ struct alignas(sizeof(T) * Width) ArrayPack {
   RIDGELINE_INLINE static ArrayPack read_one(const T* source) {
     return all(ArrayPack<T, 1>::read(source)[0]);
   }
-  RIDGELINE_INLINE void store(T* target) const { *reinterpret_cast<ArrayPack*>(target) = *this; }
-  RIDGELINE_INLINE void stream(T* target) const { store(target); }
+  RIDGELINE_INLINE void store(T* target) const {
+    *reinterpret_cast<ArrayPack*>(target) = *this;
+  }
+  RIDGELINE_INLINE void stream(T* target) const {
+    store(target);
+  }
   RIDGELINE_INLINE static void finish_streaming() {}
-  RIDGELINE_INLINE static void prefetch(const T* /*address*/) {}
+  RIDGELINE_INLINE static void prefetch([[maybe_unused]] const T* address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+  }
   RIDGELINE_INLINE static void prefetch_near(const T* /*address*/) {}
 
-  RIDGELINE_INLINE T operator[](int lane) const { return lanes[lane]; }
-  RIDGELINE_INLINE void set(int lane, T value) { lanes[lane] = value; }
+  RIDGELINE_INLINE void add_product(const ArrayPack& factor, const ArrayPack& other) {
+    RIDGELINE_UNROLL
+    for (int lane = 0; lane < Width; ++lane) lanes[lane] += factor.lanes[lane] * other.lanes[lane];
+  }
+
+  RIDGELINE_INLINE T operator[](int lane) const {
+    return lanes[lane];
+  }
+  RIDGELINE_INLINE void set(int lane, T value) {
+    lanes[lane] = value;
+  }
 
   /// Each lane's left neighbour, the first taken from the end of `left`.
   RIDGELINE_INLINE ArrayPack after(const ArrayPack& left) const {

@@ -1,6 +1,7 @@
 // What the harness needs from a back end. Nothing here involves Kokkos.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,16 @@ class Device {
   virtual void evict_caches() = 0;
   /// The CPUs that each thread may run on, as the system reports them.
   virtual std::optional<std::string> affinity() const { return std::nullopt; }
+
+  /// Queues a Kokkos launch that does nothing.
+  virtual void launch_nothing() = 0;
+  /// Counts one call of `run`, which a CPU averages over `seconds`. It calls `prepare` first, to
+  /// set the caches up, and may call both several times.
+  virtual CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
+                             double seconds) = 0;
+  /// Brackets a row's launches for outside profilers.
+  virtual void begin_range(const std::string& /*name*/) {}
+  virtual void end_range() {}
 };
 
 // Each kind of worker links its own definitions of these two.

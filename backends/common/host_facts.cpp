@@ -17,7 +17,8 @@ std::int64_t total_host_bytes() {
 }
 
 /// The number after the word `key` in a file, or with no key, the number that it starts with.
-std::optional<std::int64_t> number_in(const std::filesystem::path& path, const std::string& key = "") {
+std::optional<std::int64_t> number_in(const std::filesystem::path& path,
+                                      const std::string& key = "") {
   std::ifstream file(path);
   for (std::string word; !key.empty() && word != key && file >> word;) {
   }
@@ -28,7 +29,8 @@ std::optional<std::int64_t> number_in(const std::filesystem::path& path, const s
 }  // namespace
 
 std::int64_t free_host_bytes() {
-  std::int64_t free = number_in("/proc/meminfo", "MemAvailable:").value_or(total_host_bytes() / 1024) * 1024;
+  std::int64_t free =
+      number_in("/proc/meminfo", "MemAvailable:").value_or(total_host_bytes() / 1024) * 1024;
   // Containers and batch jobs are limited by their group or by one above it.
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
@@ -49,13 +51,14 @@ Processor describe_cpu() {
   if (hwloc_topology_init(&topology) != 0) throw std::runtime_error("hwloc could not start");
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
                                                                           hwloc_topology_destroy);
-  hwloc_topology_set_flags(topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
-                                         HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+  hwloc_topology_set_flags(
+      topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
   if (hwloc_topology_load(topology) != 0) throw std::runtime_error("hwloc could not read the CPU");
 
   Processor cpu;
   hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
-  const char* model = package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
+  const char* model =
+      package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
   cpu.name = model != nullptr ? model : "unknown CPU";
   cpu.name.erase(cpu.name.find_last_not_of(' ') + 1);
   cpu.threads = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);

@@ -1,5 +1,5 @@
-// A queue of 2D tiles for CPUs. A team is one thread, whose patch is the whole tile; the planes live
-// in scratch, sized for the second-level cache, and shifting the queue only moves pointers.
+// A queue of 2D tiles for CPUs. A team is one thread, whose patch is the whole tile; the planes
+// live in scratch, sized for the second-level cache, and shifting the queue only moves pointers.
 #pragma once
 
 #include <string>
@@ -21,6 +21,7 @@ struct HostPlanes {
   static constexpr int row_granule = 1;
   static constexpr int store_granule = 64 / sizeof(T);  // streaming wants whole cache lines
   static constexpr int lookahead = 0;
+  static constexpr int prefetch_planes = 0;  // rows are asked for instead
   static constexpr bool fixed_patch = false;
 
   // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
@@ -30,9 +31,7 @@ struct HostPlanes {
   static std::string name() {
     return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
   }
-  static std::string primitives() {
-    return std::to_string(8 * host_vector_bytes) + "-bit vectors";
-  }
+  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
 
   // The extra cache line keeps the same row of different planes out of each other's sets.
   RIDGELINE_INLINE static constexpr int plane_size(int width, int height) {

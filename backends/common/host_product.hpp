@@ -10,7 +10,8 @@
 namespace ridgeline {
 
 /// TileRows rows of TilePacks vectors in registers. One row of tiles keeps its part of the left
-/// panel in L1 while `Sweep` columns of the right panel stream from L2, asked for `Ahead` steps early.
+/// panel in L1 while `Sweep` columns of the right panel stream from L2, asked for `Ahead` steps
+/// early.
 template <class T, int TileRows, int TilePacks, int Depth, int Sweep, int Ahead>
 struct HostProduct {
   using Scalar = T;
@@ -35,9 +36,7 @@ struct HostProduct {
     return std::to_string(tile_rows) + "x" + std::to_string(tile_columns) + "x" +
            std::to_string(Depth) + "a" + std::to_string(Ahead);
   }
-  static std::string primitives() {
-    return std::to_string(8 * host_vector_bytes) + "-bit vectors";
-  }
+  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
 
   // The left panel keeps its rows, a cache line apart from a power of two. The right panel is cut
   // into strips as wide as a tile.
@@ -127,21 +126,19 @@ struct HostProduct {
       }
     }
 
-    /// Calls `meanwhile(row)` for each of the tile's rows, spread over the steps.
+    /// Calls `meanwhile(row)` for one of the tile's rows every few steps.
     template <class Meanwhile>
-    RIDGELINE_INLINE void multiply_add(const T* left_panel, const T* right_panel, int steps, const Meanwhile& meanwhile) {
+    RIDGELINE_INLINE void multiply_add(const T* left_panel, const T* right_panel, int steps,
+                                       const Meanwhile& meanwhile) {
       const T* left = left_panel + row_ * left_pitch;
       const T* right = right_panel + column_ * Depth;
-      const T* const end = left + steps;
-      const int bursts = steps / (4 * TileRows);
-      for (int row = 0; row < TileRows; ++row) {
-        meanwhile(row_ + row);
-        for (int burst = 0; burst < bursts; ++burst, left += 4, right += 4 * tile_columns) {
-          RIDGELINE_UNROLL
-          for (int k = 0; k < 4; ++k) step(left + k, right + k * tile_columns);
-        }
+      int k = 0;
+      for (; k + 4 <= steps; k += 4, left += 4, right += 4 * tile_columns) {
+        if (k % 16 == 0 && k < 16 * TileRows) meanwhile(row_ + k / 16);
+        RIDGELINE_UNROLL
+        for (int next = 0; next < 4; ++next) step(left + next, right + next * tile_columns);
       }
-      for (; left != end; ++left, right += tile_columns) step(left, right);
+      for (; k < steps; ++k, ++left, right += tile_columns) step(left, right);
     }
 
     RIDGELINE_INLINE void finish() {}
@@ -162,12 +159,14 @@ struct HostProduct {
       RIDGELINE_UNROLL
       for (int j = 0; j < TilePacks; ++j) {
         across[j] = Pack::load(right + j * Pack::width);
-        if (Ahead > 0 && j * Pack::width % line == 0) Pack::prefetch_near(right + Ahead * tile_columns + j * Pack::width);
+        if (Ahead > 0 && j * Pack::width % line == 0)
+          Pack::prefetch_near(right + Ahead * tile_columns + j * Pack::width);
       }
       RIDGELINE_UNROLL
       for (int i = 0; i < TileRows; ++i) {
+        const Pack factor = Pack::all(left[i * left_pitch]);
         RIDGELINE_UNROLL
-        for (int j = 0; j < TilePacks; ++j) sums_[i][j] = sums_[i][j] + left[i * left_pitch] * across[j];
+        for (int j = 0; j < TilePacks; ++j) sums_[i][j].add_product(factor, across[j]);
       }
     }
 

@@ -49,7 +49,8 @@ __attribute__((constructor(101), target("arch=x86-64"))) void require_instructio
   if (missing == nullptr) return;
   std::fputs("this worker was built for a CPU with ", stderr);
   std::fputs(missing, stderr);
-  std::fputs(", which this one lacks; rebuild here, or with RIDGELINE_CPU_ARCH=x86-64-v2\n", stderr);
+  std::fputs(", which this one lacks; rebuild here, or with RIDGELINE_CPU_ARCH=x86-64-v2\n",
+             stderr);
   _exit(4);
 }
 

@@ -6,6 +6,18 @@
 
 namespace ridgeline {
 
+struct Nothing {
+  KOKKOS_FUNCTION void operator()(int /*item*/) const {}
+};
+
+struct ReadSector {
+  static constexpr std::size_t words = 32 / sizeof(int);
+  int* data;
+  KOKKOS_FUNCTION void operator()(std::size_t sector) const {
+    if (data[sector * words] == 0) data[sector * words] = 1;
+  }
+};
+
 Runtime::Runtime(int device) {
   std::string program = "ridgeline";
   std::string quiet = "--kokkos-disable-warnings";
@@ -19,9 +31,23 @@ Runtime::~Runtime() {
   Kokkos::finalize();
 }
 
+void Runtime::launch_nothing(const std::string& backend) {
+  for_each_worker_space([&](auto tag) {
+    using Space = typename decltype(tag)::Type;
+    if (backend != Traits<Space>::name) return;
+    Kokkos::parallel_for("ridgeline::nothing",
+                         Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(0, 1), Nothing{});
+  });
+}
+
+void Runtime::read_all(int* words, std::size_t count) {
+  Kokkos::parallel_for("ridgeline::evict", count / ReadSector::words, ReadSector{words});
+}
+
 bool Runtime::has_backend(const std::string& name) {
   bool found = false;
-  for_each_worker_space([&](auto space) { found |= name == Traits<typename decltype(space)::Type>::name; });
+  for_each_worker_space(
+      [&](auto space) { found |= name == Traits<typename decltype(space)::Type>::name; });
   return found;
 }
 
@@ -32,7 +58,8 @@ std::string Runtime::kokkos_version() {
 
 std::string Runtime::compiler() {
 #if defined(__CUDACC__)
-  return "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." + std::to_string(__CUDACC_VER_MINOR__);
+  return "nvcc " + std::to_string(__CUDACC_VER_MAJOR__) + "." +
+         std::to_string(__CUDACC_VER_MINOR__);
 #elif defined(__clang__)
   return "clang " __clang_version__;
 #else

@@ -45,7 +45,8 @@ struct PitchedGrid {
 
   template <class Pack>
   bool rows_start_packs() const {
-    return starts_pack<Pack>(data) && row_pitch % Pack::width == 0 && plane_pitch % Pack::width == 0;
+    return starts_pack<Pack>(data) && row_pitch % Pack::width == 0 &&
+           plane_pitch % Pack::width == 0;
   }
 };
 

@@ -26,21 +26,26 @@ struct HostTraits {
 
   /// Shapes of matrix products: in the operands' own precision, and by splitting FP32 into TF32.
   template <class T>
-  using ProductShapes = std::conditional_t<
-      host_vector_registers == 32,
-      ShapeList<HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 0>, HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 8>, HostProduct<T, 8, 3, 384, 1920 / sizeof(T), 8>,
-                HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 0>, HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 4>,
-                HostProduct<T, 12, 2, 384, 2048 / sizeof(T), 8>, HostProduct<T, 14, 2, 256, 3072 / sizeof(T), 8>>,
-      ShapeList<HostProduct<T, 6, 2, 256, 1024 / sizeof(T), 0>, HostProduct<T, 6, 2, 384, 640 / sizeof(T), 0>, HostProduct<T, 6, 2, 384, 640 / sizeof(T), 8>,
-                HostProduct<T, 6, 2, 512, 512 / sizeof(T), 0>>>;
+  using ProductShapes =
+      std::conditional_t<host_vector_registers == 32,
+                         ShapeList<HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 0>,
+                                   HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 8>,
+                                   HostProduct<T, 8, 3, 384, 1920 / sizeof(T), 8>,
+                                   HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 0>,
+                                   HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 4>,
+                                   HostProduct<T, 12, 2, 384, 2048 / sizeof(T), 8>,
+                                   HostProduct<T, 14, 2, 256, 3072 / sizeof(T), 8>>,
+                         ShapeList<HostProduct<T, 6, 2, 256, 1024 / sizeof(T), 0>,
+                                   HostProduct<T, 6, 2, 384, 640 / sizeof(T), 0>,
+                                   HostProduct<T, 6, 2, 384, 640 / sizeof(T), 8>,
+                                   HostProduct<T, 6, 2, 512, 512 / sizeof(T), 0>>>;
   using SplitProductShapes = ShapeList<>;
 
   /// Shapes of plane queues, for stencils that fuse several steps.
   template <class T>
-  using PlaneShapes = ShapeList<HostPlanes<T, 2048 / sizeof(T), 48, 6>,
-                                HostPlanes<T, 2048 / sizeof(T), 48, 8>,
-                                HostPlanes<T, 2048 / sizeof(T), 80, 8>,
-                                HostPlanes<T, 2048 / sizeof(T), 24, 4>>;
+  using PlaneShapes =
+      ShapeList<HostPlanes<T, 2048 / sizeof(T), 48, 6>, HostPlanes<T, 2048 / sizeof(T), 48, 8>,
+                HostPlanes<T, 2048 / sizeof(T), 80, 8>, HostPlanes<T, 2048 / sizeof(T), 24, 4>>;
 
   /// One work item of a streaming loop: so many packs along a row, rows and planes.
   static constexpr int item_packs = 1024;
@@ -52,6 +57,14 @@ struct HostTraits {
   static constexpr int strip_threads = 1;
   static constexpr int strip_lanes = 1;
   static constexpr int strip_columns = 512;
+
+  /// Independent packs that keep the multiply-add units busy.
+  static constexpr int multiply_add_chains = 12;
+  /// Whether a loop over `bytes` should be repeated by each work item on its own part.
+  template <class Space>
+  static bool repeats_in_place(const Space& /*space*/, std::size_t /*bytes*/) {
+    return true;
+  }
 
   /// A launch's fixed cost, in one processor's multiply-adds and in its cell copies.
   static constexpr double launch_multiply_adds = 1e5;
@@ -67,8 +80,8 @@ struct HostTraits {
 
   static constexpr int scratch_level = 1;
 
-  /// The alignment of `bytes` of scratch, and how much to ask Kokkos for in order to have it. Scratch
-  /// that fills much of a second-level cache goes on huge pages.
+  /// The alignment of `bytes` of scratch, and how much to ask Kokkos for in order to have it.
+  /// Scratch that fills much of a second-level cache goes on huge pages.
   RIDGELINE_INLINE static constexpr std::size_t scratch_alignment(std::size_t bytes) {
     return bytes >= huge_page_bytes / 8 ? huge_page_bytes : 64;
   }
@@ -79,7 +92,8 @@ struct HostTraits {
   template <class T, class Team>
   RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
     const std::size_t bytes = elements * sizeof(T);
-    auto* start = static_cast<char*>(team.team_scratch(scratch_level).get_shmem(scratch_request(bytes)));
+    auto* start =
+        static_cast<char*>(team.team_scratch(scratch_level).get_shmem(scratch_request(bytes)));
     start += -reinterpret_cast<std::uintptr_t>(start) % scratch_alignment(bytes);
     prefer_huge_pages(start, round_up(bytes, scratch_alignment(bytes)));
     return reinterpret_cast<T*>(start);
@@ -87,15 +101,17 @@ struct HostTraits {
 
   /// The system's own copy, a share for each processor.
   template <class Space>
-  static void library_copy(const Space& space, void* target, const void* source, std::size_t bytes) {
+  static void library_copy(const Space& space, void* target, const void* source,
+                           std::size_t bytes) {
     const int shares = Traits<Space>::processors(space);
     const auto share = round_up<std::size_t>(ceil_div<std::size_t>(bytes, shares), 64);
-    Kokkos::parallel_for("ridgeline::library_copy",
-                         Kokkos::RangePolicy<Space>(space, 0, shares).set_chunk_size(1), [=](std::size_t part) {
-      const std::size_t begin = lesser(bytes, part * share);
-      std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin,
-                  lesser(share, bytes - begin));
-    });
+    Kokkos::parallel_for(
+        "ridgeline::library_copy", Kokkos::RangePolicy<Space>(space, 0, shares).set_chunk_size(1),
+        [=](std::size_t part) {
+          const std::size_t begin = lesser(bytes, part * share);
+          std::memcpy(static_cast<char*>(target) + begin, static_cast<const char*>(source) + begin,
+                      lesser(share, bytes - begin));
+        });
   }
 
   /// Waits until the team has finished with scratch, and all but the newest `Pending` panels that

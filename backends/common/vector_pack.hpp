@@ -74,12 +74,37 @@ struct VectorPack {
 #endif
   }
   /// Starts to bring `address` into the second-level cache.
-  RIDGELINE_INLINE static void prefetch(const T* address) { __builtin_prefetch(address, 0, 2); }
+  RIDGELINE_INLINE static void prefetch(const T* address) {
+    __builtin_prefetch(address, 0, 2);
+    asm volatile("");  // or GCC deletes any function that does nothing else
+  }
   /// The same, into the first level.
-  RIDGELINE_INLINE static void prefetch_near(const T* address) { __builtin_prefetch(address, 0, 3); }
+  RIDGELINE_INLINE static void prefetch_near(const T* address) {
+    __builtin_prefetch(address, 0, 3);
+  }
 
-  RIDGELINE_INLINE T operator[](int lane) const { return lanes[lane]; }
-  RIDGELINE_INLINE void set(int lane, T value) { lanes[lane] = value; }
+  /// Adds factor * other in place. Given the expression, GCC reorders the steps of an unrolled tile
+  /// and moves its sums from register to register until they no longer fit.
+  RIDGELINE_INLINE void add_product(const VectorPack& factor, const VectorPack& other) {
+#if defined(__FMA__) && !defined(NOASM)
+    Lanes sum = lanes;
+    if constexpr (std::is_same_v<T, float>) {
+      asm volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(factor.lanes), "v"(other.lanes));
+    } else {
+      asm volatile("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(factor.lanes), "v"(other.lanes));
+    }
+    lanes = sum;
+#else
+    lanes += factor.lanes * other.lanes;
+#endif
+  }
+
+  RIDGELINE_INLINE T operator[](int lane) const {
+    return lanes[lane];
+  }
+  RIDGELINE_INLINE void set(int lane, T value) {
+    lanes[lane] = value;
+  }
 
   /// Each lane's left neighbour, the first taken from the end of `left`.
   RIDGELINE_INLINE VectorPack after(const VectorPack& left) const {

@@ -2,9 +2,11 @@
 #include "ridgeline/backends/common/device.hpp"
 
 #include <fmt/format.h>
+#include <nvtx3/nvToolsExt.h>
 
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/backends/cuda/check.hpp"
+#include "ridgeline/backends/cuda/counters.hpp"
 
 namespace ridgeline {
 namespace {
@@ -15,15 +17,16 @@ Processor describe_gpu(int device) {
   int count = 0;
   check(cudaGetDeviceCount(&count), "no usable GPU");
   if (device >= count) {
-    throw std::runtime_error(fmt::format("there is no device {}; this machine has {}, numbered from 0",
-                                         device, count));
+    throw std::runtime_error(
+        fmt::format("there is no device {}; this machine has {}, numbered from 0", device, count));
   }
   cudaDeviceProp facts{};
   check(cudaGetDeviceProperties(&facts, device), "reading the GPU's properties");
   const int built_for = std::stoi(Runtime::isa().substr(3));
   if (built_for / 10 != facts.major || built_for % 10 > facts.minor) {
-    throw std::runtime_error(fmt::format("the worker was built for sm_{}, but {} needs RIDGELINE_CUDA_ARCH={}{}",
-                                         built_for, facts.name, facts.major, facts.minor));
+    throw std::runtime_error(
+        fmt::format("the worker was built for sm_{}, but {} needs RIDGELINE_CUDA_ARCH={}{}",
+                    built_for, facts.name, facts.major, facts.minor));
   }
   std::size_t free = 0;
   std::size_t total = 0;
@@ -37,8 +40,9 @@ Processor describe_gpu(int device) {
   gpu.cores = facts.multiProcessorCount;
   gpu.threads = gpu.cores * facts.maxThreadsPerMultiProcessor;
   // L1 shares its memory with shared memory, whose limit is the nearest size that CUDA reports.
-  gpu.caches = {{1, static_cast<std::int64_t>(facts.sharedMemPerMultiprocessor), gpu.cores, {}, 128},
-                {2, facts.l2CacheSize, 1, {}, 128}};
+  gpu.caches = {
+      {1, static_cast<std::int64_t>(facts.sharedMemPerMultiprocessor), gpu.cores, {}, 128},
+      {2, facts.l2CacheSize, 1, {}, 128}};
   gpu.memory_bytes = static_cast<std::int64_t>(total);
   gpu.free_bytes = static_cast<std::int64_t>(free);
   gpu.compute_capability = fmt::format("{}.{}", facts.major, facts.minor);
@@ -50,7 +54,9 @@ Processor describe_gpu(int device) {
 class CudaDevice final : public Device {
  public:
   CudaDevice(const Processor& gpu, int device)
-      : junk_bytes_(3 * static_cast<std::size_t>(gpu.caches.back().bytes)), runtime_(device) {}
+      : device_(device),
+        junk_bytes_(3 * static_cast<std::size_t>(gpu.caches.back().bytes)),
+        runtime_(device) {}
 
   void fence() override {
     check(cudaGetLastError(), "launching a kernel");
@@ -64,9 +70,22 @@ class CudaDevice final : public Device {
       junk_.reset(memory);
     }
     check(cudaMemsetAsync(junk_.get(), 1, junk_bytes_), "evicting the caches");
+    // Reading leaves clean lines, so the next run does not pay to write ours back.
+    Runtime::read_all(static_cast<int*>(junk_.get()), junk_bytes_ / sizeof(int));
   }
 
+  void launch_nothing() override { Runtime::launch_nothing("cuda"); }
+
+  CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
+                     double /*seconds*/) override {
+    return cuda::count_gpu_caches(device_, prepare, run);
+  }
+
+  void begin_range(const std::string& name) override { nvtxRangePushA(name.c_str()); }
+  void end_range() override { nvtxRangePop(); }
+
  private:
+  int device_;
   std::size_t junk_bytes_;
   Runtime runtime_;
   std::unique_ptr<void, cudaError_t (*)(void*)> junk_{nullptr, cudaFree};

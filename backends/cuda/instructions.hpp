@@ -71,8 +71,8 @@ RIDGELINE_INLINE T from_next_lane(T value) {
   return value;
 }
 
-// Tensor-core products of a warp: sums (16x8) += tall (16x8) times flat (8x8). With g = lane / 4 and
-// t = lane % 4, a lane holds
+// Tensor-core products of a warp: sums (16x8) += tall (16x8) times flat (8x8). With g = lane / 4
+// and t = lane % 4, a lane holds
 //   tall: (g, t), (g + 8, t), (g, t + 4), (g + 8, t + 4)
 //   flat: (t, g), (t + 4, g)
 //   sums: (g, 2t), (g, 2t + 1), (g + 8, 2t), (g + 8, 2t + 1).
@@ -105,7 +105,8 @@ RIDGELINE_INLINE void tensor_multiply_add([[maybe_unused]] float (&sums)[4],
       "{%0,%1,%2,%3};"
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
       : "r"(__float_as_uint(tall[0])), "r"(__float_as_uint(tall[1])), "r"(__float_as_uint(tall[2])),
-        "r"(__float_as_uint(tall[3])), "r"(__float_as_uint(flat[0])), "r"(__float_as_uint(flat[1])));
+        "r"(__float_as_uint(tall[3])), "r"(__float_as_uint(flat[0])),
+        "r"(__float_as_uint(flat[1])));
 #endif
 }
 

@@ -1,5 +1,5 @@
-// A queue of 2D tiles for GPUs. Each thread keeps a patch of every plane in registers, one pack wide
-// and `Rows` high. Neighbours along x come by warp shuffle, and along y through shared memory.
+// A queue of 2D tiles for GPUs. Each thread keeps a patch of every plane in registers, one pack
+// wide and `Rows` high. Neighbours along x come by warp shuffle, and along y through shared memory.
 #pragma once
 
 #include <string>
@@ -10,7 +10,7 @@ namespace ridgeline::cuda {
 
 /// `CostPercent` is the measured time to update a cell at one level, against copying it.
 template <class T, int Lanes, int Bands, int Rows, int Levels, int Teams, int CostPercent,
-          int Sector = 32>
+          int Prefetch = 3>
 struct Planes {
   using Scalar = T;
   using Pack = ArrayPack<T, 16 / sizeof(T)>;
@@ -21,29 +21,34 @@ struct Planes {
   static constexpr int tile_width = Lanes * Pack::width;
   static constexpr int tile_height = Bands * Rows;
   static constexpr int row_granule = Rows;
-  static constexpr int store_granule = Sector / sizeof(T);  // writing part of a sector is slow
+  static constexpr int store_granule = 32 / sizeof(T);  // writing part of a sector is slow
   static constexpr int lookahead = 1;
+  static constexpr int prefetch_planes = Prefetch;
   static constexpr bool fixed_patch = true;
   static constexpr double traffic_cost = 0.4;
   static constexpr double update_cost = CostPercent / 100.0;
 
   static std::string name() {
     return std::to_string(tile_width) + "x" + std::to_string(tile_height) + "x" +
-           std::to_string(Levels) + "-t" + std::to_string(threads) + "a" + std::to_string(Sector);
+           std::to_string(Levels) + "-t" + std::to_string(threads) + "a" + std::to_string(Prefetch);
   }
   static std::string primitives() { return "warp shuffles"; }
 
   // The top and bottom row of every patch, at every level.
   static constexpr int edges_size = 2 * threads * Pack::width;
-  RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) { return Levels * edges_size; }
+  RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) {
+    return Levels * edges_size;
+  }
   static_assert(Levels * edges_size * sizeof(T) + 8 * (threads + 2) + 256 <= 48 * 1024,
                 "Kokkos gives a team 48 KB of shared memory, and keeps 8 bytes a thread of it");
 
   class Patch {
    public:
     RIDGELINE_INLINE Patch(int thread, T* scratch, int width, int height, int /*used_levels*/)
-        : column_(thread % Lanes * Pack::width), row_(thread / Lanes * Rows),
-          at_west_(column_ == 0), at_east_(column_ + Pack::width >= width),
+        : column_(thread % Lanes * Pack::width),
+          row_(thread / Lanes * Rows),
+          at_west_(column_ == 0),
+          at_east_(column_ + Pack::width >= width),
           top_(scratch + thread * Pack::width),
           north_(row_ == 0 ? top_ : top_ + to_bottom - tile_width),
           south_(row_ + Rows >= height ? top_ + to_bottom : top_ + tile_width) {}

@@ -14,7 +14,9 @@ template <class T, int Rows, int Columns, int Pitch, int Threads, int Width>
 class RectangleCopy {
  public:
   RIDGELINE_INLINE RectangleCopy(const StridedMatrix<const T>& matrix, int thread)
-      : row_(thread / lanes), column_(thread % lanes * Width), row_stride_(matrix.row_stride),
+      : row_(thread / lanes),
+        column_(thread % lanes * Width),
+        row_stride_(matrix.row_stride),
         column_stride_(Width > 1 ? 1 : matrix.column_stride),
         source_(matrix.data + row_ * row_stride_ + column_ * column_stride_) {}
 
@@ -69,8 +71,7 @@ struct Product {
   static constexpr double staging_cost = 0;
 
   static std::string name() {
-    return std::to_string(Rows) + "x" + std::to_string(Columns) + "x" + std::to_string(Depth) +
-           "-t" + std::to_string(threads) + "s" + std::to_string(Stages) + "w" + std::to_string(WarpTile::warp_rows) + "c" + std::to_string(CostPercent);
+    return std::to_string(Rows) + "x" + std::to_string(Columns) + "x" + std::to_string(Depth);
   }
   static std::string primitives() { return WarpTile::primitives; }
 
@@ -79,7 +80,8 @@ struct Product {
   RIDGELINE_INLINE static constexpr int left_size(int /*rows*/) { return Rows * left_pitch; }
   RIDGELINE_INLINE static constexpr int right_size(int /*columns*/) { return Depth * right_pitch; }
   static_assert(Stages * (Rows * left_pitch + Depth * right_pitch) * sizeof(Scalar) +
-                        8 * (threads + 2) + 256 <= 48 * 1024,
+                        8 * (threads + 2) + 256 <=
+                    48 * 1024,
                 "Kokkos gives a team 48 KB of shared memory, and keeps 8 bytes a thread of it");
 
   template <bool Packed>
@@ -87,7 +89,9 @@ struct Product {
    public:
     RIDGELINE_INLINE Stager(const StridedMatrix<const Scalar>& left,
                             const StridedMatrix<const Scalar>& right, int thread)
-        : left_(left, thread), right_(right, thread), rows_(static_cast<int>(left.rows)),
+        : left_(left, thread),
+          right_(right, thread),
+          rows_(static_cast<int>(left.rows)),
           columns_(static_cast<int>(right.columns)) {}
 
     RIDGELINE_INLINE void copy(Scalar* left_panel, Scalar* right_panel, int steps) {

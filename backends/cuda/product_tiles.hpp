@@ -1,7 +1,7 @@
 // Register tiles of a matrix product on a GPU. The threads' tiles together cover the team's block.
 //
-// Every tile runs one step behind its reads: multiply_add() leaves the panel's last step pending, to
-// be done behind the next barrier while the first reads of the next panel are still under way.
+// Every tile runs one step behind its reads: multiply_add() leaves the panel's last step pending,
+// to be done behind the next barrier while the first reads of the next panel are still under way.
 #pragma once
 
 #include <type_traits>
@@ -36,7 +36,8 @@ struct ScalarTile {
       for (int k = 0; k < Depth; ++k) {
         Pack across[packs];
         RIDGELINE_UNROLL
-        for (int j = 0; j < packs; ++j) across[j] = Pack::load(right + k * RightPitch + j * 8 * width);
+        for (int j = 0; j < packs; ++j)
+          across[j] = Pack::load(right + k * RightPitch + j * 8 * width);
         if (k % width == 0) {
           RIDGELINE_UNROLL
           for (int i = 0; i < Rows; ++i) run[i] = Pack::load(left + 4 * i * LeftPitch + k);
@@ -99,7 +100,9 @@ struct TensorTile {
   class Registers {
    public:
     RIDGELINE_INLINE Registers(int lane, int warp_row, int warp_column)
-        : warp_row_(warp_row), group_(lane / 4), pair_(lane % 4 * 2),
+        : warp_row_(warp_row),
+          group_(lane / 4),
+          pair_(lane % 4 * 2),
           column_(warp_column + lane / 4 * 2) {}
 
     RIDGELINE_INLINE void multiply_add(const T* left_panel, const T* right_panel) {
@@ -132,7 +135,8 @@ struct TensorTile {
       RIDGELINE_UNROLL
       for (int i = 0; i < down; ++i) {
         RIDGELINE_UNROLL
-        for (int j = 0; j < across; ++j) accumulate(sums_[i][j], pending_.tall[j], pending_.flat[i]);
+        for (int j = 0; j < across; ++j)
+          accumulate(sums_[i][j], pending_.tall[j], pending_.flat[i]);
       }
     }
 
@@ -158,7 +162,8 @@ struct TensorTile {
     };
 
     template <int Count>
-    RIDGELINE_INLINE static void split(const T (&values)[Count], T (&high)[Count], T (&low)[Count]) {
+    RIDGELINE_INLINE static void split(const T (&values)[Count], T (&high)[Count],
+                                       T (&low)[Count]) {
       RIDGELINE_UNROLL
       for (int i = 0; i < Count; ++i) {
         high[i] = nearest_tf32(values[i]);

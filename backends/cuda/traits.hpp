@@ -20,32 +20,25 @@ inline constexpr bool has_fp64_tensor_cores =
     oldest_arch == 80 || oldest_arch == 90 || oldest_arch == 100;
 
 // Tile, block rows, columns and depth, stages, teams a multiprocessor, cost.
-using Fp32Products = ShapeList<
-    Product<ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
-    Product<ScalarTile<float, 8, 8>, 32, 128, 16, 2, 6, 101>, //LAB
-    Product<ScalarTile<float, 12, 8>, 96, 128, 16, 2, 2, 102>, //LAB
-    Product<ScalarTile<float, 8, 8>, 128, 64, 16, 2, 3, 103>,
-    Product<ScalarTile<float, 8, 4>, 64, 64, 16, 3, 4, 107>,
-    Product<ScalarTile<float, 4, 4>, 32, 64, 16, 4, 4, 133>>;
-using Fp64TensorProducts = ShapeList<
-    Product<TensorTile<double, 64, 32>, 64, 128, 8, 3, 2, 100>,
-    Product<TensorTile<double, 64, 32>, 128, 64, 8, 3, 2, 104>,
-    Product<TensorTile<double, 32, 32>, 64, 64, 8, 4, 3, 113>,
-    Product<TensorTile<double, 16, 32>, 32, 64, 8, 4, 4, 165>>;
+using Fp32Products = ShapeList<Product<ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
+                               Product<ScalarTile<float, 8, 8>, 128, 64, 16, 2, 3, 103>,
+                               Product<ScalarTile<float, 8, 4>, 64, 64, 16, 3, 4, 107>,
+                               Product<ScalarTile<float, 4, 4>, 32, 64, 16, 4, 4, 133>>;
+using Fp64TensorProducts = ShapeList<Product<TensorTile<double, 64, 32>, 64, 128, 8, 3, 2, 100>,
+                                     Product<TensorTile<double, 64, 32>, 128, 64, 8, 3, 2, 104>,
+                                     Product<TensorTile<double, 32, 32>, 64, 64, 8, 4, 3, 113>,
+                                     Product<TensorTile<double, 16, 32>, 32, 64, 8, 4, 4, 165>>;
 using Fp64ScalarProducts = ShapeList<Product<ScalarTile<double, 8, 4>, 64, 64, 8, 3, 2, 100>>;
-using Tf32Products = ShapeList<
-    Product<TensorTile<float, 64, 32>, 128, 128, 16, 2, 1, 100>,
-    Product<TensorTile<float, 32, 32>, 64, 64, 16, 3, 3, 118>>;
+using Tf32Products = ShapeList<Product<TensorTile<float, 64, 32>, 128, 128, 16, 2, 1, 100>,
+                               Product<TensorTile<float, 32, 32>, 64, 64, 16, 3, 3, 118>>;
 
 // Scalar, lanes along x, bands along y, rows a band, levels, teams a multiprocessor, cost.
-using Fp32Planes = ShapeList<
-    Planes<float, 16, 16, 4, 4, 1, 15>,
-    Planes<float, 16, 16, 4, 4, 1, 15, 16>, //LAB
-    Planes<float, 16, 8, 4, 4, 2, 15>, //LAB
-    Planes<float, 16, 16, 4, 5, 1, 15>, //LAB
-    Planes<float, 32, 8, 4, 4, 1, 15>>;
-using Fp64Planes = ShapeList<
-    Planes<double, 32, 8, 4, 4, 1, 15>>;
+using Fp32Planes =
+    ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 16, 16, 4, 4, 1, 15, 2>,  // LAB
+              Planes<float, 16, 16, 4, 4, 1, 15, 5>,                                      // LAB
+              Planes<float, 16, 16, 4, 5, 1, 15, 3>,                                      // LAB
+              Planes<float, 32, 8, 4, 4, 1, 15>>;
+using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
 
 }  // namespace cuda
 
@@ -77,6 +70,12 @@ struct Traits<Kokkos::Cuda> {
   static constexpr int strip_lanes = 32;
   static constexpr int strip_columns = 4;
 
+  static constexpr int multiply_add_chains = 4;
+  // Only where the loop is meant to stay in L1: few items are resident at once, so any size would.
+  static bool repeats_in_place(const Kokkos::Cuda& space, std::size_t bytes) {
+    return bytes <= space.cuda_device_prop().sharedMemPerMultiprocessor * processors(space) / 4;
+  }
+
   static constexpr double launch_multiply_adds = 6e5;
   static constexpr double launch_cell_copies = 8e3;
   static constexpr double partial_sum_cost = 60;
@@ -86,16 +85,20 @@ struct Traits<Kokkos::Cuda> {
 
   static constexpr int scratch_level = 0;
   static constexpr std::size_t scratch_alignment = 128;
-  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) { return bytes + scratch_alignment; }
+  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) {
+    return bytes + scratch_alignment;
+  }
 
   static int processors(const Kokkos::Cuda& space) {
     return space.cuda_device_prop().multiProcessorCount;
   }
   static std::string device_key(const Kokkos::Cuda& space) { return space.cuda_device_prop().name; }
 
-  static void library_copy(const Kokkos::Cuda& space, void* target, const void* source, std::size_t bytes) {
-    cuda::check(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, space.cuda_stream()),
-                "copying on the GPU");
+  static void library_copy(const Kokkos::Cuda& space, void* target, const void* source,
+                           std::size_t bytes) {
+    cuda::check(
+        cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, space.cuda_stream()),
+        "copying on the GPU");
   }
 
   // Going through a shared-memory address tells the compiler which memory this is.

@@ -8,6 +8,7 @@
 
 #include "ridgeline/backends/common/host_facts.hpp"
 #include "ridgeline/backends/common/runtime.hpp"
+#include "ridgeline/backends/openmp/counters.hpp"
 
 namespace ridgeline {
 namespace {
@@ -31,14 +32,16 @@ std::string own_cpus() {
 
 class HostDevice final : public Device {
  public:
-  explicit HostDevice(Processor cpu) : cpu_(std::move(cpu)), runtime_(0) {}
+  explicit HostDevice(const Backend& backend)
+      : name_(backend.name), cpu_(backend.processor.value()), runtime_(0) {}
 
   // Every host launch has finished by the time it returns.
   void fence() override {}
 
   void evict_caches() override {
     std::int64_t cached = 0;
-    for (const CacheLevel& cache : cpu_.caches) cached += reachable_bytes(cache, omp_get_max_threads());
+    for (const CacheLevel& cache : cpu_.caches)
+      cached += reachable_bytes(cache, omp_get_max_threads());
     const auto words = static_cast<std::size_t>(std::max<std::int64_t>(3 * cached, 64 << 20)) / 8;
     if (junk_.empty()) junk_.assign(words, 1);
     // Reading leaves clean lines, so the next run does not pay to write ours back.
@@ -58,7 +61,18 @@ class HostDevice final : public Device {
     return text;
   }
 
+  void launch_nothing() override {
+    Runtime::launch_nothing(name_);
+  }
+
+  CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
+                     double seconds) override {
+    return count_cpu_caches(prepare, run, seconds,
+                            cpu_.caches.empty() ? 64 : cpu_.caches.front().line_bytes.value_or(64));
+  }
+
  private:
+  std::string name_;
   Processor cpu_;
   Runtime runtime_;
   std::vector<std::int64_t> junk_;
@@ -80,7 +94,7 @@ std::vector<Backend> describe_backends(int /*device*/) {
 }
 
 std::unique_ptr<Device> open_device(const Backend& backend, int /*device*/) {
-  return std::make_unique<HostDevice>(backend.processor.value());
+  return std::make_unique<HostDevice>(backend);
 }
 
 }  // namespace ridgeline

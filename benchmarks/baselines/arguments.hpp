@@ -24,7 +24,8 @@ struct DiffusionArguments {
   std::int64_t steps;
   T rate;
 
-  /// Calls `pass(from, to, count)`, at most `fused` steps at a time, so that the last ends in `out`.
+  /// Calls `pass(from, to, count)`, at most `fused` steps at a time, so that the last ends in
+  /// `out`.
   template <class Pass>
   void in_passes(int fused, const Pass& pass) const {
     const T* from = in;

@@ -28,7 +28,9 @@ struct CopyCeiling {
   class Case {
    public:
     Case(const Space& space, const Problem& problem)
-        : space_(space), count_(problem["n"]), in_("ridgeline::copy::in", count_),
+        : space_(space),
+          count_(problem["n"]),
+          in_("ridgeline::copy::in", count_),
           out_("ridgeline::copy::out", count_) {
       fill_random(in_.host(), count_, 1);
       in_.upload();
@@ -38,17 +40,19 @@ struct CopyCeiling {
     Check check() { return check_stream<T>(out_.download(), in_.host(), 0, in_.host(), count_); }
 
     static std::vector<Variant> variants() {
-      Variant fastest = variant<Case>(
-          "ceiling", [](Case& self, const std::string& way) { self.run(way); },
-          {"streaming-stores", "plain-stores", "library"});
+      Variant fastest =
+          variant<Case>("ceiling", [](Case& self, const std::string& way) { self.run(way); },
+                        {"streaming-stores", "plain-stores", "library"});
       fastest.fastest_shape = true;
       return {fastest};
     }
 
    private:
     void run(const std::string& way) {
-      if (way == "library") return Traits<Space>::library_copy(space_, out_.data(), in_.data(), count_ * sizeof(T));
-      const auto copy = way == "plain-stores" ? stream<false, false, Space, T> : stream<false, true, Space, T>;
+      if (way == "library")
+        return Traits<Space>::library_copy(space_, out_.data(), in_.data(), count_ * sizeof(T));
+      const auto copy = way == "streaming-stores" ? stream<false, true, Space, T>
+                                                  : stream<false, false, Space, T>;
       copy(space_, out_.data(), in_.data(), 0, in_.data(), count_, 1, true);
     }
 

@@ -18,8 +18,9 @@ inline std::int64_t beyond_caches(const Target& target) {
   return bytes / target.word_bytes;
 }
 
-/// A work item takes `span` packs, `repeats` times over. Items past the arrays' end start again.
-template <class Pack, bool Triad, bool Streaming>
+/// A work item takes every `Stride`-th pack of its stretch, `repeats` times over. A stretch is
+/// `span` packs long and shared by `Stride` items. Items past the arrays' end start again.
+template <class Pack, bool Triad, bool Streaming, int Stride>
 struct Stream {
   using T = typename Pack::Scalar;
   T* out;
@@ -36,18 +37,20 @@ struct Stream {
 
   KOKKOS_FUNCTION void operator()(int item) const {
     const Stream own = *this;
-    const Index begin = (item < items ? item : item % items) * span * Pack::width;
-    const Index end = lesser(begin + span * Pack::width, count);
-    const Index whole = end - (end - begin) % Pack::width;
+    item %= items;
+    const Index start = item / Stride * span * Pack::width;
+    const Index end = lesser(start + span * Pack::width, count);
+    const Index whole = end - (end - start) % Pack::width;
     for (int repeat = 0; repeat < repeats; ++repeat) {
       RIDGELINE_UNROLL_BY(4)
-      for (Index at = begin; at < whole; at += Pack::width) {
+      for (Index at = start + item % Stride * Pack::width; at < whole; at += Stride * Pack::width) {
         const Pack value = own.combine(Pack::load(own.first + at), Pack::load(own.second + at));
         Streaming ? value.stream(own.out + at) : value.store(own.out + at);
       }
       asm volatile("" ::: "memory");  // every repeat is done
     }
-    for (Index at = whole; at < end; ++at) out[at] = combine(first[at], second[at]);
+    for (Index at = whole; at < end && item % Stride == 0; ++at)
+      out[at] = combine(first[at], second[at]);
     if (Streaming) Pack::finish_streaming();
   }
 };
@@ -59,15 +62,18 @@ void stream(const Space& space, T* out, const T* first, T factor, const T* secon
             Index repeats, bool in_place) {
   using Pack = typename Traits<Space>::template Pack<T>;
   const auto packs = ceil_div<Index>(count, Pack::width);
-  const Index span =
-      Traits<Space>::item_packs == 1 ? 1 : ceil_div<Index>(packs, Traits<Space>::processors(space));
-  const int items = league_size(ceil_div(packs, span));
-  using Policy = Kokkos::RangePolicy<Space, typename Traits<Space>::ItemBounds, Kokkos::IndexType<int>>;
+  // Lanes take one pack each; but in cache, several, or starting the items would take the time.
+  constexpr int lanes = Traits<Space>::strip_lanes;
+  const Index span = lanes == 1 ? ceil_div<Index>(packs, Traits<Space>::processors(space))
+                                : lanes * (in_place || repeats == 1 ? 1 : 4);
+  const int items = league_size(ceil_div(packs, span) * lanes);
+  using Policy =
+      Kokkos::RangePolicy<Space, typename Traits<Space>::ItemBounds, Kokkos::IndexType<int>>;
   Kokkos::parallel_for(
       Triad ? "ridgeline::triad" : "ridgeline::copy",
       Policy(space, 0, league_size(in_place ? items : items * repeats)).set_chunk_size(1),
-      Stream<Pack, Triad, Streaming>{out, first, second, factor, count, span, items,
-                                     in_place ? league_size(repeats) : 1});
+      Stream<Pack, Triad, Streaming, lanes>{out, first, second, factor, count, span, items,
+                                            in_place ? league_size(repeats) : 1});
 }
 
 }  // namespace ridgeline

@@ -2,7 +2,8 @@
 // the check are the kernel's own.
 //
 //   const bool added = add_baseline<MatmulArguments>("matmul", "native", Runs::on_gpu,
-//                                                    [](const auto& arguments) { launch(arguments); });
+//                                                    [](const auto& arguments) { launch(arguments);
+//                                                    });
 #pragma once
 
 #include <string>
@@ -29,8 +30,8 @@ Prepared prepared(Run run) {
 
 /// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
 template <template <class> class Arguments, class Prepare>
-bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role, Runs where,
-                           const Prepare& prepare) {
+bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role,
+                           Runs where, const Prepare& prepare) {
   const auto add = [&](auto word, const char* precision) {
     const auto bind = [prepare](Workload& workload, const std::string& /*shape*/) {
       return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
@@ -45,10 +46,9 @@ bool add_prepared_baseline(const std::string& kernel, const std::string& name, R
 /// For hand-written code: `run(Arguments<T>)` is what gets timed, in both precisions.
 template <template <class> class Arguments, class Run>
 bool add_baseline(const std::string& kernel, const std::string& name, Runs where, const Run& run) {
-  return add_prepared_baseline<Arguments>(kernel, name, Role::native, where,
-                                          [run](const auto& arguments) {
-                                            return prepared([=] { return run(arguments); });
-                                          });
+  return add_prepared_baseline<Arguments>(
+      kernel, name, Role::native, where,
+      [run](const auto& arguments) { return prepared([=] { return run(arguments); }); });
 }
 
 }  // namespace ridgeline

@@ -30,18 +30,21 @@ class Buffer {
   using View = Kokkos::View<T*, typename Space::memory_space>;
 
   Buffer(const std::string& label, std::int64_t count)
-      : view_(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), static_cast<std::size_t>(count)) {}
+      : view_(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
+              static_cast<std::size_t>(count)) {}
 
   const View& view() const { return view_; }
   T* data() const { return view_.data(); }
 
   /// Memory that the host can write for upload(). On a CPU it is the array itself.
   T* host() {
-    if constexpr (Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename Space::memory_space>::accessible) {
+    if constexpr (Kokkos::SpaceAccessibility<Kokkos::HostSpace,
+                                             typename Space::memory_space>::accessible) {
       return view_.data();
     } else {
       if (mirror_.size() != view_.size()) {
-        mirror_ = Mirror(Kokkos::view_alloc(Kokkos::WithoutInitializing, view_.label()), view_.size());
+        mirror_ =
+            Mirror(Kokkos::view_alloc(Kokkos::WithoutInitializing, view_.label()), view_.size());
       }
       return mirror_.data();
     }

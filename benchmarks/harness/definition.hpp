@@ -7,7 +7,8 @@
 //   template <Space, T> struct Case     made from (space, problem), with reset(), check(), and
 //                                       either run() or a static variants()
 //
-// and optionally summary, is_ceiling, default_steps(size, target) and Case::arguments().
+// and optionally summary, is_ceiling, outermost_axis, default_steps(size, target) and
+// Case::arguments().
 #pragma once
 
 #include <iterator>
@@ -30,6 +31,8 @@ template <class T>
 using Summary = decltype(T::summary);
 template <class T>
 using IsCeiling = decltype(T::is_ceiling);
+template <class T>
+using OutermostAxis = decltype(T::outermost_axis);
 template <class T>
 using DefaultSteps = decltype(&T::default_steps);
 template <class T>
@@ -75,7 +78,9 @@ namespace detail {
 template <class Definition, class Space, class T>
 Implementation implement() {
   using Case = typename Definition::template Case<Space, T>;
-  Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}};
+  Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}, [] {
+                                  return Traits<Space>::device_key(Space());
+                                }};
   implementation.make = [](const Problem& problem) -> std::unique_ptr<Workload> {
     return std::make_unique<CaseWorkload<Case>>(Space(), problem);
   };
@@ -102,6 +107,8 @@ bool register_kernel() {
   kernel.default_sizes = Definition::default_sizes;
   kernel.is_ceiling = detail::has<detail::IsCeiling, Definition>;
   if constexpr (detail::has<detail::Summary, Definition>) kernel.summary = Definition::summary;
+  if constexpr (detail::has<detail::OutermostAxis, Definition>)
+    kernel.outermost_axis = Definition::outermost_axis;
   if constexpr (detail::has<detail::DefaultSteps, Definition>) {
     kernel.default_steps = Definition::default_steps;
   }

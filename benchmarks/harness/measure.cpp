@@ -4,6 +4,9 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
+
+#include "ridgeline/benchmarks/harness/simulation.hpp"
 
 namespace ridgeline {
 namespace {
@@ -24,12 +27,16 @@ std::string fastest_shape(const Sampler& sampler, Workload& workload, const Vari
   return best;
 }
 
+std::int64_t passes_of(const Mapping& mapping, const Record& row) {
+  return (row.size.steps() + mapping.fused_steps - 1) / mapping.fused_steps;
+}
+
 void note_mapping(const Mapping& mapping, Record& row) {
   if (!mapping.shape.empty()) row.shape = mapping.shape;
   if (!mapping.primitives.empty()) row.primitives = mapping.primitives;
   if (mapping.slices > 1) row.details["slices"] = std::to_string(mapping.slices);
   const std::int64_t steps = row.size.steps();
-  const std::int64_t passes = (steps + mapping.fused_steps - 1) / mapping.fused_steps;
+  const std::int64_t passes = passes_of(mapping, row);
   row.effective_bandwidth = passes < steps;
   row.least_bytes = row.effective_bandwidth ? row.bytes / steps * passes : row.bytes;
 }
@@ -37,13 +44,53 @@ void note_mapping(const Mapping& mapping, Record& row) {
 void note_doubts(const Timing& timing, Record& row) {
   if (!timing.noise) {
     row.warnings.push_back(fmt::format("only {} sample{}, too few to know the noise",
-                                       timing.samples.size(), timing.samples.size() == 1 ? "" : "s"));
+                                       timing.samples.size(),
+                                       timing.samples.size() == 1 ? "" : "s"));
   } else if (*timing.noise > noisy) {
-    row.warnings.push_back(fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise));
+    row.warnings.push_back(
+        fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise));
   }
 }
 
+/// Says which problem the figures were counted on.
+CacheFigures labelled(CacheFigures figures, const Record& row) {
+  figures.size = row.size;
+  figures.least_bytes = row.least_bytes;
+  figures.executed_flops = row.executed_flops;
+  figures.threads = row.threads;
+  return figures;
+}
+
 }  // namespace
+
+void run_for_counters(const Bench& bench, Workload& workload, const Variant& variant, Record& row) {
+  const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
+  Mapping mapping;
+  const auto run = [&] {
+    mapping = prepared.run();
+    bench.device.fence();
+  };
+  const auto prepare = [&] {
+    run();
+    if (bench.settings.cold) bench.device.evict_caches();
+    bench.device.fence();
+  };
+  // Counters that take turns need some tens of milliseconds for each to have had its share.
+  const CacheFigures figures = bench.device.count(prepare, run, bench.settings.cold ? 0 : 0.05);
+  note_mapping(mapping, row);
+  row.cache = figures.source == CacheSource::unavailable ? figures : labelled(figures, row);
+}
+
+void run_for_simulator(Workload& workload, const Variant& variant, Record& row) {
+  const std::string shape = row.shape.value_or("");
+  const Prepared prepared = variant.prepare(workload, shape);
+  // A first call's own costs would show beside a small problem. A large one is too slow to run
+  // twice.
+  Mapping mapping = row.flops + row.bytes < 8'000'000 ? prepared.run() : Mapping{};
+  simulate([&] { mapping = prepared.run(); });
+  note_mapping(mapping, row);
+  row.cache = labelled({}, row);
+}
 
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row) {
   const Sampler sampler(bench.device, bench.settings, bench.clock);
@@ -55,8 +102,17 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
   row.affinity = bench.device.affinity();
 
   Mapping mapping;
-  bench.timing(true);
-  const Timing timing = sampler.sample([&] { mapping = prepared.run(); }, [&] { workload.reset(); });
+  bool in_range = false;  // which holds the row's own launches, and not the poisoning
+  const bool once = bench.settings.pass == Pass::once;
+  if (!once) bench.timing(true);  // a debugger or a profiler may take as long as it likes
+  const Timing timing = sampler.sample([&] { mapping = prepared.run(); },
+                                       [&] {
+                                         if (std::exchange(in_range, true))
+                                           bench.device.end_range();
+                                         workload.reset();
+                                         bench.device.begin_range(row.kernel + "_" + row.variant);
+                                       });
+  bench.device.end_range();
   bench.timing(false);
   note_mapping(mapping, row);
 
@@ -72,6 +128,10 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
   }
   row.accept(timing);
   note_doubts(timing, row);
+  if (!once && row.role != Role::ceiling) {
+    const std::int64_t launches = passes_of(mapping, row) + (mapping.slices > 1 ? 1 : 0);
+    row.launching_seconds = static_cast<double>(launches) * sampler.launch_seconds();
+  }
 }
 
 }  // namespace ridgeline

@@ -18,4 +18,10 @@ struct Bench {
 /// Times a variant on a workload, checks what the timed runs wrote, and fills in `row`.
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row);
 
+/// Reads the counters over runs of a variant, into `row`. Nothing is timed.
+void run_for_counters(const Bench& bench, Workload& workload, const Variant& variant, Record& row);
+
+/// Runs a variant for the cache simulator, and notes in `row` what was run. Nothing is timed.
+void run_for_simulator(Workload& workload, const Variant& variant, Record& row);
+
 }  // namespace ridgeline

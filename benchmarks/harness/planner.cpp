@@ -29,13 +29,48 @@ KernelInfo describe(const Kernel& kernel) {
   return info;
 }
 
+/// Equal sides, for footprints that double from a quarter of L1 to four times the last cache.
+std::vector<Size> sweep_sizes(const Kernel& kernel, const Target& target) {
+  const auto footprint = [&](std::int64_t side) {
+    const Problem problem =
+        make_problem(kernel.name, kernel.axes, {side}, kernel.default_steps ? 1 : 0);
+    return kernel.cost(problem, target.word_bytes).footprint.value();
+  };
+  const std::vector<CacheLevel>& caches = target.processor.caches;
+  const std::int64_t first = caches.empty() ? 32 << 10 : caches.front().bytes;
+  const std::int64_t last =
+      caches.empty() ? 32 << 20 : reachable_bytes(caches.back(), target.threads);
+  if (footprint(1) == footprint(64)) return kernel.default_sizes(target);
+  std::vector<Size> sizes;
+  std::int64_t side = 1;
+  for (std::int64_t bytes = first / 4; bytes < 8 * last; bytes *= 2) {
+    while (footprint(side) < bytes) side += side < 16 ? 1 : side / 128 * 8 + 8;
+    sizes.push_back({side});
+  }
+  return sizes;
+}
+
+/// The default sizes, and a half and a quarter of them.
+std::vector<Size> tuning_sizes(const Kernel& kernel, const Target& target) {
+  std::vector<Size> sizes;
+  for (const std::int64_t divisor : {4, 2, 1}) {
+    for (Size size : kernel.default_sizes(target)) {
+      for (std::int64_t& side : size) side = std::max<std::int64_t>(1, side / divisor);
+      sizes.push_back(size);
+    }
+  }
+  return sizes;
+}
+
 class Planner {
  public:
   Planner(const Selection& selection, std::int64_t free_host_bytes, std::vector<Record>& rows)
       : selection_(selection), free_host_bytes_(free_host_bytes), rows_(rows) {}
 
   void add(const Kernel& kernel, const Backend& backend, std::optional<int> threads) {
-    if (!selects(selection_.kernels, kernel.name)) return;
+    if (!selects(selection_.kernels, kernel.name) &&
+        !(kernel.is_ceiling && selection_.add_ceilings))
+      return;
     for (const Implementation& implementation : kernel.implementations) {
       if (implementation.backend != backend.name ||
           !selects(selection_.precisions, implementation.precision)) {
@@ -56,20 +91,31 @@ class Planner {
   }
 
  private:
-  bool is_sized(const Kernel& kernel) const { return !kernel.is_ceiling || selection_.size_ceilings; }
+  bool is_sized(const Kernel& kernel) const {
+    return !kernel.is_ceiling || selection_.size_ceilings;
+  }
 
   // A ceiling asked for beside other kernels is there to be compared with, whatever their variants.
   bool wanted(const Kernel& kernel, const Variant& variant) const {
+    if (selection_.tuning)
+      return variant.has_tile_shapes() && selects(selection_.variants, variant.name);
     if (contains(selection_.variants, variant.name)) return true;
-    const bool yardstick = !is_sized(kernel) && contains(selection_.kernels, kernel.name);
+    const bool yardstick =
+        !is_sized(kernel) && (selection_.add_ceilings || contains(selection_.kernels, kernel.name));
     return !variant.opt_in && (selection_.variants.empty() || yardstick);
+  }
+
+  std::vector<Size> sizes(const Kernel& kernel, const Target& target) const {
+    if (!is_sized(kernel)) return kernel.default_sizes(target);
+    if (!selection_.sizes.empty()) return selection_.sizes;
+    if (selection_.sweep) return sweep_sizes(kernel, target);
+    return selection_.tuning ? tuning_sizes(kernel, target) : kernel.default_sizes(target);
   }
 
   std::vector<Problem> problems(const Kernel& kernel, const Target& target) const {
     const bool sized = is_sized(kernel);
     std::vector<Problem> list;
-    for (const Size& size :
-         sized && !selection_.sizes.empty() ? selection_.sizes : kernel.default_sizes(target)) {
+    for (const Size& size : sizes(kernel, target)) {
       std::int64_t steps = 0;
       if (kernel.default_steps) {
         steps = sized && selection_.steps ? *selection_.steps : kernel.default_steps(size, target);
@@ -81,10 +127,11 @@ class Planner {
   }
 
   std::vector<std::string> shapes(const Variant& variant) const {
-    if (selection_.shapes.empty() || variant.shapes.empty() || variant.fastest_shape) return {""};
+    if (selection_.shapes.empty() || !variant.has_tile_shapes()) return {""};
     std::vector<std::string> list;
     for (const std::string& shape : variant.shapes) {
-      if (contains(selection_.shapes, "all") || contains(selection_.shapes, shape)) list.push_back(shape);
+      if (contains(selection_.shapes, "all") || contains(selection_.shapes, shape))
+        list.push_back(shape);
     }
     return list;
   }
@@ -147,6 +194,8 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
         kernel.name, job.size.text(), free, bytes_text(static_cast<double>(free))));
   }
   row.fits_in = home_level(backend.processor.value(), threads, *row.footprint);
+  // A GPU empties its L1 between launches; only a ceiling's repeats within one launch stay there.
+  if (backend.is_gpu() && !kernel.is_ceiling && row.fits_in == "L1") row.fits_in = "L2";
   return row;
 }
 

@@ -13,7 +13,8 @@ void Registry::add(Kernel kernel) {
   kernels_.push_back(std::move(kernel));
 }
 
-void Registry::add_baseline(std::string kernel, bool on_gpu, std::string precision, Variant variant) {
+void Registry::add_baseline(std::string kernel, bool on_gpu, std::string precision,
+                            Variant variant) {
   baselines_.push_back({std::move(kernel), on_gpu, std::move(precision), std::move(variant)});
 }
 

@@ -47,6 +47,8 @@ struct Variant {
   bool opt_in = false;         ///< Runs only when asked for by name.
   bool fastest_shape = false;  ///< The harness tries every shape and keeps the fastest.
   int products = 1;            ///< Operations executed for each one that counts.
+
+  bool has_tile_shapes() const { return !shapes.empty() && !fastest_shape; }
 };
 
 /// A kernel on one back end in one precision.
@@ -54,6 +56,7 @@ struct Implementation {
   std::string backend, precision;
   std::function<std::unique_ptr<Workload>(const Problem&)> make;
   std::vector<Variant> variants;
+  std::function<std::string()> device_key;  ///< What tuned shapes are saved under.
 };
 
 /// Where a problem will run, for fitting sizes to it.
@@ -71,6 +74,7 @@ struct Kernel {
   std::string name, summary;
   std::vector<std::string> axes;
   bool is_ceiling = false;
+  std::size_t outermost_axis = 0;  ///< The one that sets no stride.
   std::function<Cost(const Problem&, int word_bytes)> cost;
   std::function<std::vector<Size>(const Target&)> default_sizes;
   /// Empty for a kernel without time steps.

@@ -13,9 +13,9 @@
 namespace ridgeline {
 namespace {
 
-constexpr double warm_up_seconds = 0.04;   // clocks rise, and other libraries' threads go to sleep
-constexpr double shortest_sample = 1e-3;   // beside which a fence and a clock read are small
-constexpr double patience_seconds = 3;     // rows too slow for five samples in this time get three
+constexpr double warm_up_seconds = 0.04;  // clocks rise, and other libraries' threads go to sleep
+constexpr double shortest_sample = 1e-3;  // beside which a fence and a clock read are small
+constexpr double patience_seconds = 3;    // rows too slow for five samples in this time get three
 constexpr int most_samples = 100;
 
 class SampleCollector final : public benchmark::BenchmarkReporter {
@@ -79,6 +79,14 @@ double Sampler::trial(const std::function<void()>& run) const {
   return std::min({time_runs(run, 1), time_runs(run, 1), time_runs(run, 1), time_runs(run, 1)});
 }
 
+double Sampler::launch_seconds() const {
+  constexpr int launches = 20;
+  return trial([&] {
+           for (int launch = 0; launch < launches; ++launch) device_.launch_nothing();
+         }) /
+         launches;
+}
+
 Timing Sampler::sample(const std::function<void()>& run, const std::function<void()>& reset) const {
   const auto take = [&](std::int64_t runs) {
     if (settings_.cold) device_.evict_caches();
@@ -88,7 +96,8 @@ Timing Sampler::sample(const std::function<void()>& run, const std::function<voi
   const double start = clock_();
   const auto elapsed = [&] { return clock_() - start; };
   double estimate = take(1);
-  if (3 * estimate > settings_.time_limit) return summarise({estimate}, 1);
+  if (settings_.pass == Pass::once || 3 * estimate > settings_.time_limit)
+    return summarise({estimate}, 1);
 
   // The first run also pays for loading code and touching pages, and so says little about the rest.
   double cost = elapsed();
@@ -99,7 +108,8 @@ Timing Sampler::sample(const std::function<void()>& run, const std::function<voi
     cost = elapsed() - before;
   }
 
-  const auto runs = static_cast<std::int64_t>(settings_.cold ? 1 : std::ceil(shortest_sample / std::max(estimate, 1e-7)));
+  const auto runs = static_cast<std::int64_t>(
+      settings_.cold ? 1 : std::ceil(shortest_sample / std::max(estimate, 1e-7)));
   cost = std::max(cost, estimate) * static_cast<double>(runs);
   const double wanted = std::clamp<double>(std::ceil(settings_.min_time / cost),
                                            5 * cost > patience_seconds ? 3 : 5, most_samples);

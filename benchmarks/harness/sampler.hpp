@@ -24,6 +24,9 @@ class Sampler {
   /// The least of a few runs, for choosing among alternatives.
   double trial(const std::function<void()>& run) const;
 
+  /// The time of a launch that does nothing, one of several in a row.
+  double launch_seconds() const;
+
  private:
   double time_runs(const std::function<void()>& run, std::int64_t count) const;
 

@@ -6,6 +6,7 @@
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/benchmarks/harness/measure.hpp"
 #include "ridgeline/benchmarks/harness/planner.hpp"
+#include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 
@@ -38,9 +39,11 @@ ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
                       send({{}, started, {}});
                     }};
   std::unique_ptr<Workload> workload;
-  const Job* previous = nullptr;
-  for (const Job& job : request.jobs) {
+  std::optional<Job> previous;
+  const bool simulated = request.settings.pass == Pass::simulate;
+  for (Job job : request.jobs) {
     const Kernel& kernel = named(kernels, job.kernel);
+    if (simulated) job.size = shrink_for_simulation(kernel, job.size, word_bytes(job.precision));
     const Implementation& implementation =
         find(kernel.implementations, job.precision, [&](const Implementation& candidate) {
           return candidate.backend == backend.name && candidate.precision == job.precision;
@@ -48,13 +51,20 @@ ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
     const Variant& variant = named(implementation.variants, job.variant);
     Record row = blank_row(kernel, variant, backend, request.threads, job);
     try {
-      if (previous == nullptr || previous->kernel != job.kernel ||
-          previous->precision != job.precision || previous->size != job.size) {
+      if (!previous || previous->kernel != job.kernel || previous->precision != job.precision ||
+          previous->size != job.size) {
         workload.reset(nullptr);
         workload = implementation.make(job.size);
       }
-      previous = &job;
-      measure(bench, *workload, variant, row);
+      previous = job;
+      if (simulated) {
+        run_for_simulator(*workload, variant, row);
+      } else if (request.settings.pass == Pass::count) {
+        run_for_counters(bench, *workload, variant, row);
+      } else {
+        measure(bench, *workload, variant, row);
+      }
+      if (variant.has_tile_shapes()) row.details["device"] = implementation.device_key();
     } catch (const std::exception& fault) {
       row.status = Status::failed;
       row.reason = fault.what();
@@ -69,8 +79,12 @@ ExitStatus serve(const Request& request) {
   const std::vector<Kernel> kernels = Registry::global().kernels();
   std::vector<Backend> backends = describe_backends(request.device);
   for (Backend& backend : backends) {
-    backend.build = {Runtime::kokkos_version(), Runtime::compiler(), Runtime::isa(),
-                     built_commit(),            built_dirty(),       build_type()};
+    backend.build = {Runtime::kokkos_version(),
+                     Runtime::compiler(),
+                     Runtime::isa(),
+                     built_commit(),
+                     built_dirty(),
+                     build_type()};
     backend.environment = Registry::global().variables();
   }
   if (!request.plan) return run_jobs(request, kernels, named(backends, request.backend));

@@ -47,7 +47,8 @@ DiffusionOracle<T>::DiffusionOracle(std::int64_t nx, std::int64_t ny, std::int64
     const std::int64_t cells = widths[sheet] * heights[sheet];
     initial_[sheet].resize(cells);
     fill_random(initial_[sheet].data(), cells, first_sheet_stream + sheet);
-    final_[sheet] = diffuse_sheet<Wider<T>>(initial_[sheet], widths[sheet], heights[sheet], steps, rate);
+    final_[sheet] =
+        diffuse_sheet<Wider<T>>(initial_[sheet], widths[sheet], heights[sheet], steps, rate);
   }
 }
 
@@ -57,7 +58,8 @@ void DiffusionOracle<T>::fill_initial(T* field) const {
   for (std::int64_t row = 0; row < nz_ * ny_; ++row) {
     const std::int64_t y = row % ny_;
     const std::int64_t z = row / ny_;
-    for (std::int64_t x = 0; x < nx_; ++x) field[row * nx_ + x] = static_cast<T>(cell(initial_, x, y, z));
+    for (std::int64_t x = 0; x < nx_; ++x)
+      field[row * nx_ + x] = static_cast<T>(cell(initial_, x, y, z));
   }
 }
 
@@ -71,7 +73,8 @@ Check DiffusionOracle<T>::check(const T* field) const {
     const std::int64_t z = row / ny_;
 #pragma omp simd reduction(max : worst) reduction(+ : total)
     for (std::int64_t x = 0; x < nx_; ++x) {
-      const double error = std::abs(static_cast<double>(field[row * nx_ + x]) - cell(final_, x, y, z));
+      const double error =
+          std::abs(static_cast<double>(field[row * nx_ + x]) - cell(final_, x, y, z));
       worst = std::max(worst, error);
       total += error;
     }

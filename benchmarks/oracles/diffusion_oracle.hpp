@@ -10,9 +10,9 @@ namespace ridgeline {
 
 /// Makes a random field and checks every cell of what diffusion makes of it.
 ///
-/// The field is the sum of three sheets of white noise, on the xy, xz and yz planes. Each is constant
-/// along its third axis, so it diffuses as a 2D problem, and the steps are linear. The reference is
-/// therefore three 2D solves in higher precision: a small part of one 3D run.
+/// The field is the sum of three sheets of white noise, on the xy, xz and yz planes. Each is
+/// constant along its third axis, so it diffuses as a 2D problem, and the steps are linear. The
+/// reference is therefore three 2D solves in higher precision: a small part of one 3D run.
 template <class T>
 class DiffusionOracle {
  public:

@@ -43,7 +43,8 @@ double norm(const T* values, std::int64_t count) {
 }  // namespace
 
 template <class T>
-MatmulOracle<T>::MatmulOracle(const T* a, const T* b, std::int64_t m, std::int64_t n, std::int64_t k)
+MatmulOracle<T>::MatmulOracle(const T* a, const T* b, std::int64_t m, std::int64_t n,
+                              std::int64_t k)
     : m_(m), n_(n), k_(k), probes_(2 * n) {
   // No probe is near zero, so no column of C goes unseen.
   for (std::int64_t index = 0; index < 2 * n; ++index) {

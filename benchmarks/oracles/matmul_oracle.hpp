@@ -8,12 +8,12 @@
 
 namespace ridgeline {
 
-/// Checks C = A B, all row-major, by comparing C x with A (B x) for random vectors x: quadratic work,
-/// in higher precision, and nothing shared with the kernels.
+/// Checks C = A B, all row-major, by comparing C x with A (B x) for random vectors x: quadratic
+/// work, in higher precision, and nothing shared with the kernels.
 ///
-/// The error is |C x - A B x| over the size that A B x is expected to have. Rounding errors add like
-/// a random walk, so the tolerance grows with the root of k; the worst-case bound, linear in k,
-/// would pass TF32 arithmetic, and for deep products even a result of zeros.
+/// The error is |C x - A B x| over the size that A B x is expected to have. Rounding errors add
+/// like a random walk, so the tolerance grows with the root of k; the worst-case bound, linear in
+/// k, would pass TF32 arithmetic, and for deep products even a result of zeros.
 template <class T>
 class MatmulOracle {
  public:

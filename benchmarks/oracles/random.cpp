@@ -13,7 +13,8 @@ std::uint64_t mix(std::uint64_t bits) {
 }
 
 double value_at(std::uint64_t origin, std::uint64_t index) {
-  return static_cast<double>(static_cast<std::int64_t>(mix(origin + index * 0x9e3779b97f4a7c15U))) * 0x1p-63;
+  return static_cast<double>(static_cast<std::int64_t>(mix(origin + index * 0x9e3779b97f4a7c15U))) *
+         0x1p-63;
 }
 
 template <class T>

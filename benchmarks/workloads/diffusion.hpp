@@ -14,6 +14,7 @@ struct DiffusionBenchmark {
   static constexpr const char* name = "diffusion";
   static constexpr const char* summary = "7-point forward Euler with zero-flux walls";
   static constexpr std::array<const char*, 3> axes{"nx", "ny", "nz"};
+  static constexpr std::size_t outermost_axis = 2;
 
   /// An update is five additions and two fused multiply-adds. The input is kept for the next run,
   /// so there are three grids.
@@ -34,8 +35,12 @@ struct DiffusionBenchmark {
   class Case {
    public:
     Case(const Space& space, const Problem& problem)
-        : space_(space), nx_(problem["nx"]), ny_(problem["ny"]), nz_(problem["nz"]),
-          steps_(problem.steps()), in_("ridgeline::diffusion::in", nx_ * ny_ * nz_),
+        : space_(space),
+          nx_(problem["nx"]),
+          ny_(problem["ny"]),
+          nz_(problem["nz"]),
+          steps_(problem.steps()),
+          in_("ridgeline::diffusion::in", nx_ * ny_ * nz_),
           out_("ridgeline::diffusion::out", nx_ * ny_ * nz_),
           oracle_(nx_, ny_, nz_, steps_, static_cast<T>(rate)) {
       detail::check_diffusion(parameters, {nz_, ny_, nx_}, steps_);
@@ -49,14 +54,24 @@ struct DiffusionBenchmark {
     }
     Check check() { return oracle_.check(out_.download()); }
     DiffusionArguments<T> arguments() {
-      return {in_.data(), out_.data(), spare(), static_cast<int>(nx_), static_cast<int>(ny_),
-              static_cast<int>(nz_), steps_, static_cast<T>(rate)};
+      return {in_.data(),
+              out_.data(),
+              spare(),
+              static_cast<int>(nx_),
+              static_cast<int>(ny_),
+              static_cast<int>(nz_),
+              steps_,
+              static_cast<T>(rate)};
     }
 
     static std::vector<Variant> variants() {
-      const auto of = [](const char* label, DiffusionVariant kind, std::vector<std::string> shapes) {
+      const auto of = [](const char* label, DiffusionVariant kind,
+                         std::vector<std::string> shapes) {
         return variant<Case>(
-            label, [kind](Case& self, const std::string& shape) { return self.run({kind, shape}); },
+            label,
+            [kind](Case& self, const std::string& shape) {
+              return self.run({kind, shape});
+            },
             std::move(shapes));
       };
       return {of("naive", DiffusionVariant::naive, {}),
@@ -76,7 +91,8 @@ struct DiffusionBenchmark {
 
     Mapping run(const DiffusionOptions& options) {
       return diffusion(space_, Field<const T>(in_.data(), nz_, ny_, nx_),
-                       Field<T>(out_.data(), nz_, ny_, nx_), parameters, steps_, options, workspace_);
+                       Field<T>(out_.data(), nz_, ny_, nx_), parameters, steps_, options,
+                       workspace_);
     }
 
     Space space_;

@@ -34,8 +34,12 @@ struct MatmulBenchmark {
   class Case {
    public:
     Case(const Space& space, const Problem& problem)
-        : space_(space), m_(problem["m"]), n_(problem["n"]), k_(problem["k"]),
-          a_("ridgeline::matmul::a", m_ * k_), b_("ridgeline::matmul::b", k_ * n_),
+        : space_(space),
+          m_(problem["m"]),
+          n_(problem["n"]),
+          k_(problem["k"]),
+          a_("ridgeline::matmul::a", m_ * k_),
+          b_("ridgeline::matmul::b", k_ * n_),
           c_("ridgeline::matmul::c", m_ * n_) {
       fill_random(a_.host(), m_ * k_, 1);
       fill_random(b_.host(), k_ * n_, 2);
@@ -51,7 +55,10 @@ struct MatmulBenchmark {
     static std::vector<Variant> variants() {
       const auto of = [](const char* label, MatmulVariant kind) {
         return variant<Case>(
-            label, [kind](Case& self, const std::string& shape) { return self.run({kind, shape}); },
+            label,
+            [kind](Case& self, const std::string& shape) {
+              return self.run({kind, shape});
+            },
             matmul_shapes<Space, T>(kind));
       };
       std::vector<Variant> list{of("naive", MatmulVariant::naive),

@@ -48,8 +48,8 @@ template <class Space, class Shape>
 double launch_length(Index teams, int processors) {
   const Index load = ceil_div<Index>(teams, processors);
   const auto batch = [](Index resident) {
-    const double filled = lesser(1.0, static_cast<double>(resident * Shape::threads) /
-                                          Traits<Space>::saturating_threads);
+    const double filled = lesser(
+        1.0, static_cast<double>(resident * Shape::threads) / Traits<Space>::saturating_threads);
     return static_cast<double>(resident) / (0.4 + 0.6 * filled);
   };
   const Index full_batches = load / Shape::teams_per_processor;

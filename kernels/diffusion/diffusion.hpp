@@ -23,7 +23,8 @@ struct DiffusionParameters {
   std::array<double, 3> spacing;  ///< Along each index of the view, in the view's order.
 };
 
-/// The largest stable time step. An axis of one cell has no differences along it, and does not count.
+/// The largest stable time step. An axis of one cell has no differences along it, and does not
+/// count.
 inline double stable_time_step(double kappa, const std::array<double, 3>& spacing,
                                const std::array<Index, 3>& extents) {
   double sum = 0;
@@ -54,14 +55,17 @@ inline void check_diffusion(const DiffusionParameters& parameters,
   const auto& [kappa, dt, spacing] = parameters;
   if (steps < 0) reject_diffusion("steps is ", steps, "; it must not be negative");
   if (!std::isfinite(kappa) || kappa < 0 || !std::isfinite(dt) || dt < 0) {
-    reject_diffusion("kappa is ", kappa, " and dt is ", dt, "; both must be finite and not negative");
+    reject_diffusion("kappa is ", kappa, " and dt is ", dt,
+                     "; both must be finite and not negative");
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (!std::isfinite(spacing[axis]) || spacing[axis] <= 0) {
-      reject_diffusion("spacing ", spacing[axis], " on axis ", axis, " must be positive and finite");
+      reject_diffusion("spacing ", spacing[axis], " on axis ", axis,
+                       " must be positive and finite");
     }
     if (extents[axis] >= Index{1} << 30) {
-      reject_diffusion("axis ", axis, " has ", extents[axis], " cells; it must have fewer than 2^30");
+      reject_diffusion("axis ", axis, " has ", extents[axis],
+                       " cells; it must have fewer than 2^30");
     }
   }
   const double limit = stable_time_step(kappa, spacing, extents);
@@ -97,12 +101,14 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
   // The view's axes as x, y and z: by stride, with axes of one cell last.
   std::array<int, 3> axes{2, 1, 0};
   std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) {
-    return std::pair(to.extents[a] == 1, to.strides[a]) < std::pair(to.extents[b] == 1, to.strides[b]);
+    return std::pair(to.extents[a] == 1, to.strides[a]) <
+           std::pair(to.extents[b] == 1, to.strides[b]);
   });
   const auto [x, y, z] = axes;
   const auto rate = [&](int axis) {
     const double spacing = parameters.spacing[axis];
-    return static_cast<T>(to.extents[axis] > 1 ? parameters.kappa * parameters.dt / (spacing * spacing) : 0);
+    return static_cast<T>(
+        to.extents[axis] > 1 ? parameters.kappa * parameters.dt / (spacing * spacing) : 0);
   };
   const detail::GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
                               static_cast<int>(to.extents[z])};
@@ -110,7 +116,8 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
   const PitchedGrid<const T> source{in.data(), from.strides[y], from.strides[z]};
   const PitchedGrid<T> target{out.data(), to.strides[y], to.strides[z]};
   if (n.x == 1 || (from.strides[x] == 1 && to.strides[x] == 1)) {
-    return detail::run_passes<Space, T>(space, {source, target, n, rates}, steps, options, workspace);
+    return detail::run_passes<Space, T>(space, {source, target, n, rates}, steps, options,
+                                        workspace);
   }
 
   // Without a contiguous axis in common, the steps run on a dense copy.

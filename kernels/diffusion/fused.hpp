@@ -1,12 +1,14 @@
 // Several steps in one pass over memory. A team owns a tile in x and y and marches it along z.
 //
-// Its planes wait in a queue. Time level l has plane z - l in slot 2l and the two before it in slots
-// 2l + 1 and 2l + 2. One update makes plane z - l - 1 of level l + 1 from those three and writes it
-// over the oldest, which is just where level l + 1 looks for its newest. So a plane enters slot 0
-// from memory, every level updates once, the last slot goes back to memory, and the queue shifts.
+// Its planes wait in a queue. Time level l has plane z - l in slot 2l and the two before it in
+// slots 2l + 1 and 2l + 2. One update makes plane z - l - 1 of level l + 1 from those three and
+// writes it over the oldest, which is just where level l + 1 looks for its newest. So a plane
+// enters slot 0 from memory, every level updates once, the last slot goes back to memory, and the
+// queue shifts.
 //
-// A zero-flux wall is a mirror, and a mirrored field stays mirrored; so reflecting indices on the way
-// in serves every level. Where the planes live, and how neighbours meet, is the back end's affair.
+// A zero-flux wall is a mirror, and a mirrored field stays mirrored; so reflecting indices on the
+// way in serves every level. Where the planes live, and how neighbours meet, is the back end's
+// affair.
 #pragma once
 
 #include "ridgeline/kernels/diffusion/plan.hpp"
@@ -37,9 +39,11 @@ struct FusedSteps {
     return greater(0, lesser(patch.packs(), (limit - x) / Pack::width));
   }
 
-  RIDGELINE_INLINE void read_row(Patch& patch, int slot, int row, const T* source, int x, const Span& xs) const {
+  RIDGELINE_INLINE void read_row(Patch& patch, int slot, int row, const T* source, int x,
+                                 const Span& xs) const {
     const auto target = patch.row(slot, row);
-    const int whole = Packed ? packs_before(patch, x, lesser(step.extents.x, xs.origin + xs.size)) : 0;
+    const int whole =
+        Packed ? packs_before(patch, x, lesser(step.extents.x, xs.origin + xs.size)) : 0;
     for (int pack = 0; pack < patch.packs(); ++pack) {
       if (pack < whole) {
         target.set(pack, Pack::load(source + x + pack * Pack::width));
@@ -114,8 +118,8 @@ struct FusedSteps {
     const int z_first = lesser(n.z, plan.z.start(run));
     const int z_last = lesser(n.z, plan.z.start(run + 1));
 
-    T* const scratch = Traits<Space>::template scratch<T>(
-        team, Shape::scratch_size(plan.x.size, plan.y.size));
+    T* const scratch =
+        Traits<Space>::template scratch<T>(team, Shape::scratch_size(plan.x.size, plan.y.size));
     Patch patch(team.team_rank(), scratch, xs.size, ys.size, levels);
     const int x = xs.origin + patch.first_column();
     const int y0 = ys.origin + patch.first_row();
@@ -135,6 +139,13 @@ struct FusedSteps {
       if constexpr (Shape::lookahead > 0) {
         RIDGELINE_UNROLL_FIXED
         for (int row = 0; row < patch.rows(); ++row) read(row);
+      }
+      if constexpr (Shape::prefetch_planes > 0) {
+        // Neighbouring threads take different rows, and between them cover the tile.
+        const int y = y0 + patch.first_column() / Pack::width % patch.rows();
+        if (z + Shape::prefetch_planes < z_last + levels) {
+          Pack::prefetch(source_row(z + Shape::prefetch_planes, y) + lesser(x, n.x - 1));
+        }
       }
       patch.share_edges();
       T* target = step.out.row(greater(z_done, 0), y0);

@@ -32,9 +32,9 @@ void alternate(const Space& space, const StepOperands<T>& whole, Index steps, in
   auto passes = ceil_div<Index>(steps, levels);
   // In place, an even number of passes comes home. A pass of no steps is a copy.
   if (whole.in.data == whole.out.data) passes += passes % 2;
-  const PitchedGrid<T> spare = dense_grid(
-      passes > 1 ? workspace.template borrow<T>(space, whole.extents.cells()) : nullptr,
-      whole.extents);
+  const PitchedGrid<T> spare =
+      dense_grid(passes > 1 ? workspace.template borrow<T>(space, whole.extents.cells()) : nullptr,
+                 whole.extents);
   StepOperands<T> step = whole;
   for (Index left = passes; left > 0; --left) {
     const auto count = static_cast<int>(ceil_div(steps, left));
@@ -60,7 +60,8 @@ struct CopyGrid {
 };
 
 template <class Space, class T>
-void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride = 1, Index out_stride = 1) {
+void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride = 1,
+               Index out_stride = 1) {
   Kokkos::parallel_for(
       "ridgeline::diffusion::copy",
       Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, step.extents.cells()),
@@ -91,7 +92,7 @@ Mapping run_passes(const Space& space, const StepOperands<T>& whole, Index steps
       return plan_fused<Space, decltype(shape)>(n, steps, processors);
     });
     // Flat grids and lone steps are mostly halo to a tile, and go faster unfused.
-    if (preferred >= 0 ||
+    if (!options.shape.empty() ||
         plan.cost < static_cast<double>(steps) * single_step_cost<Space>(n, processors)) {
       Mapping mapping{Shapes::names()[plan.shape], "", 1, plan.levels};
       Shapes::for_each([&](auto shape, int position) {

@@ -30,9 +30,11 @@ struct TiledAxis {
   }
 };
 
-/// At least about `count` equal tiles of at most `largest` cells. They start at multiples of `granule`
-/// and keep cells from multiples of `boundary` on, which is 1 or a multiple of the granule.
-inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, int largest, int count) {
+/// At least about `count` equal tiles of at most `largest` cells. They start at multiples of
+/// `granule` and keep cells from multiples of `boundary` on, which is 1 or a multiple of the
+/// granule.
+inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, int largest,
+                           int count) {
   const int covered = extent % granule == 0 ? extent : round_up(extent + levels, granule);
   const int halo = round_up(levels, lesser(granule, boundary));
   const int overlap = round_up(2 * halo, granule);
@@ -72,22 +74,26 @@ std::pair<Runs, double> plan_runs(int planes, Index tiles, int extra, int proces
   std::pair<Runs, double> best{{}, std::numeric_limits<double>::infinity()};
   const Index slots = Index{processors} * Shape::teams_per_processor;
   for (int waves = 1; waves <= 8; ++waves) {
-    const auto each = static_cast<int>(ceil_div<Index>(planes, greater<Index>(1, waves * slots / tiles)));
+    const auto each =
+        static_cast<int>(ceil_div<Index>(planes, greater<Index>(1, waves * slots / tiles)));
     const Runs equal{0, 0, each, ceil_div(planes, each)};
-    const double length = (each + extra) * launch_length<Space, Shape>(tiles * equal.count, processors);
+    const double length =
+        (each + extra) * launch_length<Space, Shape>(tiles * equal.count, processors);
     if (length < best.second) best = {equal, length};
   }
-  // Where teams start as slots fall free, the slots that long runs leave over can work through short
-  // ones meanwhile. Neighbouring tiles still march together, and share their halos in cache.
+  // Where teams start as slots fall free, the slots that long runs leave over can work through
+  // short ones meanwhile. Neighbouring tiles still march together, and share their halos in cache.
   if (!Traits<Space>::schedules_teams || tiles > slots || slots % tiles == 0) return best;
   const auto long_runs = static_cast<int>(slots / tiles);
   for (int short_runs = 1; short_runs <= 4; ++short_runs) {
     const auto waves = static_cast<int>(ceil_div(short_runs * tiles, slots % tiles));
-    const int short_planes = (planes - long_runs * (waves - 1) * extra) / (long_runs * waves + short_runs);
+    const int short_planes =
+        (planes - long_runs * (waves - 1) * extra) / (long_runs * waves + short_runs);
     if (short_planes < 1) continue;
     const int long_planes = ceil_div(planes - short_runs * short_planes, long_runs);
     const double length = (long_planes + extra) * launch_length<Space, Shape>(slots, processors);
-    if (length < best.second) best = {{long_runs, long_planes, short_planes, long_runs + short_runs}, length};
+    if (length < best.second)
+      best = {{long_runs, long_planes, short_planes, long_runs + short_runs}, length};
   }
   return best;
 }
@@ -125,7 +131,8 @@ FusedPlan plan_fused(const GridExtents& n, Index steps, int processors) {
     const double updated = Shape::fixed_patch
                                ? Shape::tile_width * Shape::tile_height
                                : cells - (plan.y.count > 1 ? plan.x.size * (depth + 1) : 0);
-    const auto [runs, planes] = plan_runs<Space, Shape>(n.z, tiles, 2 * depth + Shape::lookahead, processors);
+    const auto [runs, planes] =
+        plan_runs<Space, Shape>(n.z, tiles, 2 * depth + Shape::lookahead, processors);
     const double plane = Shape::traffic_cost * cells + Shape::update_cost * updated * depth;
     plan.z = runs;
     plan.cost = static_cast<double>(passes) * (plane * planes + Traits<Space>::launch_cell_copies);

@@ -55,9 +55,9 @@ struct SingleStep {
       const Pack centre = Pack::read(own + x);
       const Pack west = centre.after(Pack::read_one(own + greater(x - 1, 0)));
       const Pack east = centre.before(Pack::read_one(own + lesser(x + Pack::width, n.x - 1)));
-      const Pack next =
-          diffuse_cell<Uniform>(rates, centre, west, east, Pack::read(north + x),
-                                Pack::read(south + x), Pack::read(below + x), Pack::read(above + x));
+      const Pack next = diffuse_cell<Uniform>(rates, centre, west, east, Pack::read(north + x),
+                                              Pack::read(south + x), Pack::read(below + x),
+                                              Pack::read(above + x));
       if (inside) stream ? next.stream(target + x) : next.store(target + x);
     }
     for (; inside && x < x0 + span; ++x) step_cell<Uniform>(step, x, y, z);

@@ -48,10 +48,9 @@ void check_matmul(const A& a, const B& b, const C& c) {
   }
   const bool shares_a = share_elements(c, a);
   if (shares_a || share_elements(c, b)) {
-    throw std::invalid_argument(
-        "matmul: C (" + extents_text(c) + ") overlaps " +
-        (shares_a ? "A (" + extents_text(a) : "B (" + extents_text(b)) +
-        "); the result needs memory of its own");
+    throw std::invalid_argument("matmul: C (" + extents_text(c) + ") overlaps " +
+                                (shares_a ? "A (" + extents_text(a) : "B (" + extents_text(b)) +
+                                "); the result needs memory of its own");
   }
 }
 
@@ -88,9 +87,9 @@ Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, con
                                                     workspace);
       }
   }
-  throw std::invalid_argument(std::string("matmul: tf32x3 needs float and TF32 tensor cores, not ") +
-                              detail::precision_name<T> + " on " + Traits<Space>::name +
-                              "; use tuned");
+  throw std::invalid_argument(
+      std::string("matmul: tf32x3 needs float and TF32 tensor cores, not ") +
+      detail::precision_name<T> + " on " + Traits<Space>::name + "; use tuned");
 }
 
 /// The same with a workspace of its own, for which it waits if the product is cut along k.

@@ -34,7 +34,8 @@ MatmulPlan cut_product(Index m, Index n, Index k, Index down, Index across, Inde
   constexpr double start_and_finish = 24;
   const double rows = plan.block_rows;
   const double columns = plan.block_columns;
-  const double step = rows * columns * Shape::multiply_cost + (rows + columns) * Shape::staging_cost;
+  const double step =
+      rows * columns * Shape::multiply_cost + (rows + columns) * Shape::staging_cost;
   const double steps = static_cast<double>(lesser(k, plan.slice_depth)) + start_and_finish;
   plan.cost = step * steps * launch_length<Space, Shape>(plan.teams(), processors);
   if (plan.slices > 1) {

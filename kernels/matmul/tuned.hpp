@@ -1,6 +1,7 @@
-// The blocked product. A team owns a block of C and a slice of k. It walks the slice panel by panel,
-// staging panels of A and B in a ring of scratch buffers while its threads multiply earlier ones
-// into register tiles. Sizes, the tile's multiply-add and the panel copy come from the back end.
+// The blocked product. A team owns a block of C and a slice of k. It walks the slice panel by
+// panel, staging panels of A and B in a ring of scratch buffers while its threads multiply earlier
+// ones into register tiles. Sizes, the tile's multiply-add and the panel copy come from the back
+// end.
 #pragma once
 
 #include <string>
@@ -73,7 +74,8 @@ struct BlockedMatmul {
   }
 
   template <class Pack>
-  RIDGELINE_INLINE static void write_lanes(Pack values, T* target, Index stride, int count, T beta) {
+  RIDGELINE_INLINE static void write_lanes(Pack values, T* target, Index stride, int count,
+                                           T beta) {
     RIDGELINE_UNROLL_FIXED
     for (int lane = 0; lane < Pack::width; ++lane, target += stride) {
       if (lane < count) *target = beta == 0 ? values[lane] : values[lane] + beta * *target;
@@ -82,8 +84,8 @@ struct BlockedMatmul {
 
   /// Multiplies one panel into a block that has more tiles than the team's registers hold. Each
   /// tile is added to C at once; its lines of C are asked for while it is being computed.
-  RIDGELINE_INLINE void sweep(const ProductOperands<T>& block, int thread, const T* stage, int steps,
-                              T beta) const {
+  RIDGELINE_INLINE void sweep(const ProductOperands<T>& block, int thread, const T* stage,
+                              int steps, T beta) const {
     constexpr int sweep_columns = Shape::sweep_tiles * Shape::tile_columns;
     const auto rows = static_cast<int>(block.c.rows);
     const auto columns = static_cast<int>(block.c.columns);
@@ -208,8 +210,11 @@ Mapping tuned_matmul(const Space& space, ProductOperands<T> operands, const std:
   const Index k = operands.a.columns;
   const int processors = Traits<Space>::processors(space);
   const auto plan = cheapest_plan<Shapes, MatmulPlan>(
-      preferred_shape<Shapes, T>(space, shape_name, "matmul", Split ? "tf32x3" : "tuned", {m, n, k}),
-      [&](auto shape) { return plan_product<Space, decltype(shape)>(m, n, k, processors, slices); });
+      preferred_shape<Shapes, T>(space, shape_name, "matmul", Split ? "tf32x3" : "tuned",
+                                 {m, n, k}),
+      [&](auto shape) {
+        return plan_product<Space, decltype(shape)>(m, n, k, processors, slices);
+      });
 
   ProductOperands<T> blocks = operands;
   if (plan.slices > 1) {

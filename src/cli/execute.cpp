@@ -8,7 +8,17 @@
 namespace ridgeline {
 namespace {
 
-constexpr std::size_t most_jobs = 200;  // a request must fit in one argument
+std::string shell_line(const std::vector<std::string>& command, const Environment& environment) {
+  const auto quoted = [](const std::string& word) {
+    std::string text = "'";
+    for (const char letter : word)
+      text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return text + "'";
+  };
+  std::string line;
+  for (const auto& [name, value] : environment) line += name + "=" + quoted(value) + " ";
+  return line + quoted(command.at(0)) + " " + quoted(command.at(1));
+}
 
 class Executor {
  public:
@@ -30,8 +40,9 @@ class Executor {
   std::optional<std::string> reason_to_skip(const Record& row) const {
     if (row.reason) return row.reason;
     for (const Record* slow : overruns_) {
-      if (slow->kernel == row.kernel && slow->variant == row.variant && slow->place() == row.place() &&
-          slow->precision == row.precision && slow->shape == row.shape && slow->flops < row.flops) {
+      if (slow->kernel == row.kernel && slow->variant == row.variant &&
+          slow->place() == row.place() && slow->precision == row.precision &&
+          slow->shape == row.shape && slow->flops < row.flops) {
         return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
       }
     }
@@ -43,7 +54,9 @@ class Executor {
     std::vector<const ScheduledRow*> batch;
     for (std::size_t index = next_; index < rows_.size() && batch.size() < most_jobs; ++index) {
       const ScheduledRow& item = rows_[index];
-      if (item.worker != first.worker || item.row.place() != first.row.place() || reason_to_skip(item.row)) break;
+      if (item.worker != first.worker || item.row.place() != first.row.place() ||
+          reason_to_skip(item.row))
+        break;
       batch.push_back(&item);
     }
     return batch;
@@ -51,10 +64,15 @@ class Executor {
 
   void run_batch(const std::vector<const ScheduledRow*>& batch) {
     const auto& [worker, first] = *batch.front();
-    Process process({worker->path, encode(request_for(batch, settings_, device_))},
-                    run_environment(worker->backend(first.backend), first.threads));
+    const std::vector<std::string> command{worker->path,
+                                           encode(request_for(batch, settings_, device_))};
+    const Environment environment = run_environment(worker->backend(first.backend), first.threads);
+    if (settings_.pass == Pass::once)
+      fmt::print(stderr, "For a debugger: {}\n", shell_line(command, environment));
+    Process process(command, environment);
     for (std::size_t done = 0; done < batch.size(); ++done) {
-      fmt::print(stderr, "[{}/{}] {}\n", next_ + 1, rows_.size(), rows_[next_].row.label());
+      fmt::print(stderr, "[{}/{}] {}{}\n", next_ + 1, rows_.size(),
+                 settings_.pass == Pass::count ? "counting " : "", rows_[next_].row.label());
       if (!await_row(process)) return;
     }
     // Let it end by itself, for the sake of any profiler that is attached to it.
@@ -89,7 +107,8 @@ class Executor {
                                   (last_words.empty() ? "" : ": " + last_words));
     } else {
       overruns_.push_back(&rows_[next_].row);
-      give_up(Status::skipped, fmt::format("it took longer than the --time-limit of {} s", settings_.time_limit));
+      give_up(Status::skipped,
+              fmt::format("it took longer than the --time-limit of {} s", settings_.time_limit));
     }
     return false;
   }
@@ -112,7 +131,8 @@ class Executor {
 
 }  // namespace
 
-Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings& settings, int device) {
+Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings& settings,
+                    int device) {
   Request request;
   request.device = device;
   request.backend = rows.front()->row.backend;
@@ -120,7 +140,8 @@ Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings
   request.settings = settings;
   for (const ScheduledRow* item : rows) {
     const Record& row = item->row;
-    request.jobs.push_back({row.kernel, row.variant, row.precision, row.shape.value_or(""), row.size});
+    request.jobs.push_back(
+        {row.kernel, row.variant, row.precision, row.shape.value_or(""), row.size});
   }
   return request;
 }

@@ -45,16 +45,18 @@ void print_processor(const Backend& backend) {
     table.add({"warp size", std::to_string(processor.warp_size.value_or(0))});
     table.add({"driver", processor.driver.value_or("unknown")});
   } else {
-    table.add({"cores", fmt::format("{} ({} threads, {} NUMA node{})", processor.cores, processor.threads,
-                                    processor.numa_nodes.value_or(1), processor.numa_nodes > 1 ? "s" : "")});
+    table.add({"cores",
+               fmt::format("{} ({} threads, {} NUMA node{})", processor.cores, processor.threads,
+                           processor.numa_nodes.value_or(1), processor.numa_nodes > 1 ? "s" : "")});
   }
   for (const CacheLevel& cache : processor.caches) {
     table.add({fmt::format("L{} cache", cache.level),
                capacity_text(static_cast<double>(cache.bytes)) +
                    (cache.instances > 1 ? fmt::format(" x {}", cache.instances) : "")});
   }
-  table.add({"memory", fmt::format("{} ({} free)", capacity_text(static_cast<double>(processor.memory_bytes)),
-                                   capacity_text(static_cast<double>(processor.free_bytes)))});
+  table.add({"memory",
+             fmt::format("{} ({} free)", capacity_text(static_cast<double>(processor.memory_bytes)),
+                         capacity_text(static_cast<double>(processor.free_bytes)))});
   table.add({"built with", fmt::format("Kokkos {}, {}, {}", backend.build.kokkos_version,
                                        backend.build.compiler, backend.build.isa)});
   fmt::print("{}: {}\n{}", backend.is_gpu() ? "GPU" : "CPU", processor.name, table.text());
@@ -62,7 +64,8 @@ void print_processor(const Backend& backend) {
 
 void print_backends(const std::vector<Backend>& backends) {
   for (const Backend& backend : backends) {
-    fmt::print("{}: {}\n", backend.name, backend.absence ? "unavailable: " + *backend.absence : "available");
+    fmt::print("{}: {}\n", backend.name,
+               backend.absence ? "unavailable: " + *backend.absence : "available");
   }
 }
 
@@ -73,18 +76,21 @@ int list_command(const WorkerOptions& options) {
   std::vector<KernelInfo> kernels;
   for (const Worker& worker : workers) {
     for (const KernelInfo& kernel : worker.plan.kernels) {
-      const auto known = std::find_if(kernels.begin(), kernels.end(),
-                                      [&](const KernelInfo& other) { return other.name == kernel.name; });
+      const auto known = std::find_if(kernels.begin(), kernels.end(), [&](const KernelInfo& other) {
+        return other.name == kernel.name;
+      });
       if (known == kernels.end()) {
         kernels.push_back(kernel);
       } else {
-        known->variants.insert(known->variants.end(), kernel.variants.begin(), kernel.variants.end());
+        known->variants.insert(known->variants.end(), kernel.variants.begin(),
+                               kernel.variants.end());
       }
     }
   }
   for (const KernelInfo& kernel : kernels) {
     fmt::print("{} ({}){}\n{}\n", kernel.name, fmt::join(kernel.axes, " x "),
-               kernel.summary.empty() ? "" : ": " + kernel.summary, variants_table(kernel.variants));
+               kernel.summary.empty() ? "" : ": " + kernel.summary,
+               variants_table(kernel.variants));
   }
   print_backends(merged_backends(workers));
   return 0;

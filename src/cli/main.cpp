@@ -29,7 +29,8 @@ CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
 CLI::Validator positive_number() {
   return {[](const std::string& text) -> std::string {
             double value = 0;
-            const bool fine = CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
+            const bool fine =
+                CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
             return fine ? "" : "'" + text + "' is not a positive number";
           },
           ""};
@@ -39,38 +40,53 @@ CLI::Validator positive_number() {
 template <class T>
 CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& values,
                       const std::string& type, const std::string& help) {
-  return app.add_option(name, values, help)->delimiter(',')->allow_extra_args(false)->type_name(type);
+  return app.add_option(name, values, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name(type);
 }
 
 void add_worker_options(CLI::App& app, WorkerOptions& options) {
   app.add_option("--device", options.device, "Which GPU to use (default 0)")
-      ->transform(whole_number(0, 1023))->type_name("N");
+      ->transform(whole_number(0, 1023))
+      ->type_name("N");
   app.add_option("--worker", options.extra, "Add a worker built elsewhere")
-      ->allow_extra_args(false)->type_name("PATH");
+      ->allow_extra_args(false)
+      ->type_name("PATH");
 }
 
 void add_selection_options(CLI::App& app, SelectionOptions& options) {
-  app.add_option("kernel", options.kernels, "Kernels (default all; see `list`)")->delimiter(',')->type_name("");
-  add_list(app, "--backend", options.backends, "A,B", "serial, openmp, cuda (default all that are here)");
+  app.add_option("kernel", options.kernels, "Kernels (default all; see `list`)")
+      ->delimiter(',')
+      ->type_name("");
+  add_list(app, "--backend", options.backends, "A,B",
+           "serial, openmp, cuda (default all that are here)");
   add_list(app, "--variant", options.variants, "A,B", "Variants (see `list`)");
   add_list(app, "--precision", options.precisions, "A,B", "f32, f64 (default both)");
-  add_list(app, "--size", options.sizes, "S,S", "N, MxNxK or NXxNYxNZ (default fitted to the back end)");
+  add_list(app, "--size", options.sizes, "S,S",
+           "N, MxNxK or NXxNYxNZ (default fitted to the back end)");
   app.add_option("--steps", options.steps, "Time steps (default 24 for diffusion)")
-      ->transform(whole_number(1, INT64_MAX))->type_name("N");
-  add_list(app, "--threads", options.threads, "N,N", "OpenMP threads (default OMP_NUM_THREADS, or one a core)")
+      ->transform(whole_number(1, INT64_MAX))
+      ->type_name("N");
+  add_list(app, "--threads", options.threads, "N,N",
+           "OpenMP threads (default OMP_NUM_THREADS, or one a core)")
       ->transform(whole_number(1, most_threads));
   add_worker_options(app, options.workers);
 }
 
 void add_time_options(CLI::App& app, Settings& settings) {
   app.add_option("--min-time", settings.min_time, "Sample each row for this long (default 0.25)")
-      ->check(positive_number())->type_name("SECONDS");
-  app.add_option("--time-limit", settings.time_limit, "Give up on a row after this long (default 30)")
-      ->check(positive_number())->type_name("SECONDS");
+      ->check(positive_number())
+      ->type_name("SECONDS");
+  app.add_option("--time-limit", settings.time_limit,
+                 "Give up on a row after this long (default 30)")
+      ->check(positive_number())
+      ->type_name("SECONDS");
 }
 
 int dispatch(int count, char** arguments) {
-  CLI::App app("Benchmarks kernels written once, on every back end, against hand-written code.", "ridgeline");
+  CLI::App app("Benchmarks kernels written once, on every back end, against hand-written code.",
+               "ridgeline");
   app.set_version_flag("--version", "ridgeline " + version());
   app.require_subcommand(0, 1);
   int status = 0;
@@ -81,10 +97,32 @@ int dispatch(int count, char** arguments) {
   CLI::App& run_app = *app.add_subcommand("run", "Time and check kernels");
   add_selection_options(run_app, run.selection);
   add_time_options(run_app, run.settings);
-  add_list(run_app, "--shape", run.selection.shapes, "A,B", "Tile shapes of the tuned variants, or all");
+  add_list(run_app, "--shape", run.selection.shapes, "A,B",
+           "Tile shapes of the tuned variants, or all");
   run_app.add_flag("--cold", run.settings.cold, "Empty the caches before every run");
   run_app.add_option("--json", run.json, "Save the results")->type_name("FILE");
-  run_app.callback([&] { status = run_command(run); });
+  run_app.add_flag("--sweep", run.selection.sweep, "Sizes from the first cache out to memory")
+      ->excludes("--size");
+  CLI::Option* const cache =
+      run_app.add_flag("--cache", run.cache, "Add cache figures, the roofline and diagnoses");
+  run_app.add_flag("--simulate", run.simulate, "Simulate the CPU's caches even if it has counters")
+      ->needs(cache);
+  run_app.add_flag("--roofline", run.selection.add_ceilings, "Add the roofline alone");
+  run_app
+      .add_flag_callback(
+          "--once", [&] { run.settings.pass = Pass::once; },
+          "Run each row once, for a profiler or debugger")
+      ->excludes(cache);
+  run_app.callback([&] {
+    run.selection.add_ceilings = run.selection.add_ceilings || run.cache;
+    status = run_command(run);
+  });
+
+  CLI::App& tune_app =
+      *app.add_subcommand("tune", "Time the compiled tile shapes and save the winners");
+  add_selection_options(tune_app, run.selection);
+  add_time_options(tune_app, run.settings);
+  tune_app.callback([&] { status = tune_command(run); });
 
   WorkerOptions workers;
   CLI::App& list_app = *app.add_subcommand("list", "Show the kernels and their variants");
@@ -101,8 +139,9 @@ int dispatch(int count, char** arguments) {
     known = known || (count > 1 && command->get_name() == arguments[1]);
   }
   if (!known) {
-    throw UsageError((count > 1 ? "unknown command '" + std::string(arguments[1]) + "'" : "no command") +
-                     "; choose from " + names + ", or see --help");
+    throw UsageError(
+        (count > 1 ? "unknown command '" + std::string(arguments[1]) + "'" : "no command") +
+        "; choose from " + names + ", or see --help");
   }
   try {
     app.parse(count, arguments);

@@ -50,7 +50,8 @@ void catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction before {};
     sigaction(signal, &action, &before);
-    if (signal == SIGHUP && before.sa_handler == SIG_IGN) sigaction(signal, &before, nullptr);  // nohup
+    if (signal == SIGHUP && before.sa_handler == SIG_IGN)
+      sigaction(signal, &before, nullptr);  // nohup
   }
 }
 
@@ -113,7 +114,8 @@ std::optional<std::string> Process::wait() {
   id_ = -1;
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);
-    const char* const hint = signal == SIGILL    ? "; it may be built for a newer CPU (see RIDGELINE_CPU_ARCH)"
+    const char* const hint = signal == SIGILL
+                                 ? "; it may be built for a newer CPU (see RIDGELINE_CPU_ARCH)"
                              : signal == SIGKILL ? "; the machine may be out of memory"
                                                  : "";
     return "died of signal " + std::to_string(signal) + " (" + strsignal(signal) + ")" + hint;

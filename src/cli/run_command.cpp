@@ -4,6 +4,7 @@
 
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/context.hpp"
+#include "ridgeline/cli/count.hpp"
 #include "ridgeline/cli/execute.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/output_file.hpp"
@@ -22,15 +23,20 @@ int run_command(const RunOptions& options) {
   // Saved after every row, so that even a killed job leaves its finished rows. A disk that fills up
   // does not end the run: the last save reports it, after the table is out.
   catch_interruptions();
-  execute(schedule.rows, options.settings, options.selection.workers.device, [&](const Record& row) {
-    results.rows.push_back(row);
-    try {
-      if (file && file->is_regular()) file->replace(results_json(results));
-    } catch (const UsageError& fault) {
-      fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
-    }
-  });
+  execute(schedule.rows, options.settings, options.selection.workers.device,
+          [&](const Record& row) {
+            results.rows.push_back(row);
+            try {
+              if (file && file->is_regular()) file->replace(results_json(results));
+            } catch (const UsageError& fault) {
+              fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
+            }
+          });
 
+  if (options.cache) {
+    add_cache_figures(schedule, options.settings, options.selection.workers.device,
+                      options.simulate, results.rows);
+  }
   analyse(results);
   std::exception_ptr unsaved;
   try {
@@ -42,12 +48,12 @@ int run_command(const RunOptions& options) {
   if (unsaved) std::rethrow_exception(unsaved);
 
   if (interruption() != 0) {
-    fmt::print(stderr, "ridgeline: interrupted after {} of {} rows\n", results.rows.size(), schedule.rows.size());
+    fmt::print(stderr, "ridgeline: interrupted after {} of {} rows\n", results.rows.size(),
+               schedule.rows.size());
     return 128 + interruption();
   }
-  const bool any_bad = std::any_of(results.rows.begin(), results.rows.end(), [](const Record& row) {
-    return row.status == Status::wrong || row.status == Status::failed;
-  });
+  const bool any_bad =
+      std::any_of(results.rows.begin(), results.rows.end(), std::mem_fn(&Record::is_bad));
   return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
 }
 

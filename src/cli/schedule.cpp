@@ -27,7 +27,8 @@ void add_once(std::vector<T>& list, const T& value) {
 void require_known(const std::string& what, const Names& asked, const Names& known) {
   for (const std::string& name : asked) {
     if (!contains(known, name)) {
-      throw UsageError(fmt::format("unknown {} '{}'; choose from {}", what, name, fmt::join(known, ", ")));
+      throw UsageError(
+          fmt::format("unknown {} '{}'; choose from {}", what, name, fmt::join(known, ", ")));
     }
   }
 }
@@ -44,14 +45,20 @@ Selection parse_selection(const SelectionOptions& options) {
   selection.steps = options.steps;
   for (const std::string& size : options.sizes) selection.sizes.push_back(parse_size(size));
   for (const int threads : options.threads) add_once(selection.threads, threads);
-  if (const char* preset = std::getenv("OMP_NUM_THREADS"); preset != nullptr && options.threads.empty()) {
+  if (const char* preset = std::getenv("OMP_NUM_THREADS");
+      preset != nullptr && options.threads.empty()) {
     const long threads = std::strtol(preset, nullptr, 10);
     if (threads > 0 && threads <= most_threads) selection.threads = {static_cast<int>(threads)};
   }
+  // Beside other kernels, the ceilings keep their own sizes.
   selection.size_ceilings =
       !options.kernels.empty() &&
-      std::all_of(options.kernels.begin(), options.kernels.end(),
-                  [](const std::string& name) { return contains(ceiling_names(), name); });
+      std::all_of(options.kernels.begin(), options.kernels.end(), [](const std::string& name) {
+        return contains({"copy", "triad", "peak"}, name);
+      });
+  selection.add_ceilings = options.add_ceilings && !selection.size_ceilings;
+  selection.sweep = options.sweep;
+  selection.tuning = options.tuning;
   return selection;
 }
 
@@ -85,15 +92,11 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
 
 }  // namespace
 
-const std::vector<std::string>& ceiling_names() {
-  static const Names names{"copy"};
-  return names;
-}
-
 Schedule make_schedule(const SelectionOptions& options) {
   const Selection selection = parse_selection(options);
   const std::vector<Worker> workers = consult_workers(options.workers, selection);
   Schedule schedule;
+  schedule.only_ceilings = selection.size_ceilings;
   for (const Backend& backend : merged_backends(workers)) {
     if (selection.backends.empty() || contains(selection.backends, backend.name)) {
       schedule.backends.push_back(backend);
@@ -101,7 +104,8 @@ Schedule make_schedule(const SelectionOptions& options) {
   }
   for (const Worker& worker : workers) {
     if (worker.plan.refusal) throw UsageError(*worker.plan.refusal);
-    schedule.kernels.insert(schedule.kernels.end(), worker.plan.kernels.begin(), worker.plan.kernels.end());
+    schedule.kernels.insert(schedule.kernels.end(), worker.plan.kernels.begin(),
+                            worker.plan.kernels.end());
   }
   require_backends(selection, schedule.backends);
   require_known_names(selection, schedule.kernels);
@@ -115,7 +119,10 @@ Schedule make_schedule(const SelectionOptions& options) {
       }
     }
   }
-  if (schedule.rows.empty()) {
+  const auto is_chosen = [&](const ScheduledRow& item) {
+    return !selection.add_ceilings || item.row.role != Role::ceiling;
+  };
+  if (std::none_of(schedule.rows.begin(), schedule.rows.end(), is_chosen)) {
     throw UsageError("no row matches this selection; `ridgeline list` shows what runs where");
   }
   return schedule;

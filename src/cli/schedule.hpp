@@ -11,14 +11,12 @@ namespace ridgeline {
 
 inline constexpr int most_threads = 512;  // Kokkos 3.4 takes no more
 
-/// The kernels that measure the hardware. Beside other kernels, they keep their own sizes.
-const std::vector<std::string>& ceiling_names();
-
 /// The options that choose rows, as typed.
 struct SelectionOptions {
   std::vector<std::string> kernels, backends, variants, precisions, sizes, shapes;
   std::vector<int> threads;
   std::optional<std::int64_t> steps;
+  bool add_ceilings = false, sweep = false, tuning = false;
   WorkerOptions workers;
 };
 
@@ -31,6 +29,7 @@ struct Schedule {
   std::vector<Backend> backends;  ///< Those that were asked for, present or not.
   std::vector<KernelInfo> kernels;
   std::vector<ScheduledRow> rows;
+  bool only_ceilings = false;
 };
 
 /// Checks everything that can be checked before a run. Throws Error.

@@ -23,7 +23,8 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
   request.device = options.device;
   request.plan = selection;
   // Unbound, the worker sees every CPU that we may use.
-  Process process({path, encode(request)}, {{"OMP_PROC_BIND", "false"}, {"OPENBLAS_NUM_THREADS", "1"}});
+  Process process({path, encode(request)},
+                  {{"OMP_PROC_BIND", "false"}, {"OPENBLAS_NUM_THREADS", "1"}});
   std::string last_words;
   while (const auto line = process.read_line(planning_seconds)) {
     const std::optional<Reply> reply = decode_reply(*line);
@@ -45,7 +46,8 @@ Worker own_worker(const std::string& kind, const std::vector<std::string>& backe
     if (kind == "cuda" && !cuda_absence().empty()) throw std::runtime_error(cuda_absence());
     worker.plan = ask(worker.path, options, selection);
   } catch (const std::runtime_error& fault) {
-    for (const std::string& name : backends) worker.plan.backends.push_back({name, fault.what(), {}, {}, {}});
+    for (const std::string& name : backends)
+      worker.plan.backends.push_back({name, fault.what(), {}, {}, {}});
   }
   return worker;
 }
@@ -69,7 +71,8 @@ std::string own_program(const std::string& name) {
 #else
   const std::string self = "/proc/self/exe";
 #endif
-  return (fs::canonical(self.c_str()).parent_path().parent_path() / "libexec/ridgeline" / name).string();
+  return (fs::canonical(self.c_str()).parent_path().parent_path() / "libexec/ridgeline" / name)
+      .string();
 }
 
 std::vector<Worker> consult_workers(const WorkerOptions& options, const Selection& selection) {
@@ -79,7 +82,8 @@ std::vector<Worker> consult_workers(const WorkerOptions& options, const Selectio
       const std::string absolute = fs::absolute(path).string();
       workers.push_back({absolute, ask(absolute, options, selection)});
     } catch (const std::runtime_error& fault) {
-      throw UsageError("--worker '" + path + "' is not a worker that can run here: " + fault.what());
+      throw UsageError("--worker '" + path +
+                       "' is not a worker that can run here: " + fault.what());
     }
   }
   const auto consult = [&](const std::string& kind, const std::vector<std::string>& backends) {
@@ -88,7 +92,8 @@ std::vector<Worker> consult_workers(const WorkerOptions& options, const Selectio
                                               backends.end()) == wanted.end()) {
       return;
     }
-    if (std::none_of(workers.begin(), workers.end(), [](const Worker& worker) { return worker.plan.refusal; })) {
+    if (std::none_of(workers.begin(), workers.end(),
+                     [](const Worker& worker) { return worker.plan.refusal; })) {
       workers.push_back(own_worker(kind, backends, options, selection));
     }
   };
@@ -101,8 +106,9 @@ std::vector<Backend> merged_backends(const std::vector<Worker>& workers) {
   std::vector<Backend> merged;
   for (const Worker& worker : workers) {
     for (const Backend& backend : worker.plan.backends) {
-      const auto known = std::find_if(merged.begin(), merged.end(),
-                                      [&](const Backend& other) { return other.name == backend.name; });
+      const auto known = std::find_if(merged.begin(), merged.end(), [&](const Backend& other) {
+        return other.name == backend.name;
+      });
       if (known == merged.end()) {
         merged.push_back(backend);
       } else if (known->absence && !backend.absence) {

@@ -26,6 +26,13 @@ void from_json(const Json& json, Role& value) {
   value = parse_enum(json, Role::ceiling);
 }
 
+void to_json(Json& json, const CacheSource& value) {
+  json = to_text(value);
+}
+void from_json(const Json& json, CacheSource& value) {
+  value = parse_enum(json, CacheSource::unavailable);
+}
+
 void to_json(Json& json, const Problem& value) {
   json = Json::object();
   for (const auto& [axis, extent] : value.extents) json[axis] = extent;
@@ -62,6 +69,27 @@ RIDGELINE_JSON_FIELDS(Timing) {
   REQUIRED(median), FIELD(min), FIELD(noise), FIELD(runs_per_sample), FIELD(samples);
 }
 
+RIDGELINE_JSON_FIELDS(LaunchFigures) {
+  FIELD(grid), FIELD(block), FIELD(registers), FIELD(shared_bytes), FIELD(local_bytes);
+}
+
+RIDGELINE_JSON_FIELDS(CacheFigures) {
+  REQUIRED(source), FIELD(reason), FIELD(l1_hit_rate), FIELD(l2_hit_rate), FIELD(ll_hit_rate);
+  FIELD(l1_accesses), FIELD(l1_bytes), FIELD(l2_bytes), FIELD(ll_bytes), FIELD(dram_bytes);
+  FIELD(dram_gbytes_per_s), FIELD(size), FIELD(least_bytes), FIELD(executed_flops), FIELD(threads);
+  FIELD(isa), FIELD(kernel_seconds), FIELD(occupancy), FIELD(sectors_per_request), FIELD(launches);
+  FIELD(launch);
+}
+
+RIDGELINE_JSON_FIELDS(Roofline) {
+  FIELD(intensity), FIELD(share), FIELD(bound), FIELD(level), FIELD(gbytes_per_s);
+  FIELD(peak_gflops);
+}
+
+RIDGELINE_JSON_FIELDS(Finding) {
+  FIELD(rule), FIELD(text);
+}
+
 RIDGELINE_JSON_FIELDS(Record) {
   REQUIRED(kernel), REQUIRED(variant), REQUIRED(backend), REQUIRED(precision), REQUIRED(size);
   FIELD(threads), FIELD(ranks), FIELD(role), FIELD(cold);
@@ -70,6 +98,7 @@ RIDGELINE_JSON_FIELDS(Record) {
   FIELD(footprint), FIELD(fits_in);
   FIELD(gflops), FIELD(gbytes_per_s), FIELD(gcells_per_s), FIELD(effective_bandwidth);
   FIELD(shape), FIELD(primitives), FIELD(affinity), FIELD(details);
+  FIELD(launching_seconds), FIELD(cache), FIELD(roofline), FIELD(diagnosis);
 }
 
 RIDGELINE_JSON_FIELDS(Context) {

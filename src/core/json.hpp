@@ -73,12 +73,16 @@ class FieldReader {
 
 /// Follow with a body that names each member in FIELD or REQUIRED.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RIDGELINE_JSON_FIELDS(Type)                                                         \
-  template <class Field, class Value>                                                       \
-  void fields_of_##Type(const Field& field, Value& value);                                  \
-  void to_json(Json& json, const Type& value) { fields_of_##Type(FieldWriter(json), value); }     \
-  void from_json(const Json& json, Type& value) { fields_of_##Type(FieldReader(json), value); }   \
-  template <class Field, class Value>                                                       \
+#define RIDGELINE_JSON_FIELDS(Type)                        \
+  template <class Field, class Value>                      \
+  void fields_of_##Type(const Field& field, Value& value); \
+  void to_json(Json& json, const Type& value) {            \
+    fields_of_##Type(FieldWriter(json), value);            \
+  }                                                        \
+  void from_json(const Json& json, Type& value) {          \
+    fields_of_##Type(FieldReader(json), value);            \
+  }                                                        \
+  template <class Field, class Value>                      \
   void fields_of_##Type(const Field& field, Value& value)
 // NOLINTEND(bugprone-macro-parentheses)
 #define FIELD(member) field(#member, value.member)

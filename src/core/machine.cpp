@@ -5,6 +5,7 @@
 namespace ridgeline {
 
 std::int64_t reachable_bytes(const CacheLevel& cache, std::optional<int> threads) {
+  if (!threads && cache.level == 1) return cache.bytes * cache.instances / 4;
   return cache.bytes * std::min(cache.instances, threads.value_or(cache.instances));
 }
 

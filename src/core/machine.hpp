@@ -31,7 +31,9 @@ struct Processor {
   std::optional<std::string> driver;
 };
 
-/// The bytes of `cache` that `threads` threads reach when spread over the cores; all, for a GPU.
+/// The bytes of `cache` that `threads` threads reach when spread over the cores. A GPU, with no
+/// thread count, reaches all of its L2 but can count on only a quarter of its L1, which also holds
+/// shared memory and lines in flight.
 std::int64_t reachable_bytes(const CacheLevel& cache, std::optional<int> threads);
 
 /// "L1", "L2", ... for the first cache that holds `footprint`, or else "memory".

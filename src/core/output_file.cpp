@@ -51,7 +51,8 @@ OutputFile::OutputFile(const std::string& path) : name_(path), target_(path) {
 
 void OutputFile::replace(std::string_view content) const {
   const std::string path = regular_ ? temporary_beside(target_) : target_;
-  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC | (regular_ ? O_CREAT | O_EXCL : 0), 0666);
+  const int file =
+      open(path.c_str(), O_WRONLY | O_CLOEXEC | (regular_ ? O_CREAT | O_EXCL : 0), 0666);
   if (file < 0) refuse(name_, errno);
   struct stat existing {};
   if (regular_ && stat(target_.c_str(), &existing) == 0) fchmod(file, existing.st_mode & 07777);

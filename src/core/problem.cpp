@@ -64,11 +64,9 @@ std::vector<std::int64_t> parse_size(const std::string& text) {
 Problem make_problem(const std::string& kernel, const std::vector<std::string>& axes,
                      const std::vector<std::int64_t>& size, std::int64_t steps) {
   if (size.size() != 1 && size.size() != axes.size()) {
-    throw UsageError(fmt::format("{}: size {} has {} extents; give one number{}", kernel,
-                                 fmt::join(size, "x"), size.size(),
-                                 axes.size() > 1 ? fmt::format(", or {} for {}", axes.size(),
-                                                               fmt::join(axes, ", "))
-                                                 : ""));
+    throw UsageError(fmt::format(
+        "{}: size {} has {} extents; give one number{}", kernel, fmt::join(size, "x"), size.size(),
+        axes.size() > 1 ? fmt::format(", or {} for {}", axes.size(), fmt::join(axes, ", ")) : ""));
   }
   Problem problem;
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {

@@ -46,9 +46,9 @@ class Count {
 };
 
 struct Cost {
-  Count flops;      ///< By the customary count; rates use this.
-  Count bytes;      ///< The least traffic of one run, were no time steps fused.
-  Count footprint;  ///< The memory that a run needs.
+  Count flops;               ///< By the customary count; rates use this.
+  Count bytes;               ///< The least traffic of one run, were no time steps fused.
+  Count footprint;           ///< The memory that a run needs.
   Count cell_steps = 0;      ///< For grid kernels, whose rate is in cells a second.
   Count executed_flops = 0;  ///< For the roofline, where it differs from `flops`.
 };

@@ -11,11 +11,12 @@ constexpr std::string_view reply_marker = "@ridgeline ";
 
 RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
-  FIELD(threads), FIELD(steps), FIELD(size_ceilings);
+  FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
+  FIELD(tuning);
 }
 
 RIDGELINE_JSON_FIELDS(Settings) {
-  FIELD(min_time), FIELD(time_limit), FIELD(cold);
+  FIELD(pass), FIELD(min_time), FIELD(time_limit), FIELD(cold);
 }
 
 RIDGELINE_JSON_FIELDS(Job) {

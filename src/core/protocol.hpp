@@ -20,9 +20,16 @@ struct Selection {
   std::vector<int> threads;
   std::optional<std::int64_t> steps;
   bool size_ceilings = false;  ///< Whether `sizes` and `steps` are meant for the ceilings.
+  bool add_ceilings = false;   ///< Whether the ceilings run, whatever else is chosen.
+  bool sweep = false;          ///< Sizes from the first cache to memory, in place of `sizes`.
+  bool tuning = false;         ///< Only variants that have tile shapes, at a few sizes.
 };
 
+/// What a worker does with a row: time it, run it just once, or run it for counters or a simulator.
+enum class Pass { time, once, count, simulate };
+
 struct Settings {
+  Pass pass = Pass::time;
   double min_time = 0.25;  ///< Seconds of samples to aim for.
   double time_limit = 30;  ///< Seconds that the runs of one row may take.
   bool cold = false;

@@ -12,6 +12,10 @@ const char* to_text(Role role) {
   return std::array{"portable", "native", "vendor", "ceiling"}.at(static_cast<std::size_t>(role));
 }
 
+const char* to_text(CacheSource source) {
+  return std::array{"measured", "simulated", "unavailable"}.at(static_cast<std::size_t>(source));
+}
+
 void Record::accept(const Timing& timing) {
   status = Status::ok;
   seconds = timing;

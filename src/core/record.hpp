@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/cache_figures.hpp"
 #include "ridgeline/core/machine.hpp"
 #include "ridgeline/core/problem.hpp"
 
@@ -24,6 +25,18 @@ struct Timing {
   std::vector<double> samples;
   std::optional<double> noise;  ///< Half the interquartile range, over the median.
   std::int64_t runs_per_sample = 1;
+};
+
+struct Roofline {
+  double intensity = 0;  ///< Executed operations for each of the least bytes.
+  double share = 0;      ///< The time that the ceilings allow, over the time taken.
+  std::string bound;     ///< "memory", "arithmetic" or "launch latency".
+  std::string level;     ///< Whose bandwidth applies: "L1", "L2", "L3" or "memory".
+  double gbytes_per_s = 0, peak_gflops = 0;
+};
+
+struct Finding {
+  std::string rule, text;
 };
 
 struct Record {
@@ -50,6 +63,15 @@ struct Record {
   std::optional<std::string> shape, primitives, affinity;
   std::map<std::string, std::string> details;
 
+  std::optional<double> launching_seconds;  ///< What as many empty launches would take.
+  std::optional<CacheFigures> cache;
+  std::optional<Roofline> roofline;
+  std::vector<Finding> diagnosis;
+
+  bool is_bad() const { return status == Status::wrong || status == Status::failed; }
+  bool uses_tensor_cores() const {
+    return primitives.value_or("").find("tensor cores") != std::string::npos;
+  }
   /// Takes the timing, and derives the rates from its median.
   void accept(const Timing& timing);
   /// "openmp:4", or the back end alone where threads are no choice.

@@ -33,8 +33,8 @@ Results read_results(const std::string& path) {
     }
     if (json["schema_version"] > schema_version) {
       throw std::runtime_error("it has schema version " + json_text(json["schema_version"]) +
-                               ", and this ridgeline reads up to " + std::to_string(schema_version) +
-                               "; use a newer ridgeline");
+                               ", and this ridgeline reads up to " +
+                               std::to_string(schema_version) + "; use a newer ridgeline");
     }
     Results results;
     FieldReader(json).required("context", results.context);

@@ -18,7 +18,8 @@ namespace {
 constexpr int tuning_version = 1;
 
 void warn(const std::string& problem) {
-  std::fprintf(stderr, "ridgeline: warning: %s: %s; using the default shapes (ridgeline tune renews it)\n",
+  std::fprintf(stderr,
+               "ridgeline: warning: %s: %s; using the default shapes (ridgeline tune renews it)\n",
                tuning_path().c_str(), problem.c_str());
 }
 
@@ -52,7 +53,8 @@ bool TuningKey::operator==(const TuningKey& other) const {
 
 std::string host_device_key(int vector_bytes, int threads) {
   static const std::string model = cpu_model();
-  return model + ", " + std::to_string(8 * vector_bytes) + "-bit, threads " + std::to_string(threads);
+  return model + ", " + std::to_string(8 * vector_bytes) + "-bit, threads " +
+         std::to_string(threads);
 }
 
 std::string size_class(const std::vector<std::int64_t>& extents) {
@@ -75,7 +77,8 @@ std::string saved_shape(const TuningKey& key, const std::vector<std::string>& co
       return entry.shape;
     }
     static std::atomic<bool> warned{false};
-    if (!warned.exchange(true)) warn("it is stale, for this build has other " + key.kernel + " shapes");
+    if (!warned.exchange(true))
+      warn("it is stale, for this build has other " + key.kernel + " shapes");
   }
   return "";
 }

@@ -13,7 +13,8 @@ struct TuningKey {
   bool operator==(const TuningKey& other) const;
 };
 
-/// The device of a CPU back end: the processor's model, the vector width built for, and the threads.
+/// The device of a CPU back end: the processor's model, the vector width built for, and the
+/// threads.
 std::string host_device_key(int vector_bytes, int threads);
 
 /// Problems share a class when their extents round to the same powers of two.
@@ -23,8 +24,8 @@ std::string size_class(const std::vector<std::int64_t>& extents);
 /// that gets one warning on stderr and it counts as empty.
 bool has_saved_shapes();
 
-/// The saved winner, or an empty string. A winner chosen among other shapes than the `compiled` ones
-/// is stale: it gets one warning and is not used.
+/// The saved winner, or an empty string. A winner chosen among other shapes than the `compiled`
+/// ones is stale: it gets one warning and is not used.
 std::string saved_shape(const TuningKey& key, const std::vector<std::string>& compiled);
 
 }  // namespace ridgeline

@@ -11,14 +11,19 @@ namespace {
 std::string scaled(double value, double step, std::initializer_list<const char*> units) {
   const auto* unit = units.begin();
   for (; value >= step - 0.5 && unit + 1 != units.end(); ++unit) value /= step;
-  return (value == std::floor(value) ? fmt::format("{:.0f}", value) : number_text(value)) + " " + *unit;
+  return (value == std::floor(value) ? fmt::format("{:.0f}", value) : number_text(value)) + " " +
+         *unit;
 }
 
 }  // namespace
 
 std::string number_text(double value) {
   const double size = std::abs(value);
-  return fmt::format("{:.{}f}", value, size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.0995 ? 2 : 3);
+  return fmt::format("{:.{}f}", value,
+                     size >= 99.95    ? 0
+                     : size >= 9.995  ? 1
+                     : size >= 0.0995 ? 2
+                                      : 3);
 }
 
 std::string seconds_text(double seconds) {

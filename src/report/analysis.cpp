@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "ridgeline/report/diagnosis.hpp"
+#include "ridgeline/report/roofline.hpp"
+
 namespace ridgeline {
 namespace {
 
@@ -23,6 +26,15 @@ double work_rate(const Record& row) {
   return static_cast<double>(row.flops > 0 ? row.flops : row.bytes) / row.seconds->median;
 }
 
+std::string why_past_ceiling(const Record& row, const Processor* processor, bool arithmetic) {
+  const std::string level = row.fits_in.value_or("memory");
+  if (!arithmetic && processor != nullptr && !row.cold) {
+    const std::string faster = home_level(*processor, row.threads, row.footprint.value_or(0) / 4);
+    if (faster != level) return "a good part of its data stays in " + faster;
+  }
+  return "the ceiling was timed at another moment, and clocks or other work have changed since";
+}
+
 }  // namespace
 
 RowIndex::RowIndex(const std::vector<Record>& rows) {
@@ -39,12 +51,14 @@ RowIndex::RowIndex(const std::vector<Record>& rows) {
   }
 }
 
-const Record* RowIndex::find(const Record& row, const std::string& variant, const std::string& place) const {
+const Record* RowIndex::find(const Record& row, const std::string& variant,
+                             const std::string& place) const {
   const auto found = exact_.find(exact_key(row, variant, place));
   return found == exact_.end() ? nullptr : found->second;
 }
 
-const std::vector<const Record*>& RowIndex::beside(const Record& row, const std::string& kernel) const {
+const std::vector<const Record*>& RowIndex::beside(const Record& row,
+                                                   const std::string& kernel) const {
   static const std::vector<const Record*> none;
   const auto found = by_place_.find(place_key(row, kernel));
   return found == by_place_.end() ? none : found->second;
@@ -79,9 +93,19 @@ Ratios RowIndex::ratios(const Record& row) const {
 void analyse(Results& results) {
   const RowIndex index(results.rows);
   for (Record& row : results.rows) {
+    const Processor* const processor = results.context.processor(row.backend);
+    row.roofline = roofline_of(row, index);
+    row.diagnosis = diagnose(row, processor);
+
     const std::optional<double> copy = index.ratios(row).copy;
-    if (copy > 1.0 && !row.effective_bandwidth && row.fits_in.value_or("memory") == "memory") {
-      row.warnings.push_back(fmt::format("it passes the copy ceiling ({:.2f} times); caches may hold part of it", *copy));
+    if (row.roofline && row.roofline->share > 1) {
+      row.warnings.push_back(
+          fmt::format("it passes its roof ({:.2f} times); {}", row.roofline->share,
+                      why_past_ceiling(row, processor, row.roofline->bound == "arithmetic")));
+    } else if (copy > 1.0 && !row.effective_bandwidth &&
+               row.fits_in.value_or("memory") == "memory") {
+      row.warnings.push_back(fmt::format("it passes the copy ceiling ({:.2f} times); {}", *copy,
+                                         why_past_ceiling(row, processor, false)));
     }
   }
 }

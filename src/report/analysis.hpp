@@ -12,7 +12,6 @@ namespace ridgeline {
 
 /// A row's speed over another's: above 1 is faster.
 struct Ratios {
-
   std::optional<double> native;
   std::optional<double> vendor;
   std::optional<double> copy;  ///< Bytes a second, for grid kernels.

@@ -13,10 +13,12 @@ namespace ridgeline {
 std::string Block::name_of(const Record& row) const {
   if (row.role == Role::ceiling) {
     return row.precision + " " +
-           (row.bytes > 0 ? capacity_text(static_cast<double>(row.footprint.value_or(0))) : row.variant);
+           (row.bytes > 0 ? capacity_text(static_cast<double>(row.footprint.value_or(0)))
+                          : row.variant);
   }
   const bool has_twin = std::any_of(rows.begin(), rows.end(), [&](const Record* other) {
-    return other->shape != row.shape && other->variant == row.variant && other->place() == row.place();
+    return other->shape != row.shape && other->variant == row.variant &&
+           other->place() == row.place();
   });
   return has_twin && row.shape ? row.variant + " " + *row.shape : row.variant;
 }
@@ -25,12 +27,15 @@ std::vector<Block> blocks_of(const std::vector<Record>& rows) {
   std::map<std::string, std::size_t> kernel_order;
   std::map<std::tuple<bool, std::size_t, std::string, std::int64_t, std::string>, Block> blocks;
   for (const Record& row : rows) {
-    const std::size_t order = kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
+    const std::size_t order =
+        kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
     const bool ceiling = row.role == Role::ceiling;
     const std::string title =
-        (ceiling ? row.kernel + " ceiling" : fmt::format("{}, {}, {}", row.kernel, row.precision, row.size.text())) +
+        (ceiling ? row.kernel + " ceiling"
+                 : fmt::format("{}, {}, {}", row.kernel, row.precision, row.size.text())) +
         (row.cold ? ", cold caches" : "");
-    Block& block = blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
+    Block& block =
+        blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
     block.title = title;
     block.rows.push_back(&row);
   }

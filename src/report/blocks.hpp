@@ -12,11 +12,13 @@ struct Block {
   std::string title;
   std::vector<const Record*> rows;
 
-  /// What tells `row` from the others on its back end: its variant, and its shape or size if need be.
+  /// What tells `row` from the others on its back end: its variant, and its shape or size if need
+  /// be.
   std::string name_of(const Record& row) const;
 };
 
-/// One block for each kernel, precision and size, and one for each ceiling. Kernels keep their order.
+/// One block for each kernel, precision and size, and one for each ceiling. Kernels keep their
+/// order.
 std::vector<Block> blocks_of(const std::vector<Record>& rows);
 
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis.hpp"
 #include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/cache_table.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {
@@ -20,10 +21,10 @@ std::string machine_lines(const Context& context) {
     if (backend.absence) {
       text += wrapped(fmt::format("{}: skipped: {}", backend.name, *backend.absence));
     } else if (backend.processor && (backend.is_gpu() || !std::exchange(cpu_shown, true))) {
-      text += wrapped(fmt::format("{}: {}, {} {}; {}, Kokkos {}, {}", backend.is_gpu() ? "GPU" : "CPU",
-                                  backend.processor->name, backend.processor->cores,
-                                  backend.is_gpu() ? "SMs" : "cores", backend.build.isa,
-                                  backend.build.kokkos_version, backend.build.compiler));
+      text += wrapped(fmt::format(
+          "{}: {}, {} {}; {}, Kokkos {}, {}", backend.is_gpu() ? "GPU" : "CPU",
+          backend.processor->name, backend.processor->cores, backend.is_gpu() ? "SMs" : "cores",
+          backend.build.isa, backend.build.kokkos_version, backend.build.compiler));
     }
   }
   return text;
@@ -34,7 +35,8 @@ struct Marks {
   bool effective = false, other_size = false, cached = false, noisy = false;
 
   std::string legend() const {
-    std::string text = "Times are medians; a ratio above 1 is faster; every ok row passed its check.";
+    std::string text =
+        "Times are medians; a ratio above 1 is faster; every ok row passed its check.";
     if (effective) text += " * Effective: fused steps move fewer bytes than are counted.";
     if (other_size) text += " ~ Rates at different sizes.";
     if (cached) text += " (L1), (L2), (L3): the data fit in that cache.";
@@ -48,7 +50,9 @@ bool says_noisy(const std::string& warning) {
 }
 
 std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& marks) {
-  const auto figure = [](const std::optional<double>& value) { return value ? number_text(*value) : ""; };
+  const auto figure = [](const std::optional<double>& value) {
+    return value ? number_text(*value) : "";
+  };
   const auto mark = [](bool applies, const char* sign, bool& used) {
     used = used || applies;
     return std::string(applies ? sign : "");
@@ -58,12 +62,17 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
   }
   const bool noisy = std::any_of(row.warnings.begin(), row.warnings.end(), says_noisy);
   const bool counts_bytes = row.cell_steps || row.role == Role::ceiling || row.bytes > row.flops;
-  const bool cached = row.gbytes_per_s && counts_bytes && !row.cold && row.fits_in.value_or("memory") != "memory";
+  const bool cached =
+      row.gbytes_per_s && counts_bytes && !row.cold && row.fits_in.value_or("memory") != "memory";
   marks.cached = marks.cached || cached;
   return {seconds_text(row.seconds->median),
-          row.seconds->noise ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise) : "-",
+          row.seconds->noise
+              ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise)
+              : "-",
           figure(row.cell_steps ? row.gcells_per_s : row.gflops),
-          counts_bytes ? mark(row.effective_bandwidth, "*", marks.effective) + figure(row.gbytes_per_s) : "",
+          counts_bytes
+              ? mark(row.effective_bandwidth, "*", marks.effective) + figure(row.gbytes_per_s)
+              : "",
           figure(ratios.native),
           figure(ratios.vendor),
           figure(ratios.copy),
@@ -83,14 +92,15 @@ std::string block_text(const Block& block, const RowIndex& index, Marks& marks) 
     for (const std::string& warning : row->warnings) {
       if (!says_noisy(warning)) notes += wrapped(who + warning, 2);
     }
-    if (row->primitives.value_or("").find("tensor cores") != std::string::npos && row->role != Role::ceiling) {
+    if (row->uses_tensor_cores() && row->role != Role::ceiling) {
       notes += wrapped(who + "runs on " + *row->primitives, 2);
     }
   }
   const char* const rate = block.rows.front()->cell_steps ? "Gcell/s" : "GFLOP/s";
   return "\n" + wrapped(block.title) +
-         table.text({"back end", "variant", "time", "noise", rate, "GB/s", "/native", "/vendor", "/copy", "/serial", "check"}) +
-         notes;
+         table.text({"back end", "variant", "time", "noise", rate, "GB/s", "/native", "/vendor",
+                     "/copy", "/serial", "check"}) +
+         notes + explanation_text(block);
 }
 
 }  // namespace
@@ -100,7 +110,8 @@ std::string render_table(const Results& results) {
   Marks marks;
   std::string text = machine_lines(results.context);
   for (const Block& block : blocks_of(results.rows)) text += block_text(block, index, marks);
-  return results.rows.empty() ? text : text + "\n" + marks.legend();
+  return results.rows.empty() ? text
+                              : text + "\n" + marks.legend() + explanation_legend(results.rows);
 }
 
 }  // namespace ridgeline

@@ -14,13 +14,17 @@ class Failure : public CommandTest {
   /// Sends `signal` to the command while its second row hangs. Prints its status, and then "gone"
   /// once the worker is.
   Outcome interrupt(const std::string& signal) const {
-    return shell("ridgeline run " + faulty + "--variant first,hangs --json rows.json & command=$!\n"
-                 "for i in $(seq 600); do [ -s worker.pid ] && break; sleep 0.05; done\n"
-                 "kill -" + signal + " $command; wait $command; echo status $?\n"
-                 "for i in $(seq 100); do\n"
-                 "  grep -qs '^State:.[^Z]' /proc/$(cat worker.pid)/status || { echo gone; break; }\n"
-                 "  sleep 0.05\n"
-                 "done");
+    return shell(
+        "ridgeline run " + faulty +
+        "--variant first,hangs --json rows.json & command=$!\n"
+        "for i in $(seq 600); do [ -s worker.pid ] && break; sleep 0.05; done\n"
+        "kill -" +
+        signal +
+        " $command; wait $command; echo status $?\n"
+        "for i in $(seq 100); do\n"
+        "  grep -qs '^State:.[^Z]' /proc/$(cat worker.pid)/status || { echo gone; break; }\n"
+        "  sleep 0.05\n"
+        "done");
   }
 };
 
@@ -51,7 +55,8 @@ TEST_F(Failure, BadInputIsRefusedWithItsCauseBeforeAnyRow) {
   for (const auto& [arguments, cause] : cases) {
     const Outcome outcome = shell("ridgeline " + arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;
-    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(cause), testing::Not(HasSubstr("[1/")))) << arguments;
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(cause), testing::Not(HasSubstr("[1/"))))
+        << arguments;
   }
 }
 
@@ -77,13 +82,15 @@ TEST_F(Failure, EachFaultCostsOneRow) {
 }
 
 TEST_F(Failure, SizesPastOneThatOverranAreNotTried) {
-  const std::vector<Record> rows = run(faulty + "--variant hangs --size 10,20 --time-limit 0.1").rows;
+  const std::vector<Record> rows =
+      run(faulty + "--variant hangs --size 10,20 --time-limit 0.1").rows;
   EXPECT_THAT(rows.at(1).reason.value(), HasSubstr("size 10 already took longer"));
 }
 
 TEST_F(Failure, CtrlCKeepsFinishedRowsAndLeavesNoWorker) {
   const Outcome outcome = interrupt("INT");
-  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("first"), HasSubstr("status 130"), HasSubstr("gone")));
+  EXPECT_THAT(outcome.out,
+              testing::AllOf(HasSubstr("first"), HasSubstr("status 130"), HasSubstr("gone")));
   EXPECT_EQ(read_results(path("rows.json")).rows.size(), 1U);
 }
 

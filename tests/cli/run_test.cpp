@@ -17,20 +17,22 @@ void expect_every_variant_right(const Results& results) {
     EXPECT_NEAR(*row.gflops * 1e9 * row.seconds->median / static_cast<double>(row.flops), 1, 1e-9);
     seen.insert(row.kernel + " " + row.variant);
   }
-  EXPECT_THAT(seen, testing::IsSupersetOf({"matmul naive", "matmul interchanged", "matmul tuned",
-                                           "matmul native-naive", "matmul native", "diffusion naive",
-                                           "diffusion single-step", "diffusion tuned",
-                                           "diffusion native-naive", "diffusion native-single-step",
-                                           "diffusion native"}));
+  EXPECT_THAT(seen,
+              testing::IsSupersetOf(
+                  {"matmul naive", "matmul interchanged", "matmul tuned", "matmul native-naive",
+                   "matmul native", "diffusion naive", "diffusion single-step", "diffusion tuned",
+                   "diffusion native-naive", "diffusion native-single-step", "diffusion native"}));
 }
 
 TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheCpu) {
-  expect_every_variant_right(run("matmul diffusion --backend serial,openmp --size 1,67x35x131 --steps 7"));
+  expect_every_variant_right(
+      run("matmul diffusion --backend serial,openmp --size 1,67x35x131 --steps 7"));
 }
 
 TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheGpu) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
-  const Results results = run("matmul diffusion --backend cuda --size 1,67x35x131,260x132x516,12x8x9000 --steps 7");
+  const Results results =
+      run("matmul diffusion --backend cuda --size 1,67x35x131,260x132x516,12x8x9000 --steps 7");
   expect_every_variant_right(results);
   for (const Record& row : results.rows) {
     if (row.variant == "vendor") {
@@ -40,28 +42,32 @@ TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheGpu) {
 }
 
 TEST_F(RunCommand, GridsTooLargeForTheCachesAreStreamedCorrectly) {
-  const Results results = run("diffusion --variant tuned,single-step --size 256x250x101 --precision f64 --steps 7");
+  const Results results =
+      run("diffusion --variant tuned,single-step --size 256x250x101 --precision f64 --steps 7");
   for (const Record& row : results.rows) EXPECT_EQ(row.status, Status::ok) << row.label();
 }
 
-TEST_F(RunCommand, EveryWayToCopyTakesOddSizes) {
-  for (const Record& row : run("copy --size 1,1003").rows) {
-    EXPECT_EQ(row.error, 0) << row.label();
-    EXPECT_FALSE(row.gflops);
+TEST_F(RunCommand, TheCeilingsTakeOddSizes) {
+  for (const Record& row : run("copy triad peak --size 1,1003 --steps 3").rows) {
+    EXPECT_EQ(row.status, Status::ok) << row.label();
+    EXPECT_EQ(row.gflops.has_value(), row.kernel != "copy");
   }
 }
 
 TEST_F(RunCommand, TheTableFitsAndProgressGoesToStderr) {
-  const Outcome outcome = shell("ridgeline run matmul diffusion --size 24 --precision f32 --min-time 0.001 --cold");
+  const Outcome outcome =
+      shell("ridgeline run matmul diffusion --size 24 --precision f32 --min-time 0.001 --cold");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("[1/"));
-  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("/native"), HasSubstr("/serial"), testing::Not(HasSubstr("[1/"))));
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("/native"), HasSubstr("/serial"),
+                                          testing::Not(HasSubstr("[1/"))));
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 100U) << line;
 }
 
 TEST_F(RunCommand, RecordsWhatItTakesToRepeat) {
-  const Results results = run("matmul --backend openmp --variant tuned --precision f32 --size 32 --threads 1,2");
+  const Results results =
+      run("matmul --backend openmp --variant tuned --precision f32 --size 32 --threads 1,2");
   ASSERT_EQ(results.rows.size(), 2U);
   EXPECT_EQ(results.rows[1].threads, 2);
   EXPECT_TRUE(results.rows[1].shape && results.context.cpu && results.context.seed);
@@ -71,7 +77,8 @@ TEST_F(RunCommand, RecordsWhatItTakesToRepeat) {
 }
 
 TEST_F(RunCommand, PinsThreadsUnlessTheUserSaysOtherwise) {
-  const std::string arguments = "matmul --backend openmp --variant tuned --precision f32 --size 8 --threads 2";
+  const std::string arguments =
+      "matmul --backend openmp --variant tuned --precision f32 --size 8 --threads 2";
   const auto places = [](const Results& results) {
     std::istringstream words(results.rows.at(0).affinity.value());
     return std::set<std::string>(std::istream_iterator<std::string>(words), {});
@@ -85,8 +92,10 @@ TEST_F(RunCommand, PinsThreadsUnlessTheUserSaysOtherwise) {
 }
 
 TEST_F(RunCommand, TheVendorGetsOurThreads) {
-  if (shell("ridgeline run matmul --backend serial --variant vendor --size 8").status != 0) GTEST_SKIP() << "no CBLAS";
-  for (const Record& row : run("matmul --backend serial,openmp --variant vendor --size 64 --threads 2").rows) {
+  if (shell("ridgeline run matmul --backend serial --variant vendor --size 8").status != 0)
+    GTEST_SKIP() << "no CBLAS";
+  for (const Record& row :
+       run("matmul --backend serial,openmp --variant vendor --size 64 --threads 2").rows) {
     if (row.details.count("threads") == 0) GTEST_SKIP() << "not OpenBLAS";
     EXPECT_EQ(row.details.at("threads"), std::to_string(*row.threads));
     EXPECT_THAT(row.warnings, testing::Each(testing::Not(HasSubstr("threads"))));
@@ -94,7 +103,8 @@ TEST_F(RunCommand, TheVendorGetsOurThreads) {
 }
 
 TEST_F(RunCommand, AMissingGpuIsOneLineUnlessAskedFor) {
-  const std::string line = "CUDA_VISIBLE_DEVICES= ridgeline run matmul --variant tuned --size 8 --min-time 0.001";
+  const std::string line =
+      "CUDA_VISIBLE_DEVICES= ridgeline run matmul --variant tuned --size 8 --min-time 0.001";
   const Outcome any = shell(line);
   EXPECT_EQ(any.status, 0);
   EXPECT_THAT(any.out, testing::AllOf(HasSubstr("cuda: skipped: "), HasSubstr("serial")));
@@ -104,8 +114,10 @@ TEST_F(RunCommand, AMissingGpuIsOneLineUnlessAskedFor) {
 }
 
 TEST_F(RunCommand, ListAndDevicesDescribeTheMachine) {
-  EXPECT_THAT(shell("ridgeline list").out, testing::AllOf(HasSubstr("interchanged"), HasSubstr("copy")));
-  EXPECT_THAT(shell("ridgeline devices").out, testing::AllOf(HasSubstr("cores"), HasSubstr("openmp: available")));
+  EXPECT_THAT(shell("ridgeline list").out,
+              testing::AllOf(HasSubstr("interchanged"), HasSubstr("copy")));
+  EXPECT_THAT(shell("ridgeline devices").out,
+              testing::AllOf(HasSubstr("cores"), HasSubstr("openmp: available")));
 }
 
 }  // namespace

@@ -34,7 +34,8 @@ TEST_F(ResultsFile, IsStrictJsonWithNullForWhatIsNotKnown) {
 TEST_F(ResultsFile, IsReplacedThroughALinkWithItsPermissions) {
   shell("echo old > real; chmod 600 real; ln -s real link");
   OutputFile(path("link")).replace("new");
-  EXPECT_EQ(shell("stat -c '%a ' real | tr -d '\\n'; cat real; test -L link && ls | wc -l").out, "600 new2\n");
+  EXPECT_EQ(shell("stat -c '%a ' real | tr -d '\\n'; cat real; test -L link && ls | wc -l").out,
+            "600 new2\n");
 }
 
 TEST(Statistics, MedianAndNoiseIgnoreAnOutlier) {

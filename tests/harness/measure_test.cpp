@@ -104,8 +104,34 @@ TEST_F(Measure, AKernelThatWorksOnlyDuringWarmUpIsWrong) {
 }
 
 TEST_F(Measure, AnErrorInASampleComesOut) {
-  EXPECT_THROW(measured([](int count) { return count < 8 ? 0.01 : throw std::runtime_error("launch"); }),
-               std::runtime_error);
+  EXPECT_THROW(
+      measured([](int count) { return count < 8 ? 0.01 : throw std::runtime_error("launch"); }),
+      std::runtime_error);
+}
+
+TEST_F(Measure, KnowsWhatItsLaunchesAloneWouldTake) {
+  EXPECT_NEAR(steady(0.01).launching_seconds.value(), 10 * 4e-6, 1e-9);
+  EXPECT_NEAR(steady(0.01, {"", "", 1, 5}).launching_seconds.value(), 2 * 4e-6, 1e-9);
+}
+
+TEST_F(Measure, CountersGiveFiguresOrTheReason) {
+  const Variant variant{"fake", Role::portable, [](Workload&, const std::string&) {
+                          return Prepared{[] { return Mapping{}; }};
+                        }};
+  Record row = timed_row("fake", "cuda", 1);
+  run_for_counters({device, settings}, *this, variant, row);
+  EXPECT_EQ(row.cache->reason, "denied");
+  device.figures.source = CacheSource::measured;
+  settings.cold = true;
+  run_for_counters({device, settings}, *this, variant, row);
+  EXPECT_EQ(row.cache->least_bytes, row.bytes);
+  EXPECT_EQ(device.evictions, 1);
+}
+
+TEST_F(Measure, OnceMeansOnceAndStillChecks) {
+  settings.pass = Pass::once;
+  EXPECT_EQ(steady(1e-5).error, 0);
+  EXPECT_EQ(runs, 1);
 }
 
 TEST_F(Measure, LabelsTheBandwidthOfFusedSteps) {

@@ -36,7 +36,8 @@ struct Product {
     std::vector<T> c(m * n);
     for (Long at = 0; at < m * n; ++at) {
       Sum sum = 0;
-      for (Long step = 0; step < k; ++step) sum += static_cast<Sum>(a[at / n * k + step] * b[step * n + at % n]);
+      for (Long step = 0; step < k; ++step)
+        sum += static_cast<Sum>(a[at / n * k + step] * b[step * n + at % n]);
       c[at] = sum;
     }
     return c;
@@ -127,7 +128,8 @@ TEST_F(DiffusionCheck, PassesAPlainSolveOnly) {
 TEST_F(DiffusionCheck, CatchesSwappedAxesAndSingleCells) {
   std::vector<float> field = solve(steps);
   std::vector<float> swapped(field.size());
-  for (Long at = 0; at < n * n * n; ++at) swapped[at] = field[at / (n * n) * n * n + at % n * n + at / n % n];
+  for (Long at = 0; at < n * n * n; ++at)
+    swapped[at] = field[at / (n * n) * n * n + at % n * n + at / n % n];
   EXPECT_FALSE(accepts(swapped));
   field.back() += 1e-4F;
   EXPECT_FALSE(accepts(field));

@@ -3,6 +3,9 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {
@@ -10,7 +13,8 @@ namespace {
 
 using testing::HasSubstr;
 
-Plan plan(const std::string& kernel, const Size& size, std::int64_t free_bytes = std::int64_t{64} << 30) {
+Plan plan(const std::string& kernel, const Size& size,
+          std::int64_t free_bytes = std::int64_t{64} << 30) {
   Selection selection;
   selection.kernels = {kernel, "copy"};
   selection.variants = {"tuned"};
@@ -42,6 +46,31 @@ TEST(Planner, MarksRowsThatFitInCache) {
   EXPECT_EQ(plan("matmul", {64}).rows.at(0).fits_in, "L1");
   EXPECT_EQ(plan("matmul", {512}).rows.at(0).fits_in, "L2");
   EXPECT_EQ(plan("matmul", {4096}).rows.at(0).fits_in, "memory");
+}
+
+TEST(Planner, TriadAndASweepEachVisitEveryLevel) {
+  Selection selection;
+  selection.kernels = {"triad", "diffusion"};
+  selection.sweep = true;
+  std::map<std::string, std::set<std::string>> levels;
+  for (const Record& row :
+       make_plan(Registry::global().kernels(), {fake_backend("openmp")}, selection, INT64_MAX)
+           .rows) {
+    levels[row.kernel].insert(row.fits_in.value());
+  }
+  EXPECT_THAT(levels["triad"], testing::ElementsAre("L1", "L2", "memory"));
+  EXPECT_EQ(levels["diffusion"], levels["triad"]);
+}
+
+TEST(Planner, ASimulatedProblemKeepsItsStrides) {
+  const std::vector<Kernel> kernels = Registry::global().kernels();
+  const auto shrunk = [&](const Kernel& kernel, std::int64_t side, std::int64_t steps) {
+    return shrink_for_simulation(kernel, make_problem(kernel.name, kernel.axes, {side}, steps), 4)
+        .text();
+  };
+  EXPECT_EQ(shrunk(kernels.at(0), 100, 0), "100x100x100");
+  EXPECT_EQ(shrunk(kernels.at(0), 768, 0), "24x768x768");
+  EXPECT_EQ(shrunk(kernels.at(1), 128, 48), "128x128x16, 6 steps");
 }
 
 TEST(Planner, ACeilingBesideAKernelKeepsASizePastTheCaches) {

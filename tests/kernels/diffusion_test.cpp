@@ -25,11 +25,13 @@ class Diffusion : public testing::Test {
 
   static DiffusionCall lay_out(const Case& spec, Arena<T>& arena) {
     const Window<3> in = arena.template add<3>(spec.extents, spec.in, true);
-    return {in, spec.in_place ? in : arena.template add<3>(spec.extents, spec.out, false), 0.5, 0.25,
+    return {in,           spec.in_place ? in : arena.template add<3>(spec.extents, spec.out, false),
+            0.5,          0.25,
             spec.spacing, spec.steps};
   }
 
-  static std::vector<long double> reference(const DiffusionCall& call, const std::vector<T>& memory) {
+  static std::vector<long double> reference(const DiffusionCall& call,
+                                            const std::vector<T>& memory) {
     const Triple n = call.in.extents;
     const Window<3> dense{0, n, {n[1] * n[2], n[2], 1}};
     std::vector<long double> now;
@@ -40,7 +42,8 @@ class Diffusion : public testing::Test {
         const Long at = dense.at(index);
         for (int axis = 0; axis < 3; ++axis) {
           if (index[axis] == 0) continue;
-          const long double flux = call.kappa * call.dt / (call.spacing[axis] * call.spacing[axis]) *
+          const long double flux = call.kappa * call.dt /
+                                   (call.spacing[axis] * call.spacing[axis]) *
                                    (now[at] - now[at - dense.strides[axis]]);
           next[at] -= flux;
           next[at - dense.strides[axis]] += flux;
@@ -74,16 +77,20 @@ class Diffusion : public testing::Test {
     const auto solution = [&](const Triple& index, double time) {
       const double amplitude = std::exp(-4 * M_PI * M_PI * 0.1 * time);
       double value = 0.125;
-      for (const Long i : index) value *= 1 - amplitude * std::cos(2 * M_PI * (static_cast<double>(i) + 0.5) * h);
+      for (const Long i : index)
+        value *= 1 - amplitude * std::cos(2 * M_PI * (static_cast<double>(i) + 0.5) * h);
       return value;
     };
     Arena<T> arena;
     const Window<3> field = arena.template add<3>({n, n, n}, Layout::right, false);
-    for_each_index(field, [&](const Triple& index) { arena.memory[field.at(index)] = static_cast<T>(solution(index, 0)); });
+    for_each_index(field, [&](const Triple& index) {
+      arena.memory[field.at(index)] = static_cast<T>(solution(index, 0));
+    });
     run(choice, DiffusionCall{field, field, 0.1, dt, {h, h, h}, steps}, arena.memory);
     double sum = 0;
     for_each_index(field, [&](const Triple& index) {
-      sum += std::pow(arena.memory[field.at(index)] - solution(index, static_cast<double>(steps) * dt), 2);
+      sum += std::pow(
+          arena.memory[field.at(index)] - solution(index, static_cast<double>(steps) * dt), 2);
     });
     return std::sqrt(sum * h * h * h);
   }
@@ -99,12 +106,14 @@ TYPED_TEST(Diffusion, EveryShapeAlignedAndNot) {
 }
 
 TYPED_TEST(Diffusion, RandomGridsAroundTileEdges) {
-  const std::vector<Long> sides{1, 2, 3, 4, 5, 7, 13, 16, 31, 32, 33, 47, 48, 49, 60, 63, 64, 65, 120, 127, 128, 129};
+  const std::vector<Long> sides{1,  2,  3,  4,  5,  7,  13, 16,  31,  32,  33,
+                                47, 48, 49, 60, 63, 64, 65, 120, 127, 128, 129};
   std::mt19937 engine(5);
   const auto side = [&](std::size_t among) { return sides[engine() % among]; };
   for (int trial = 0; trial < 40; ++trial) {
     this->expect_right({{side(8), side(sides.size()), side(sides.size())},
-                        static_cast<Long>(1 + engine() % 13), trial % 2 == 0 ? equal : unequal});
+                        static_cast<Long>(1 + engine() % 13),
+                        trial % 2 == 0 ? equal : unequal});
   }
 }
 
@@ -115,14 +124,16 @@ TYPED_TEST(Diffusion, SeveralTilesOnEachAxis) {
 }
 
 TYPED_TEST(Diffusion, LinesSheetsAndPoints) {
-  for (const Triple& extents : {Triple{1, 1, 1}, {1, 1, 90}, {90, 1, 1}, {1, 40, 30}, {40, 30, 1}, {0, 3, 3}}) {
+  for (const Triple& extents :
+       {Triple{1, 1, 1}, {1, 1, 90}, {90, 1, 1}, {1, 40, 30}, {40, 30, 1}, {0, 3, 3}}) {
     this->expect_right({extents, 9, unequal});
   }
 }
 
 TYPED_TEST(Diffusion, EveryMixOfLayouts) {
   for (int mix = 0; mix < 16; ++mix) {
-    this->expect_right({{8, 12, 20}, 7, unequal, static_cast<Layout>(mix / 4), static_cast<Layout>(mix % 4)});
+    this->expect_right(
+        {{8, 12, 20}, 7, unequal, static_cast<Layout>(mix / 4), static_cast<Layout>(mix % 4)});
   }
 }
 
@@ -146,9 +157,11 @@ TYPED_TEST(Diffusion, TeachingProblemHasItsExactErrorsAndSecondOrder) {
 // In FP32 this size is where rounded weights would show, as an error of 5.9e-06.
 TYPED_TEST(Diffusion, TeachingProblemAtFullSize) {
   const std::string backend = choices<TypeParam>("diffusion").back().backend;
-  EXPECT_NEAR(this->teaching_error({backend, "tuned", ""}, 128, 1638) / 4.443942e-06, 1, this->agreement);
+  EXPECT_NEAR(this->teaching_error({backend, "tuned", ""}, 128, 1638) / 4.443942e-06, 1,
+              this->agreement);
   if (backend == "cuda" && sizeof(TypeParam) == 8) {
-    EXPECT_NEAR(this->teaching_error({backend, "tuned", ""}, 256, 6554) / 1.110963e-06, 1, this->agreement);
+    EXPECT_NEAR(this->teaching_error({backend, "tuned", ""}, 256, 6554) / 1.110963e-06, 1,
+                this->agreement);
   }
 }
 
@@ -166,7 +179,8 @@ TYPED_TEST(Diffusion, ConservesMass) {
     for (const Choice& choice : choices<TypeParam>("diffusion")) {
       auto memory = arena.memory;
       run(choice, call, memory);
-      EXPECT_NEAR(mean(memory, call.out), mean(memory, call.in), 4 * unit_roundoff<TypeParam>) << text(choice);
+      EXPECT_NEAR(mean(memory, call.out), mean(memory, call.in), 4 * unit_roundoff<TypeParam>)
+          << text(choice);
     }
   }
 }
@@ -179,9 +193,12 @@ TYPED_TEST(Diffusion, RejectsBadArgumentsWithTheirValues) {
     spoil(call);
     return rejection([&] { run(choices<TypeParam>("diffusion").front(), call, arena.memory); });
   };
-  EXPECT_THAT(message([](auto& call) { call.dt = 0.5; }), HasSubstr("dt 0.5 is unstable on this grid; use at most 0.3333"));
-  EXPECT_THAT(message([](auto& call) { call.out.extents[2] = 5; }), HasSubstr("4x5x6 and the output is 4x5x5"));
-  EXPECT_THAT(message([](auto& call) { call.out.offset = call.in.offset + 1; }), HasSubstr("partly overlap"));
+  EXPECT_THAT(message([](auto& call) { call.dt = 0.5; }),
+              HasSubstr("dt 0.5 is unstable on this grid; use at most 0.3333"));
+  EXPECT_THAT(message([](auto& call) { call.out.extents[2] = 5; }),
+              HasSubstr("4x5x6 and the output is 4x5x5"));
+  EXPECT_THAT(message([](auto& call) { call.out.offset = call.in.offset + 1; }),
+              HasSubstr("partly overlap"));
   EXPECT_THAT(message([](auto& call) { call.steps = -2; }), HasSubstr("steps is -2"));
   EXPECT_THAT(message([](auto& call) { call.spacing[1] = 0; }), HasSubstr("spacing 0 on axis 1"));
   EXPECT_THAT(message([](auto& call) { call.kappa = NAN; }), HasSubstr("kappa is nan"));

@@ -23,7 +23,9 @@ class Matmul : public testing::Test {
     return {arena.template add<2>({spec.m, spec.k}, spec.layouts[0], true),
             arena.template add<2>({spec.k, spec.n}, spec.layouts[1], true),
             arena.template add<2>({spec.m, spec.n}, spec.layouts[2], spec.beta != 0),
-            spec.alpha, spec.beta, spec.slices};
+            spec.alpha,
+            spec.beta,
+            spec.slices};
   }
 
   static std::vector<long double> reference(const MatmulCall& call, const std::vector<T>& memory) {
@@ -31,9 +33,11 @@ class Matmul : public testing::Test {
     for_each_index(call.c, [&](const auto& index) {
       long double sum = 0;
       for (Long k = 0; k < call.a.extents[1]; ++k) {
-        sum += static_cast<long double>(memory[call.a.at({index[0], k})]) * memory[call.b.at({k, index[1]})];
+        sum += static_cast<long double>(memory[call.a.at({index[0], k})]) *
+               memory[call.b.at({k, index[1]})];
       }
-      expected.push_back(call.alpha * sum + (call.beta == 0 ? 0 : call.beta * memory[call.c.at(index)]));
+      expected.push_back(call.alpha * sum +
+                         (call.beta == 0 ? 0 : call.beta * memory[call.c.at(index)]));
     });
     return expected;
   }
@@ -54,8 +58,9 @@ class Matmul : public testing::Test {
   }
 
   static void expect_right(const Case& spec) {
-    SCOPED_TRACE(testing::Message() << spec.m << "x" << spec.n << "x" << spec.k << ", layouts "
-                                    << testing::PrintToString(spec.layouts) << ", slices " << spec.slices);
+    SCOPED_TRACE(testing::Message()
+                 << spec.m << "x" << spec.n << "x" << spec.k << ", layouts "
+                 << testing::PrintToString(spec.layouts) << ", slices " << spec.slices);
     Arena<T> arena;
     expect_right(lay_out(spec, arena), arena);
   }
@@ -68,7 +73,8 @@ TYPED_TEST(Matmul, EveryShapeAlignedAndNot) {
 }
 
 TYPED_TEST(Matmul, RandomShapesAroundTileEdges) {
-  const std::vector<Long> sides{1, 2, 3, 5, 7, 8, 9, 13, 15, 16, 17, 23, 25, 31, 32, 33, 47, 49, 63, 64, 65, 97, 127, 128, 129, 255, 256, 257};
+  const std::vector<Long> sides{1,  2,  3,  5,  7,  8,  9,  13, 15,  16,  17,  23,  25,  31,
+                                32, 33, 47, 49, 63, 64, 65, 97, 127, 128, 129, 255, 256, 257};
   std::mt19937 engine(11);
   const auto side = [&] { return sides[engine() % sides.size()]; };
   for (int trial = 0; trial < 40; ++trial) this->expect_right({side(), side(), side()});
@@ -78,7 +84,8 @@ TYPED_TEST(Matmul, RandomShapesAroundTileEdges) {
 TYPED_TEST(Matmul, EveryMixOfLayouts) {
   for (int mix = 0; mix < 64; ++mix) {
     const auto layout = [&](int operand) { return static_cast<Layout>(mix >> (2 * operand) & 3); };
-    this->expect_right({36, 68, 20, {layout(0), layout(1), layout(2)}, 0.75, mix % 3 == 0 ? 0 : -0.5});
+    this->expect_right(
+        {36, 68, 20, {layout(0), layout(1), layout(2)}, 0.75, mix % 3 == 0 ? 0 : -0.5});
   }
 }
 
@@ -133,7 +140,9 @@ TYPED_TEST(Matmul, RejectsBadOperandsWithTheirValues) {
   call = good;
   call.c.offset = good.b.offset + 5;
   EXPECT_THAT(rejection([&] { run(tuned, call, arena.memory); }), HasSubstr("overlaps B"));
-  EXPECT_THAT(rejection([&] { run({tuned.backend, "tuned", "9x9"}, good, arena.memory); }),
+  EXPECT_THAT(rejection([&] {
+                run({tuned.backend, "tuned", "9x9"}, good, arena.memory);
+              }),
               HasSubstr("unknown tile shape '9x9'"));
 }
 
@@ -141,14 +150,16 @@ TEST(MatmulViews, FixedLayoutsAndSubviews) {
   const std::vector<double> a{1, 2, 3, 4, 5, 6};
   const std::vector<double> b{1, 0, 2, -1, 0, 1, 3, 1, 1, 1, 0, 2};
   for (const Choice& choice : choices<double>("matmul")) {
-    EXPECT_THAT(typed_matmul(choice, a, b, 2, 4, 3), testing::ElementsAre(4, 5, 8, 7, 10, 11, 23, 13))
+    EXPECT_THAT(typed_matmul(choice, a, b, 2, 4, 3),
+                testing::ElementsAre(4, 5, 8, 7, 10, 11, 23, 13))
         << text(choice);
   }
 }
 
 TEST(MatmulViews, Tf32x3RefusesDoubles) {
   const Choice choice{choices<double>("matmul").front().backend, "tf32x3", ""};
-  EXPECT_THAT(rejection([&] { typed_matmul(choice, {1}, {1}, 1, 1, 1); }), HasSubstr("needs float"));
+  EXPECT_THAT(rejection([&] { typed_matmul(choice, {1}, {1}, 1, 1, 1); }),
+              HasSubstr("needs float"));
 }
 
 }  // namespace

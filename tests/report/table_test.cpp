@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Ratios, CompareLikeWithLike) {
-  std::vector<Record> rows{timed_row("tuned", "openmp", 1), timed_row("native", "openmp", 2),
+  std::vector<Record> rows{timed_row("tuned", "openmp", 1),    timed_row("native", "openmp", 2),
                            timed_row("vendor", "openmp", 0.5), timed_row("tuned", "serial", 3),
                            timed_row("vendor", "openmp", 0.1), timed_row("tuned", "cuda", 0.1)};
   rows[4].threads = 8;
@@ -36,7 +36,8 @@ TEST(Ratios, NeverRestOnAWrongRow) {
 }
 
 TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
-  Results results{{}, {timed_row("single-step", "cuda", 0.001), timed_row("ceiling", "cuda", 0.002)}};
+  Results results{{},
+                  {timed_row("single-step", "cuda", 0.001), timed_row("ceiling", "cuda", 0.002)}};
   results.rows[0].cell_steps = 1000;
   results.rows[1].kernel = "copy";
   results.rows[1].role = Role::ceiling;

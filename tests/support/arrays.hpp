@@ -26,7 +26,8 @@ void for_each_index(const Window<Rank>& window, const Visit& visit) {
   for (Long position = 0; position < count; ++position) {
     std::array<Long, Rank> index{};
     Long rest = position;
-    for (int axis = Rank - 1; axis >= 0; rest /= window.extents[axis--]) index[axis] = rest % window.extents[axis];
+    for (int axis = Rank - 1; axis >= 0; rest /= window.extents[axis--])
+      index[axis] = rest % window.extents[axis];
     visit(index);
   }
 }
@@ -36,10 +37,12 @@ class Arena {
  public:
   std::vector<T> memory;
 
-  /// `padded` rows are longer than they need be and start off alignment; `spread` has no unit stride.
+  /// `padded` rows are longer than they need be and start off alignment; `spread` has no unit
+  /// stride.
   template <int Rank>
   Window<Rank> add(const std::array<Long, Rank>& extents, Layout layout, bool random) {
-    Window<Rank> window{static_cast<Long>(memory.size()) + 64 + (layout == Layout::padded ? 1 : 0), extents, {}};
+    Window<Rank> window{
+        static_cast<Long>(memory.size()) + 64 + (layout == Layout::padded ? 1 : 0), extents, {}};
     Long stride = layout == Layout::spread ? 2 : 1;
     for (int step = 0; step < Rank; ++step) {
       const int axis = layout == Layout::left ? step : Rank - 1 - step;
@@ -48,14 +51,17 @@ class Arena {
     }
     memory.resize((window.offset + stride + 127) / 64 * 64, std::numeric_limits<T>::quiet_NaN());
     std::uniform_real_distribution<T> values(-1, 1);
-    if (random) for_each_index(window, [&](const auto& index) { memory[window.at(index)] = values(engine_); });
+    if (random)
+      for_each_index(window,
+                     [&](const auto& index) { memory[window.at(index)] = values(engine_); });
     return window;
   }
 
   /// Whether `after` differs from this memory only within `window`.
   template <int Rank>
   bool untouched_outside(const Window<Rank>& window, std::vector<T> after) const {
-    for_each_index(window, [&](const auto& index) { after[window.at(index)] = memory[window.at(index)]; });
+    for_each_index(window,
+                   [&](const auto& index) { after[window.at(index)] = memory[window.at(index)]; });
     return same_bits(after, memory);
   }
 
@@ -74,7 +80,8 @@ double worst_error(const std::vector<T>& memory, const Window<Rank>& window,
   double worst = 0;
   std::size_t position = 0;
   for_each_index(window, [&](const auto& index) {
-    const auto error = static_cast<double>(std::abs(memory[window.at(index)] - expected[position++]));
+    const auto error =
+        static_cast<double>(std::abs(memory[window.at(index)] - expected[position++]));
     worst = std::isnan(error) ? std::numeric_limits<double>::infinity() : std::max(worst, error);
   });
   return worst;

@@ -27,13 +27,16 @@ Outcome CommandTest::shell(const std::string& line) const {
   write(".script",
         "export PATH=\"$RIDGELINE_TESTS/../bin:$PATH\" FAULTY=\"$RIDGELINE_TESTS/faulty-worker\"\n"
         "export RIDGELINE_TUNING=\"$PWD/tuning.json\"\n"
-        "unset OMP_NUM_THREADS OMP_PROC_BIND OMP_PLACES\n" + line + "\n");
+        "unset OMP_NUM_THREADS OMP_PROC_BIND OMP_PLACES\n" +
+            line + "\n");
   const int status = std::system("cd \"$RIDGELINE_TEST_DIRECTORY\" && bash .script >.out 2>.err");
   return {WEXITSTATUS(status), read(".out"), read(".err")};
 }
 
-Results CommandTest::run(const std::string& arguments, int status, const std::string& variables) const {
-  const Outcome outcome = shell(variables + " ridgeline run --min-time 0.002 --json rows.json " + arguments);
+Results CommandTest::run(const std::string& arguments, int status,
+                         const std::string& variables) const {
+  const Outcome outcome =
+      shell(variables + " ridgeline run --min-time 0.002 --json rows.json " + arguments);
   EXPECT_EQ(outcome.status, status) << outcome.out << outcome.err;
   return read_results(path("rows.json"));
 }

@@ -25,12 +25,15 @@ class CommandTest : public testing::Test {
   /// planted faults.
   Outcome shell(const std::string& line) const;
   /// The rows of `ridgeline run ARGUMENTS`, briefly sampled, which must exit with `status`.
-  Results run(const std::string& arguments, int status = 0, const std::string& variables = "") const;
+  Results run(const std::string& arguments, int status = 0,
+              const std::string& variables = "") const;
 
   std::string path(const std::string& name) const { return (directory_ / name).string(); }
   std::string read(const std::string& name) const;
   void write(const std::string& name, const std::string& content) const;
-  bool has_gpu() const { return shell("ridgeline devices").out.find("cuda: available") != std::string::npos; }
+  bool has_gpu() const {
+    return shell("ridgeline devices").out.find("cuda: available") != std::string::npos;
+  }
 
  private:
   std::filesystem::path directory_;

@@ -15,11 +15,20 @@ class FakeDevice : public Device {
   double now = 0;
   double queued = 0;
   int evictions = 0;
+  CacheFigures figures = unavailable_figures("denied");
 
   void fence() override { now += std::exchange(queued, 0); }
   void evict_caches() override {
     ++evictions;
     queued += 0.05;
+  }
+  void launch_nothing() override { queued += 4e-6; }
+  CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
+                     double /*seconds*/) override {
+    if (figures.source == CacheSource::unavailable) return figures;
+    prepare();
+    run();
+    return figures;
   }
 };
 

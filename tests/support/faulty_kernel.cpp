@@ -31,10 +31,11 @@ struct Faulty {
               of("idle", [](Case& /*self*/) {}),
               of("throws", [](Case& /*self*/) { throw std::runtime_error("planted \"fault\""); }),
               of("dies", [](Case& /*self*/) { std::raise(SIGKILL); }),
-              of("hangs", [](Case& /*self*/) {
-                std::ofstream("worker.pid") << getpid() << '\n';
-                sleep(60);
-              }),
+              of("hangs",
+                 [](Case& /*self*/) {
+                   std::ofstream("worker.pid") << getpid() << '\n';
+                   sleep(60);
+                 }),
               of("last", [](Case& self) {
                 if (std::exchange(self.error, 0) != 0) std::printf("chatter without a newline");
               })};

@@ -10,10 +10,13 @@ namespace ridgeline::test {
 namespace {
 
 const std::map<std::string, MatmulVariant> matmul_variants{
-    {"naive", MatmulVariant::naive}, {"interchanged", MatmulVariant::interchanged},
-    {"tuned", MatmulVariant::tuned}, {"tf32x3", MatmulVariant::tf32x3}};
+    {"naive", MatmulVariant::naive},
+    {"interchanged", MatmulVariant::interchanged},
+    {"tuned", MatmulVariant::tuned},
+    {"tf32x3", MatmulVariant::tf32x3}};
 const std::map<std::string, DiffusionVariant> diffusion_variants{
-    {"naive", DiffusionVariant::naive}, {"single-step", DiffusionVariant::single_step},
+    {"naive", DiffusionVariant::naive},
+    {"single-step", DiffusionVariant::single_step},
     {"tuned", DiffusionVariant::tuned}};
 
 template <class Space, class Data, class Value, int Rank>
@@ -100,8 +103,10 @@ std::vector<double> typed_matmul(const Choice& choice, const std::vector<double>
     const Kokkos::View<double**, Kokkos::LayoutRight, Space> wide(data + b_start, k + 2, n + 3);
     const Kokkos::View<double**, Space> product(data + c_start, m, n);
     result.strides = {static_cast<Long>(product.stride(0)), static_cast<Long>(product.stride(1))};
-    const auto part = Kokkos::subview(wide, std::pair<Long, Long>(1, k + 1), std::pair<Long, Long>(2, n + 2));
-    return matmul(space, 1.0, left, part, 0.0, product, {matmul_variants.at(choice.variant), choice.shape});
+    const auto part =
+        Kokkos::subview(wide, std::pair<Long, Long>(1, k + 1), std::pair<Long, Long>(2, n + 2));
+    return matmul(space, 1.0, left, part, 0.0, product,
+                  {matmul_variants.at(choice.variant), choice.shape});
   });
   for (Long at = 0; at < m * n; ++at) c[at] = memory[result.at({at / n, at % n})];
   return c;

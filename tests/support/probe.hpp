@@ -52,8 +52,8 @@ Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory
 template <class T>
 Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& memory);
 
-/// C = A B with views of fixed layouts: A LayoutLeft, B a subview of a LayoutRight view, and C in the back
-/// end's default layout. The arguments and the result are row-major.
+/// C = A B with views of fixed layouts: A LayoutLeft, B a subview of a LayoutRight view, and C in
+/// the back end's default layout. The arguments and the result are row-major.
 std::vector<double> typed_matmul(const Choice& choice, const std::vector<double>& a,
                                  const std::vector<double>& b, Long m, Long n, Long k);
 

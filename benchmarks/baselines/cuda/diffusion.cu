@@ -10,7 +10,8 @@ namespace {
 
 /// `Integer` is 32 bits wide where the grid allows, since 64-bit division is slow.
 template <class Integer, class T>
-__global__ void textbook_step(const T* __restrict__ from, T* __restrict__ to, Integer nx, Integer ny, Integer nz, T rate) {
+__global__ void textbook_step(const T* __restrict__ from, T* __restrict__ to, Integer nx,
+                              Integer ny, Integer nz, T rate) {
   const Integer plane = nx * ny;
   const Integer stride = Integer{gridDim.x} * blockDim.x;
   for (Integer at = Integer{blockIdx.x} * blockDim.x + threadIdx.x; at < plane * nz; at += stride) {
@@ -28,9 +29,11 @@ void textbook(const DiffusionArguments<T>& p) {
   const Long cells = Long{p.nx} * p.ny * p.nz;
   p.in_passes(1, [&](const T* from, T* to, int /*steps*/) {
     if (cells < Long{1} << 31) {
-      textbook_step<std::uint32_t><<<striding_grid(cells), 256>>>(from, to, p.nx, p.ny, p.nz, p.rate);
+      textbook_step<std::uint32_t>
+          <<<striding_grid(cells), 256>>>(from, to, p.nx, p.ny, p.nz, p.rate);
     } else {
-      textbook_step<std::uint64_t><<<striding_grid(cells), 256>>>(from, to, p.nx, p.ny, p.nz, p.rate);
+      textbook_step<std::uint64_t>
+          <<<striding_grid(cells), 256>>>(from, to, p.nx, p.ny, p.nz, p.rate);
     }
     check(cudaGetLastError(), "launching the textbook step");
   });
@@ -38,13 +41,16 @@ void textbook(const DiffusionArguments<T>& p) {
 
 constexpr int brick_rows = 2;
 constexpr int brick_planes = 4;
+constexpr int brick_threads = 64;  // small blocks fall out of step, so reads and writes overlap
 
 /// A thread takes a brick `Words` cells wide, and asks for all that it needs before it computes.
 template <int Words, class T>
-__global__ void __launch_bounds__(256, 1) brick_step(const T* __restrict__ from, T* __restrict__ to, int nx, int ny, int nz, T rate, unsigned blocks_a_layer) {
+__global__ void __launch_bounds__(brick_threads, 1)
+    brick_step(const T* __restrict__ from, T* __restrict__ to, int nx, int ny, int nz, T rate,
+               unsigned blocks_a_layer) {
   using Row = Vector<T, Words>;
   const unsigned across = nx / Words;
-  const unsigned item = blockIdx.x % blocks_a_layer * 256 + threadIdx.x;
+  const unsigned item = blockIdx.x % blocks_a_layer * brick_threads + threadIdx.x;
   const int x = item % across * Words;
   const int y = item / across * brick_rows;
   const int z = blockIdx.x / blocks_a_layer * brick_planes;
@@ -52,33 +58,39 @@ __global__ void __launch_bounds__(256, 1) brick_step(const T* __restrict__ from,
     return (Long{min(max(z + k, 0), nz - 1)} * ny + min(max(y + j, 0), ny - 1)) * nx + x;
   };
 
-  const auto read = [&](int k, int j) { return *reinterpret_cast<const Row*>(from + offset(k, j)); };
+  const auto read = [&](int k, int j) {
+    return *reinterpret_cast<const Row*>(from + offset(k, j));
+  };
   if (y >= ny) return;
 
-  // No branch lies between the reads, so the compiler merges those that repeat and starts all early.
+  // No branch lies between the reads, so the compiler merges those that repeat and starts all
+  // early.
   Row made[brick_planes][brick_rows];
 #pragma unroll
   for (int k = 0; k < brick_planes; ++k) {
 #pragma unroll
     for (int j = 0; j < brick_rows; ++j) {
       const Row own = read(k, j);
-      const Row north = read(k, j - 1), south = read(k, j + 1), below = read(k - 1, j), above = read(k + 1, j);
+      const Row north = read(k, j - 1), south = read(k, j + 1), below = read(k - 1, j),
+                above = read(k + 1, j);
       const T west = from[offset(k, j) - (x > 0)];
       const T east = from[offset(k, j) + Words - (x + Words == nx)];
 #pragma unroll
       for (int word = 0; word < Words; ++word) {
         made[k][j].at[word] = next_value(rate, own.at[word], word > 0 ? own.at[word - 1] : west,
-                                   word + 1 < Words ? own.at[word + 1] : east, north.at[word],
-                                   south.at[word], below.at[word], above.at[word]);
+                                         word + 1 < Words ? own.at[word + 1] : east, north.at[word],
+                                         south.at[word], below.at[word], above.at[word]);
       }
     }
   }
   const bool whole = z + brick_planes <= nz && y + brick_rows <= ny;
 #pragma unroll
   for (int at = 0; at < brick_planes * brick_rows; ++at) {
-    // Past the grid, the first row is written again: a select, where a branch would hold up the reads.
+    // Past the grid, the first row is written again: a select, where a branch would hold up the
+    // reads.
     const bool inside = whole || (z + at / brick_rows < nz && y + at % brick_rows < ny);
-    *reinterpret_cast<Row*>(to + (inside ? offset(at / brick_rows, at % brick_rows) : offset(0, 0))) =
+    *reinterpret_cast<Row*>(to +
+                            (inside ? offset(at / brick_rows, at % brick_rows) : offset(0, 0))) =
         inside ? made[at / brick_rows][at % brick_rows] : made[0][0];
   }
 }
@@ -87,32 +99,43 @@ template <class T>
 void single_steps(const DiffusionArguments<T>& p) {
   const int words = p.nx % Vector<T>::count == 0 ? Vector<T>::count : 1;
   const auto kernel = words > 1 ? brick_step<Vector<T>::count, T> : brick_step<1, T>;
-  const Long blocks_a_layer = divide_up(p.nx / words * divide_up(p.ny, brick_rows), 256);
+  const Long blocks_a_layer = divide_up(p.nx / words * divide_up(p.ny, brick_rows), brick_threads);
   if (blocks_a_layer >= Long{1} << 22) return textbook(p);
   p.in_passes(1, [&](const T* from, T* to, int /*steps*/) {
-    kernel<<<blocks_a_layer * divide_up(p.nz, brick_planes), 256>>>(from, to, p.nx, p.ny, p.nz, p.rate, blocks_a_layer);
+    kernel<<<blocks_a_layer * divide_up(p.nz, brick_planes), brick_threads>>>(
+        from, to, p.nx, p.ny, p.nz, p.rate, blocks_a_layer);
     check(cudaGetLastError(), "launching the single step");
   });
 }
 
 Cover cover(int extent, int levels, int halo, int patch, int sector, int tile) {
-  const auto round_up = [](Long cells, int unit) { return static_cast<int>(divide_up(cells, unit) * unit); };
+  const auto round_up = [](Long cells, int unit) {
+    return static_cast<int>(divide_up(cells, unit) * unit);
+  };
   const int covered = extent % patch == 0 ? extent : round_up(extent + levels, patch);
   if (covered <= tile) return {extent, covered, covered, covered, 1, 0};
   const int overlap = round_up(2 * halo, patch);
   const int unit = std::max(patch, sector);
   const int length = covered + halo % sector - overlap;
-  const int advance = round_up(divide_up(length, divide_up(length, (tile - overlap) / unit * unit)), unit);
-  return {extent, covered, advance, advance + overlap, static_cast<int>(divide_up(length, advance)), halo % sector};
+  const int advance =
+      round_up(divide_up(length, divide_up(length, (tile - overlap) / unit * unit)), unit);
+  return {extent,
+          covered,
+          advance,
+          advance + overlap,
+          static_cast<int>(divide_up(length, advance)),
+          halo % sector};
 }
 
-/// Cuts z into runs for `slots` resident blocks; gives their number, and the planes that the busiest
-/// slot marches. Slots that a round of long runs leaves over go through short ones meanwhile.
+/// Cuts z into runs for `slots` resident blocks; gives their number, and the planes that the
+/// busiest slot marches. Slots that a round of long runs leaves over go through short ones
+/// meanwhile.
 template <class T>
 std::pair<unsigned, Long> cut_runs(Pass<T>& pass, Long slots, int extra) {
   const Long tiles = Long{pass.x.count} * pass.y.count;
   std::pair<unsigned, Long> best{0, std::numeric_limits<Long>::max()};
-  const auto consider = [&](Long long_runs, Long long_planes, Long short_planes, Long runs, Long length) {
+  const auto consider = [&](Long long_runs, Long long_planes, Long short_planes, Long runs,
+                            Long length) {
     if (length >= best.second) return;
     best = {static_cast<unsigned>(runs), length};
     pass.long_runs = static_cast<int>(long_runs);
@@ -125,7 +148,8 @@ std::pair<unsigned, Long> cut_runs(Pass<T>& pass, Long slots, int extra) {
     consider(0, 0, each, runs, divide_up(tiles * runs, slots) * (each + extra));
     if (tiles > slots || slots % tiles == 0) continue;
     const Long rounds = divide_up(count * tiles, slots % tiles);
-    const Long few = (pass.nz - slots / tiles * (rounds - 1) * extra) / (slots / tiles * rounds + count);
+    const Long few =
+        (pass.nz - slots / tiles * (rounds - 1) * extra) / (slots / tiles * rounds + count);
     const Long many = divide_up(pass.nz - count * few, slots / tiles);
     if (few > 0) consider(slots / tiles, many, few, slots / tiles + count, many + extra);
   }
@@ -138,7 +162,8 @@ template <class T>
 class Chooser {
  public:
   explicit Chooser(const DiffusionArguments<T>& p, double bias = 1)
-      : p_(p), time_(bias * p.steps * (1.1 * p.nx * p.ny * p.nz / multiprocessors() + launch_time)),
+      : p_(p),
+        time_(bias * p.steps * (1.1 * p.nx * p.ny * p.nz / multiprocessors() + launch_time)),
         run_([p] {
           single_steps(p);
           return Mapping{"unfused", ""};
@@ -147,25 +172,34 @@ class Chooser {
   /// `cost` is the measured time to update a cell at one level.
   template <class Shape>
   Chooser& offer(double cost) {
-    const auto kernel = p_.nx % Shape::words == 0 ? fused_diffusion<Shape, true> : fused_diffusion<Shape, false>;
+    const auto kernel =
+        p_.nx % Shape::words == 0 ? fused_diffusion<Shape, true> : fused_diffusion<Shape, false>;
     // One reflection serves no more steps than an axis has cells.
-    if (std::min({p_.nx, p_.ny, p_.nz}) < Shape::levels || !allow_shared_memory(kernel, Shape::shared_bytes)) return *this;
+    if (std::min({p_.nx, p_.ny, p_.nz}) < Shape::levels ||
+        !allow_shared_memory(kernel, Shape::shared_bytes))
+      return *this;
     Pass<T> pass{};
     pass.x = cover(p_.nx, Shape::levels, Shape::halo_x, Shape::words, 32 / sizeof(T), Shape::width);
     pass.y = cover(p_.ny, Shape::levels, Shape::levels, Shape::rows, 1, Shape::height);
     pass.nz = p_.nz;
-    const auto [runs, planes] = cut_runs(pass, Shape::resident * multiprocessors(), 2 * Shape::levels + 1);
+    const auto [runs, planes] =
+        cut_runs(pass, Shape::resident * multiprocessors(), 2 * Shape::levels + 1);
     const dim3 grid(pass.x.count, pass.y.count, runs);
-    const double plane = 0.4 * pass.x.size * pass.y.size + cost * Shape::width * Shape::height * Shape::levels;
-    const double time = divide_up(p_.steps, Shape::levels) * (Shape::resident * plane * planes + launch_time);
+    const double plane =
+        0.4 * pass.x.size * pass.y.size + cost * Shape::width * Shape::height * Shape::levels;
+    const double time =
+        divide_up(p_.steps, Shape::levels) * (Shape::resident * plane * planes + launch_time);
     if (time >= time_ || grid.y > 65535) return *this;
     time_ = time;
-    const Mapping mapping{std::to_string(Shape::width) + "x" + std::to_string(Shape::height) + "x" + std::to_string(Shape::levels), "warp shuffles", 1, Shape::levels};
+    const Mapping mapping{std::to_string(Shape::width) + "x" + std::to_string(Shape::height) + "x" +
+                              std::to_string(Shape::levels),
+                          "warp shuffles", 1, Shape::levels};
     run_ = [p = p_, pass, grid, kernel, mapping]() mutable {
       p.in_passes(Shape::levels, [&](const T* from, T* to, int steps) {
         pass.from = from;
         pass.to = to;
-        for (int level = 0; level < Shape::levels; ++level) pass.rates[level] = level < steps ? p.rate : 0;
+        for (int level = 0; level < Shape::levels; ++level)
+          pass.rates[level] = level < steps ? p.rate : 0;
         kernel<<<grid, Shape::threads, Shape::shared_bytes>>>(pass);
         check(cudaGetLastError(), "launching the fused steps");
       });
@@ -184,7 +218,10 @@ class Chooser {
 };
 
 Prepared prepare(const DiffusionArguments<float>& p) {
-  return Chooser(p).offer<Marching<float, 16, 16, 4, 4, 1>>(0.15).offer<Marching<float, 32, 8, 4, 4, 1>>(0.15).prepared();
+  return Chooser(p)
+      .offer<Marching<float, 16, 16, 4, 4, 1>>(0.15)
+      .offer<Marching<float, 32, 8, 4, 4, 1>>(0.15)
+      .prepared();
 }
 
 Prepared prepare(const DiffusionArguments<double>& p) {
@@ -192,16 +229,24 @@ Prepared prepare(const DiffusionArguments<double>& p) {
 }
 
 [[maybe_unused]] const bool added =
-    add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_gpu, [](const auto& p) { textbook(p); }) &&
-    add_baseline<DiffusionArguments>("diffusion", "native-single-step", Runs::on_gpu, [](const auto& p) { single_steps(p); }) &&
-    add_prepared_baseline<DiffusionArguments>("diffusion", "native", Role::native, Runs::on_gpu, [](const auto& p) { return prepare(p); });
+    add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_gpu,
+                                     [](const auto& p) { textbook(p); }) &&
+    add_baseline<DiffusionArguments>("diffusion", "native-single-step", Runs::on_gpu,
+                                     [](const auto& p) { single_steps(p); }) &&
+    add_prepared_baseline<DiffusionArguments>("diffusion", "native", Role::native, Runs::on_gpu,
+                                              [](const auto& p) { return prepare(p); });
 
-//LAB
-template <int L, int B, int R, int D, int Res> bool lab(const char* name) {
-  return add_prepared_baseline<DiffusionArguments>("diffusion", name, Role::native, Runs::on_gpu, [](const auto& p) {
-    return Chooser(p, 100).template offer<Marching<std::decay_t<decltype(p.rate)>, L, B, R, D, Res>>(.15).prepared(); });
+// LAB
+template <int L, int B, int R, int D, int Res>
+bool lab(const char* name) {
+  return add_prepared_baseline<DiffusionArguments>(
+      "diffusion", name, Role::native, Runs::on_gpu, [](const auto& p) {
+        return Chooser(p, 100)
+            .template offer<Marching<std::decay_t<decltype(p.rate)>, L, B, R, D, Res>>(.15)
+            .prepared();
+      });
 }
-const bool labs = lab<16,16,4,5,1>("a") && lab<16,32,2,4,1>("c");
-//LAB
+const bool labs = lab<16, 16, 4, 5, 1>("a");
+// LAB
 }  // namespace
 }  // namespace ridgeline::native

@@ -1,6 +1,6 @@
-// The hand-written diffusion kernel that fuses steps. A block marches an overlapped x-y tile along z,
-// with two planes of every time level in registers. It has shared memory enough to keep two copies
-// of the patches' edges, and so needs one barrier a plane.
+// The hand-written diffusion kernel that fuses steps. A block marches an overlapped x-y tile along
+// z, with two planes of every time level in registers. It has shared memory enough to keep two
+// copies of the patches' edges, and so needs one barrier a plane.
 #pragma once
 
 #include "ridgeline/benchmarks/baselines/cuda/launch.cuh"
@@ -8,7 +8,8 @@
 namespace ridgeline::native {
 
 template <class T>
-__device__ __forceinline__ T next_value(T rate, T centre, T west, T east, T north, T south, T below, T above) {
+__device__ __forceinline__ T next_value(T rate, T centre, T west, T east, T north, T south, T below,
+                                        T above) {
   return centre + rate * (((((west + east) + (north + south)) + below) + above) - 6 * centre);
 }
 
@@ -46,10 +47,12 @@ __device__ __forceinline__ int reflect(int index, int extent) {
 }
 
 template <class Shape, bool Aligned>
-__global__ void __launch_bounds__(Shape::threads, Shape::resident) fused_diffusion(const Pass<typename Shape::T> p) {
+__global__ void __launch_bounds__(Shape::threads, Shape::resident)
+    fused_diffusion(const Pass<typename Shape::T> p) {
   using T = typename Shape::T;
   using Row = Vector<T>;
-  constexpr int words = Shape::words, rows = Shape::rows, levels = Shape::levels, threads = Shape::threads;
+  constexpr int words = Shape::words, rows = Shape::rows, levels = Shape::levels,
+                threads = Shape::threads;
   extern __shared__ __align__(128) unsigned char shared[];
   Row* const edges = reinterpret_cast<Row*>(shared);  // [copy][level][top or bottom][thread]
 
@@ -61,11 +64,14 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident) fused_diffusi
   const int x = origin_x + threadIdx.x % Shape::lanes * words;
   const int y = origin_y + threadIdx.x / Shape::lanes * rows;
   const int first_y = blockIdx.y == 0 ? 0 : origin_y + levels;
-  const int last_y = min(p.y.extent, blockIdx.y + 1 == gridDim.y ? end_y : origin_y + p.y.advance + levels);
-  const int last_x = min(p.x.extent, blockIdx.x + 1 == gridDim.x ? end_x : start_x + p.x.advance + Shape::halo_x);
+  const int last_y =
+      min(p.y.extent, blockIdx.y + 1 == gridDim.y ? end_y : origin_y + p.y.advance + levels);
+  const int last_x =
+      min(p.x.extent, blockIdx.x + 1 == gridDim.x ? end_x : start_x + p.x.advance + Shape::halo_x);
   const bool keeps = (blockIdx.x == 0 || x >= origin_x + Shape::halo_x) && x < last_x;
   const int run = static_cast<int>(blockIdx.z);
-  const int first_z = min(run, p.long_runs) * p.long_planes + max(run - p.long_runs, 0) * p.short_planes;
+  const int first_z =
+      min(run, p.long_runs) * p.long_planes + max(run - p.long_runs, 0) * p.short_planes;
   const int last_z = min(p.nz, first_z + (run < p.long_runs ? p.long_planes : p.short_planes));
   const Long plane = Long{p.x.extent} * p.y.extent;
 
@@ -82,15 +88,21 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident) fused_diffusi
     const T* const source = p.from + reflect(z, p.nz) * plane;
 #pragma unroll
     for (int row = 0; row < rows; ++row) {
-      const T* const line = source + Long{reflect(min(y + row, end_y - 1), p.y.extent)} * p.x.extent;
+      const T* const line =
+          source + Long{reflect(min(y + row, end_y - 1), p.y.extent)} * p.x.extent;
       if constexpr (Aligned) {
         incoming[row] = *reinterpret_cast<const Row*>(line + min(x, end_x - words));
       } else {
 #pragma unroll
-        for (int word = 0; word < words; ++word) incoming[row].at[word] = line[reflect(x + word, p.x.extent)];
+        for (int word = 0; word < words; ++word)
+          incoming[row].at[word] = line[reflect(x + word, p.x.extent)];
       }
     }
   };
+
+  // Three planes ahead, each lane asks L2 for a different row of its band.
+  const Long ahead =
+      Long{reflect(y + threadIdx.x % rows, p.y.extent)} * p.x.extent + min(x, p.x.extent - 1);
 
   load(first_z - levels);
   int copy = 0;
@@ -101,6 +113,9 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident) fused_diffusi
     for (int row = 0; row < rows; ++row) newest[row] = incoming[row];
     // The reads start before the barrier, or the compiler would put them off.
     load(min(z + 1, last_z + levels - 1));
+    if (z + 3 < last_z + levels) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(p.from + reflect(z + 3, p.nz) * plane + ahead));
+    }
     __syncthreads();
     const Row* const shown = edges + copy * levels * 2 * threads;
     copy ^= 1;
@@ -120,11 +135,16 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident) fused_diffusi
 #pragma unroll
         for (int word = 0; word < words; ++word) {
           const T centre = own[row].at[word];
-          made[row].at[word] = next_value(
-              p.rates[level], centre, word > 0 ? own[row].at[word - 1] : at_west ? centre : left,
-              word + 1 < words ? own[row].at[word + 1] : at_east ? centre : right,
-              (row > 0 ? own[row - 1] : top).at[word], (row + 1 < rows ? own[row + 1] : bottom).at[word],
-              previous[level][row].at[word], newest[row].at[word]);
+          made[row].at[word] = next_value(p.rates[level], centre,
+                                          word > 0  ? own[row].at[word - 1]
+                                          : at_west ? centre
+                                                    : left,
+                                          word + 1 < words ? own[row].at[word + 1]
+                                          : at_east        ? centre
+                                                           : right,
+                                          (row > 0 ? own[row - 1] : top).at[word],
+                                          (row + 1 < rows ? own[row + 1] : bottom).at[word],
+                                          previous[level][row].at[word], newest[row].at[word]);
         }
       }
 #pragma unroll

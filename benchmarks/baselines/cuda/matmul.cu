@@ -46,17 +46,22 @@ class Chooser {
     if (!allow_shared_memory(kernel, Tiles::shared_bytes)) return *this;
     const Long blocks = divide_up(p_.m, Tiles::rows) * divide_up(p_.n, Tiles::columns);
     for (int resident = 0; resident <= Tiles::resident; ++resident) {
-      const Long wanted = std::max<Long>(1, std::min(resident * multiprocessors() / blocks, p_.k / 64));
+      const Long wanted =
+          std::max<Long>(1, std::min(resident * multiprocessors() / blocks, p_.k / 64));
       const Long slice = divide_up(divide_up(p_.k, wanted), Tiles::depth) * Tiles::depth;
       const Long slices = divide_up(p_.k, slice);
       const Long load = divide_up(blocks * slices, multiprocessors());
-      const double filled = std::min(1.0, std::min<Long>(load, Tiles::resident) * Tiles::threads / 256.0);
-      const double time = cost * load * Tiles::rows * Tiles::columns * (slice + 24.0) / (0.4 + 0.6 * filled) +
-                          (slices > 1 ? 6e5 + 60.0 * p_.m * p_.n * slices / multiprocessors() : 0);
+      const double filled =
+          std::min(1.0, std::min<Long>(load, Tiles::resident) * Tiles::threads / 256.0);
+      const double time =
+          cost * load * Tiles::rows * Tiles::columns * (slice + 24.0) / (0.4 + 0.6 * filled) +
+          (slices > 1 ? 6e5 + 60.0 * p_.m * p_.n * slices / multiprocessors() : 0);
       if (time >= time_) continue;
       time_ = time;
-      launch_ = {kernel, dim3(blocks, slices), Tiles::threads, Tiles::shared_bytes, static_cast<int>(slice)};
-      mapping_ = {std::to_string(Tiles::rows) + "x" + std::to_string(Tiles::columns) + "x" + std::to_string(Tiles::depth),
+      launch_ = {kernel, dim3(blocks, slices), Tiles::threads, Tiles::shared_bytes,
+                 static_cast<int>(slice)};
+      mapping_ = {std::to_string(Tiles::rows) + "x" + std::to_string(Tiles::columns) + "x" +
+                      std::to_string(Tiles::depth),
                   Tiles::Math::primitives, static_cast<int>(slices)};
     }
     return *this;
@@ -70,7 +75,8 @@ class Chooser {
       launch.kernel<<<launch.grid, launch.threads, launch.shared_bytes>>>(blocks, launch.slice);
       check(cudaGetLastError(), "launching the tiled matmul");
       if (partial) {
-        add_slices<<<striding_grid(p.m * p.n), 256>>>(partial.get(), mapping.slices, p.m * p.n, p.c);
+        add_slices<<<striding_grid(p.m * p.n), 256>>>(partial.get(), mapping.slices, p.m * p.n,
+                                                      p.c);
         check(cudaGetLastError(), "launching the sum of slices");
       }
       return mapping;
@@ -121,8 +127,10 @@ void textbook(const MatmulArguments<T>& p) {
 }
 
 [[maybe_unused]] const bool added =
-    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_gpu, [](const auto& p) { textbook(p); }) &&
-    add_prepared_baseline<MatmulArguments>("matmul", "native", Role::native, Runs::on_gpu, [](const auto& p) { return prepare(p); });
+    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_gpu,
+                                  [](const auto& p) { textbook(p); }) &&
+    add_prepared_baseline<MatmulArguments>("matmul", "native", Role::native, Runs::on_gpu,
+                                           [](const auto& p) { return prepare(p); });
 
 }  // namespace
 }  // namespace ridgeline::native

@@ -1,5 +1,5 @@
-// The hand-written matmul. It knows that its operands are dense and row-major, and it may use all of
-// a multiprocessor's shared memory, where a Kokkos team gets 48 KB.
+// The hand-written matmul. It knows that its operands are dense and row-major, and it may use all
+// of a multiprocessor's shared memory, where a Kokkos team gets 48 KB.
 #pragma once
 
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
@@ -22,7 +22,8 @@ struct Tiling {
 
 /// Starts to copy a Rows x Columns tile; what lies past `rows` or `columns` becomes zero.
 template <int Rows, int Columns, int Pitch, int Threads, int Width, class T>
-__device__ __forceinline__ void fetch_tile(T* tile, const T* matrix, Long pitch, int rows, int columns) {
+__device__ __forceinline__ void fetch_tile(T* tile, const T* matrix, Long pitch, int rows,
+                                           int columns) {
   constexpr int lanes = Columns / Width < 32 ? Columns / Width : 32;
   const int row = threadIdx.x / lanes;
   const int column = threadIdx.x % lanes * Width;
@@ -38,13 +39,20 @@ __device__ __forceinline__ void fetch_tile(T* tile, const T* matrix, Long pitch,
 #if __CUDA_ARCH__ >= 800
       const auto to = static_cast<unsigned>(__cvta_generic_to_shared(tile + i * Pitch + j));
       if constexpr (Width > 1) {
-        asm volatile("{ .reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global.L2::128B [%0], [%1], 16, p; }" ::"r"(to), "l"(from), "r"(int{inside}));
+        asm volatile(
+            "{ .reg .pred p; setp.eq.s32 p, %2, 0; cp.async.cg.shared.global.L2::128B [%0], [%1], "
+            "16, p; }" ::"r"(to),
+            "l"(from), "r"(int{inside}));
       } else {
-        asm volatile("{ .reg .pred p; setp.eq.s32 p, %2, 0; cp.async.ca.shared.global.L2::128B [%0], [%1], %3, p; }" ::"r"(to), "l"(from), "r"(int{inside}), "n"(sizeof(T)));
+        asm volatile(
+            "{ .reg .pred p; setp.eq.s32 p, %2, 0; cp.async.ca.shared.global.L2::128B [%0], [%1], "
+            "%3, p; }" ::"r"(to),
+            "l"(from), "r"(int{inside}), "n"(sizeof(T)));
       }
 #else
       using Words = Vector<T, Width>;
-      *reinterpret_cast<Words*>(tile + i * Pitch + j) = inside ? *reinterpret_cast<const Words*>(from) : Words{};
+      *reinterpret_cast<Words*>(tile + i * Pitch + j) =
+          inside ? *reinterpret_cast<const Words*>(from) : Words{};
 #endif
     }
   }
@@ -78,8 +86,10 @@ __global__ void __launch_bounds__(Tiles::threads, Tiles::resident)
   const T* b = p.b + start * p.n + left;
   int unfetched = length;
   const auto fetch = [&](int offset) {
-    fetch_tile<Tiles::rows, Tiles::depth, Tiles::pitch_a, Tiles::threads, width>(stages + offset, a, p.k, rows, unfetched);
-    fetch_tile<Tiles::depth, Tiles::columns, Tiles::pitch_b, Tiles::threads, width>(stages + offset + a_size, b, p.n, unfetched, columns);
+    fetch_tile<Tiles::rows, Tiles::depth, Tiles::pitch_a, Tiles::threads, width>(
+        stages + offset, a, p.k, rows, unfetched);
+    fetch_tile<Tiles::depth, Tiles::columns, Tiles::pitch_b, Tiles::threads, width>(
+        stages + offset + a_size, b, p.n, unfetched, columns);
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;");
 #endif
@@ -114,7 +124,8 @@ __global__ void __launch_bounds__(Tiles::threads, Tiles::resident)
   math.emit(lane, [&](int i, int j, const typename Math::Out& values) {
     if (warp_row + i >= rows) return;
     if constexpr (Aligned) {
-      if (warp_column + j < columns) *reinterpret_cast<typename Math::Out*>(c + i * p.n + j) = values;
+      if (warp_column + j < columns)
+        *reinterpret_cast<typename Math::Out*>(c + i * p.n + j) = values;
     } else {
 #pragma unroll
       for (int word = 0; word < Math::Out::count; ++word) {

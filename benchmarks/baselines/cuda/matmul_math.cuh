@@ -43,10 +43,12 @@ struct FmaMath {
     for (int k = 0; k < Depth; ++k) {
       Out from_b[vectors];
 #pragma unroll
-      for (int j = 0; j < vectors; ++j) from_b[j] = *reinterpret_cast<const Out*>(b + k * PitchB + j * 8 * width);
+      for (int j = 0; j < vectors; ++j)
+        from_b[j] = *reinterpret_cast<const Out*>(b + k * PitchB + j * 8 * width);
       if (k % width == 0) {
 #pragma unroll
-        for (int i = 0; i < LaneRows; ++i) from_a[i] = *reinterpret_cast<const Out*>(a + 4 * i * PitchA + k);
+        for (int i = 0; i < LaneRows; ++i)
+          from_a[i] = *reinterpret_cast<const Out*>(a + 4 * i * PitchA + k);
       }
       flush();
 #pragma unroll
@@ -61,7 +63,8 @@ struct FmaMath {
 #pragma unroll
     for (int i = 0; i < LaneRows; ++i) {
 #pragma unroll
-      for (int j = 0; j < vectors; ++j) store(lane / 8 + 4 * i, (lane % 8 + 8 * j) * width, sums[i][j]);
+      for (int j = 0; j < vectors; ++j)
+        store(lane / 8 + 4 * i, (lane % 8 + 8 * j) * width, sums[i][j]);
     }
   }
 };
@@ -88,7 +91,8 @@ struct DmmaMath {
       for (int j = 0; j < Columns / 16; ++j) {
 #if __CUDA_ARCH__ >= 900
         double* d = sums[i][j];
-        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, "
+            "{%8,%9}, {%0,%1,%2,%3};"
             : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
             : "d"(held_b[j][0].at[0]), "d"(held_b[j][0].at[1]), "d"(held_b[j][1].at[0]),
               "d"(held_b[j][1].at[1]), "d"(held_a[i].at[0]), "d"(held_a[i].at[1]));
@@ -118,7 +122,8 @@ struct DmmaMath {
         from_b[j / 2][j % 2] = *reinterpret_cast<const Out*>(b + (k + j % 2) * PitchB + j / 2 * 16);
       }
 #pragma unroll
-      for (int i = 0; i < Rows / 8; ++i) from_a[i] = *reinterpret_cast<const Out*>(a + 8 * i * PitchA + k);
+      for (int i = 0; i < Rows / 8; ++i)
+        from_a[i] = *reinterpret_cast<const Out*>(a + 8 * i * PitchA + k);
       flush();
 #pragma unroll
       for (int j = 0; j < Columns / 8; ++j) held_b[j / 2][j % 2] = from_b[j / 2][j % 2];
@@ -134,7 +139,8 @@ struct DmmaMath {
 #pragma unroll
       for (int j = 0; j < Columns / 16; ++j) {
         const double* d = sums[i / 2][j];
-        store(i / 2 * 8 + lane % 4 * 2 + i % 2, 16 * j + lane / 4 * 2, Out{{d[i % 2], d[i % 2 + 2]}});
+        store(i / 2 * 8 + lane % 4 * 2 + i % 2, 16 * j + lane / 4 * 2,
+              Out{{d[i % 2], d[i % 2 + 2]}});
       }
     }
   }

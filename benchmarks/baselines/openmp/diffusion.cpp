@@ -64,7 +64,8 @@ void march(const DiffusionArguments<T>& p, const T* from, T* to, int steps, int 
       if (z < std::max(front - margin, 0) || z >= std::min(back + margin, p.nz)) continue;
       for (int y = std::max(top - margin, 0); y < std::min(bottom + margin, p.ny); ++y) {
         T* const out = step == steps ? rows_of(p, to)(y, z) : ring(step)(y, z);
-        step == 1 ? update_row(p, rows_of(p, from), y, z, out) : update_row(p, ring(step - 1), y, z, out);
+        step == 1 ? update_row(p, rows_of(p, from), y, z, out)
+                  : update_row(p, ring(step - 1), y, z, out);
       }
     }
   }
@@ -95,9 +96,12 @@ int steps_to_fuse(const DiffusionArguments<T>& p) {
 }
 
 [[maybe_unused]] const bool added =
-    add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_cpu, [](const auto& p) { row_by_row(p); }) &&
-    add_baseline<DiffusionArguments>("diffusion", "native-single-step", Runs::on_cpu, [](const auto& p) { return banded(p, 1); }) &&
-    add_baseline<DiffusionArguments>("diffusion", "native", Runs::on_cpu, [](const auto& p) { return banded(p, steps_to_fuse(p)); });
+    add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_cpu,
+                                     [](const auto& p) { row_by_row(p); }) &&
+    add_baseline<DiffusionArguments>("diffusion", "native-single-step", Runs::on_cpu,
+                                     [](const auto& p) { return banded(p, 1); }) &&
+    add_baseline<DiffusionArguments>("diffusion", "native", Runs::on_cpu,
+                                     [](const auto& p) { return banded(p, steps_to_fuse(p)); });
 
 }  // namespace
 }  // namespace ridgeline

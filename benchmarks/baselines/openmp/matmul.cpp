@@ -58,7 +58,8 @@ void blocked(const MatmulArguments<T>& p) {
     for (Long left = 0; left < p.n; left += columns) {
       const Long bottom = std::min(top + rows, p.m);
       const Long right = std::min(left + columns, p.n);
-      for (Long i = top; i < bottom; ++i) std::fill(p.c + i * p.n + left, p.c + i * p.n + right, T{0});
+      for (Long i = top; i < bottom; ++i)
+        std::fill(p.c + i * p.n + left, p.c + i * p.n + right, T{0});
       for (Long k = 0; k < p.k; k += depth) {
         const Long k_last = std::min(k + depth, p.k);
         Long i = top;
@@ -70,8 +71,10 @@ void blocked(const MatmulArguments<T>& p) {
 }
 
 [[maybe_unused]] const bool added =
-    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_cpu, [](const auto& p) { textbook(p); }) &&
-    add_baseline<MatmulArguments>("matmul", "native", Runs::on_cpu, [](const auto& p) { blocked(p); });
+    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_cpu,
+                                  [](const auto& p) { textbook(p); }) &&
+    add_baseline<MatmulArguments>("matmul", "native", Runs::on_cpu,
+                                  [](const auto& p) { blocked(p); });
 
 }  // namespace
 }  // namespace ridgeline

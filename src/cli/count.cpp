@@ -1,0 +1,38 @@
+#include "ridgeline/cli/count.hpp"
+
+#include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/simulate.hpp"
+
+namespace ridgeline {
+
+void add_cache_figures(const Schedule& schedule, Settings settings, int device,
+                       bool always_simulate, std::vector<Record>& rows) {
+  std::vector<ScheduledRow> again;
+  std::vector<Record*> targets;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    Record& row = rows[index];
+    if (row.status != Status::ok) continue;
+    if (row.role == Role::ceiling && !schedule.only_ceilings) {
+      row.cache = unavailable_figures("ceilings are counted only when run by themselves");
+    } else if (always_simulate && row.threads) {
+      row.cache = unavailable_figures("--simulate was given");
+    } else {
+      again.push_back(schedule.rows[index]);
+      if (row.role == Role::ceiling) again.back().row.shape = row.shape;  // the way that won
+      targets.push_back(&row);
+    }
+  }
+
+  settings.pass = Pass::count;
+  auto target = targets.begin();
+  execute(again, settings, device, [&](const Record& counted) {
+    Record& row = **target++;
+    row.cache = counted.cache.value_or(
+        unavailable_figures("counting failed: " + counted.reason.value_or("")));
+    if (row.cache->dram_bytes)
+      row.cache->dram_gbytes_per_s = *row.cache->dram_bytes / row.seconds->median / 1e9;
+  });
+  simulate_caches(schedule, rows);
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,22 @@
+// Cache figures for CPU rows that have no counters, from Valgrind's cache simulator.
+#pragma once
+
+#include <istream>
+#include <string>
+#include <vector>
+
+#include "ridgeline/cli/schedule.hpp"
+
+namespace ridgeline {
+
+/// A cache as "bytes,ways,line". Valgrind needs a power of two of sets, so any excess becomes ways.
+std::string simulated_geometry(const CacheLevel& cache);
+
+/// Fills in the rates and traffic from one of callgrind's files. Throws if it holds no counts.
+void read_callgrind(std::istream& file, int line_bytes, CacheFigures& figures);
+
+/// Simulates each correct CPU row whose figures are unavailable. `rows` follow the schedule's
+/// order.
+void simulate_caches(const Schedule& schedule, std::vector<Record>& rows);
+
+}  // namespace ridgeline

@@ -1,0 +1,104 @@
+// `tune`: times every compiled shape, and saves the winners.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/execute.hpp"
+#include "ridgeline/core/error.hpp"
+#include "ridgeline/core/output_file.hpp"
+#include "ridgeline/core/tuning_file.hpp"
+#include "ridgeline/core/units.hpp"
+#include "ridgeline/report/text.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// Every shape of one variant on one problem.
+using Contest = std::vector<Record>;
+
+bool same_contest(const Record& a, const Record& b) {
+  return a.label() == b.label();
+}
+
+std::vector<TuningEntry> earlier_entries(const std::string& path) {
+  try {
+    return read_tuning(path);
+  } catch (const std::runtime_error& fault) {
+    const std::string kept = path + ".old";
+    std::filesystem::copy_file(path, kept, std::filesystem::copy_options::overwrite_existing);
+    fmt::print(stderr, "ridgeline: warning: {}: {}; starting afresh, with a copy in {}\n", path,
+               fault.what(), kept);
+    return {};
+  }
+}
+
+double seconds_of(const Record& row) {
+  return row.status == Status::ok ? row.seconds->median : std::numeric_limits<double>::infinity();
+}
+
+void record_winner(const Contest& contest, std::vector<TuningEntry>& entries, TextTable& table) {
+  const auto [winner, loser] = std::minmax_element(
+      contest.begin(), contest.end(),
+      [](const Record& a, const Record& b) { return seconds_of(a) < seconds_of(b); });
+  if (winner->status != Status::ok) return;
+  TuningEntry entry{{winner->details.at("device"), winner->kernel, winner->variant,
+                     winner->precision, size_class(winner->size.sides())},
+                    winner->shape.value(),
+                    {}};
+  for (const Record& row : contest) entry.among.push_back(row.shape.value());
+  entries.erase(std::remove_if(entries.begin(), entries.end(),
+                               [&](const TuningEntry& other) { return other.key == entry.key; }),
+                entries.end());
+  entries.push_back(entry);
+  table.add(
+      {winner->kernel + " " + winner->variant, winner->place(), winner->precision,
+       entry.key.size_class, entry.shape, seconds_text(seconds_of(*winner)),
+       loser->status == Status::ok ? seconds_text(seconds_of(*loser)) : to_text(loser->status)});
+}
+
+}  // namespace
+
+int tune_command(const RunOptions& options) {
+  const std::string path = tuning_path();
+  if (path.empty()) throw UsageError("there is nowhere to save to; set RIDGELINE_TUNING to a file");
+  SelectionOptions selection = options.selection;
+  selection.shapes = {"all"};
+  selection.tuning = true;
+  Schedule schedule = make_schedule(selection);
+  std::error_code reported_below;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_below);
+  const OutputFile file(path);
+
+  catch_interruptions();
+  std::vector<Contest> contests;
+  std::size_t done = 0;
+  bool any_bad = false;
+  execute(schedule.rows, options.settings, selection.workers.device, [&](const Record& row) {
+    if (contests.empty() || !same_contest(contests.back().front(), row)) contests.emplace_back();
+    contests.back().push_back(row);
+    ++done;
+    if (row.reason)
+      fmt::print(stderr, "ridgeline: {} {}: {}\n", row.label(), row.shape.value_or(""),
+                 *row.reason);
+    any_bad = any_bad || row.is_bad();
+  });
+  // An interrupted contest has no winner.
+  if (done > 0 && done < schedule.rows.size() &&
+      same_contest(contests.back().front(), schedule.rows[done].row)) {
+    contests.pop_back();
+  }
+
+  std::vector<TuningEntry> entries = earlier_entries(path);
+  TextTable table("lllllrr");
+  for (const Contest& contest : contests) record_winner(contest, entries, table);
+  file.replace(tuning_json(entries));
+  fmt::print("{}Saved in {}\n",
+             table.text({"kernel", "back end", "", "sizes near", "winner", "time", "slowest"}),
+             path);
+  if (interruption() != 0) return 128 + interruption();
+  return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "ridgeline/report/blocks.hpp"
+
+namespace ridgeline {
+
+/// The roofline, cache figures and diagnoses of a block's rows, as far as they have any.
+std::string explanation_text(const Block& block);
+
+/// How to read those, and why figures were not measured: each reason once.
+std::string explanation_legend(const std::vector<Record>& rows);
+
+}  // namespace ridgeline

@@ -1,0 +1,94 @@
+#include <sstream>
+
+#include "ridgeline/cli/simulate.hpp"
+#include "ridgeline/tests/support/command.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::HasSubstr;
+using Cache = CommandTest;
+
+const std::string lesson = "matmul --cache --precision f32 --variant naive,interchanged,tuned ";
+
+TEST(Simulator, GetsAPowerOfTwoOfSets) {
+  EXPECT_EQ(simulated_geometry({1, 48 << 10, 1, 12, 64}), "49152,12,64");
+  EXPECT_EQ(simulated_geometry({3, 105 << 20, 1, 15, 64}), "109051904,26,64");
+}
+
+TEST(Simulator, CountsBecomeRatesAndTraffic) {
+  std::istringstream file(
+      "events: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw\ntotals: 9000 800 200 1 90 10 1 25\n");
+  CacheFigures figures;
+  read_callgrind(file, 64, figures);
+  EXPECT_EQ(figures.l1_hit_rate, 0.9);
+  EXPECT_EQ(figures.ll_hit_rate, 0.75);
+  EXPECT_EQ(figures.l2_bytes, 6400);
+  EXPECT_EQ(figures.dram_bytes, 1600);
+  std::istringstream empty;
+  EXPECT_THROW(read_callgrind(empty, 64, figures), std::runtime_error);
+}
+
+TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "Valgrind cannot run a sanitized worker";
+#endif
+  if (shell("command -v valgrind").status != 0) GTEST_SKIP() << "no Valgrind";
+  const std::vector<Record> rows =
+      run(lesson + "--backend serial --size 48x512x512 --simulate").rows;
+  for (int index = 0; index < 3; ++index) {
+    const CacheFigures& cache = rows.at(index).cache.value();
+    ASSERT_EQ(cache.source, CacheSource::simulated) << cache.reason.value_or("");
+    EXPECT_EQ(cache.threads, 1);
+    // From empty caches every operand comes from memory once; more would be the set-up leaking in.
+    EXPECT_NEAR(cache.dram_bytes.value() / static_cast<double>(cache.least_bytes.value()), 1.25,
+                0.3);
+    EXPECT_TRUE(rows[index].roofline);
+  }
+  EXPECT_LT(rows[0].cache->l1_hit_rate, rows[1].cache->l1_hit_rate);
+  EXPECT_GT(*rows[0].cache->l2_bytes, 8 * *rows[1].cache->l2_bytes);
+  EXPECT_GT(*rows[1].cache->l2_bytes, 2 * *rows[2].cache->l2_bytes);
+  EXPECT_EQ(rows[0].diagnosis.at(0).rule, "strided");
+  EXPECT_THAT(read(".out"), HasSubstr("Simulated at 48x512x512, on 1 thread"));
+}
+
+TEST_F(Cache, WithoutValgrindTheTimingsStayAndTheRemedyIsNamed) {
+  const Record row =
+      run(lesson + "--backend serial --size 16 --simulate", 0, "PATH=\"$RIDGELINE_TESTS/../bin\"")
+          .rows.at(0);
+  EXPECT_EQ(row.status, Status::ok);
+  EXPECT_EQ(row.cache->source, CacheSource::unavailable);
+  EXPECT_THAT(row.cache->reason.value(), HasSubstr("install Valgrind"));
+}
+
+TEST_F(Cache, TheLessonWorksOnAGpu) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const std::vector<Record> rows = run(lesson + "--backend cuda --size 2048,32").rows;
+  if (rows.at(0).cache->source != CacheSource::measured) GTEST_SKIP() << *rows[0].cache->reason;
+  EXPECT_EQ(rows[0].diagnosis.at(0).rule, "uncoalesced");
+  EXPECT_GT(rows[0].cache->l1_bytes, rows[1].cache->l1_bytes);
+  EXPECT_GT(rows[1].cache->l1_bytes, rows[2].cache->l1_bytes);
+  for (int index = 3; index < 6; ++index)
+    EXPECT_EQ(rows.at(index).diagnosis.at(0).rule, "small-grid");
+}
+
+TEST_F(Cache, GpuCountsAreSummedOverLaunches) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  const Record row = run("diffusion --cache --backend cuda --precision f32 --variant single-step "
+                         "--size 384 --steps 5")
+                         .rows.at(0);
+  if (row.cache->source != CacheSource::measured) GTEST_SKIP() << *row.cache->reason;
+  EXPECT_EQ(row.cache->launches, 5);
+  EXPECT_NEAR(row.cache->dram_bytes.value() / static_cast<double>(row.bytes), 1.1, 0.2);
+}
+
+TEST_F(Cache, OncePrintsACommandThatRunsTheRow) {
+  const Outcome outcome = shell(
+      "ridgeline run matmul --once --backend serial --variant tuned --precision f32 --size 8 2>&1 "
+      "|\n"
+      "  sed -n 's/^For a debugger: //p' | bash");
+  EXPECT_THAT(outcome.out, HasSubstr("\"status\":\"ok\""));
+}
+
+}  // namespace
+}  // namespace ridgeline::test
