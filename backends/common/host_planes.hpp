@@ -8,7 +8,7 @@
 
 namespace ridgeline {
 
-template <class T, int Width, int Height, int Levels>
+template <class T, int Width, int Height, int Levels, int CostPercent>
 struct HostPlanes {
   using Scalar = T;
   using Pack = VectorPack<T>;
@@ -26,7 +26,7 @@ struct HostPlanes {
 
   // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
   static constexpr double traffic_cost = 0.8;
-  static constexpr double update_cost = 0.25;
+  static constexpr double update_cost = CostPercent / 100.0;
 
   static std::string name() {
     return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);

@@ -34,7 +34,7 @@ struct HostProduct {
 
   static std::string name() {
     return std::to_string(tile_rows) + "x" + std::to_string(tile_columns) + "x" +
-           std::to_string(Depth) + "a" + std::to_string(Ahead);
+           std::to_string(Depth);
   }
   static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
 
@@ -57,7 +57,7 @@ struct HostProduct {
                             int /*thread*/)
         : left_(left), right_(right) {}
 
-    KOKKOS_FUNCTION void copy(T* left_panel, T* right_panel, int steps) {
+    RIDGELINE_OUT_OF_LINE void copy(T* left_panel, T* right_panel, int steps) {
       copy_left(left_panel, steps);
       copy_right(right_panel, steps);
       left_.data += steps * left_.column_stride;
@@ -132,9 +132,12 @@ struct HostProduct {
                                        const Meanwhile& meanwhile) {
       const T* left = left_panel + row_ * left_pitch;
       const T* right = right_panel + column_ * Depth;
+      // Between them, the tiles of a row ask for the left panel's rows that the next one needs.
+      const int below = (TileRows + column_ / tile_columns % TileRows) * left_pitch;
       int k = 0;
       for (; k + 4 <= steps; k += 4, left += 4, right += 4 * tile_columns) {
         if (k % 16 == 0 && k < 16 * TileRows) meanwhile(row_ + k / 16);
+        Pack::prefetch(left + below);
         RIDGELINE_UNROLL
         for (int next = 0; next < 4; ++next) step(left + next, right + next * tile_columns);
       }

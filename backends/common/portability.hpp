@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #define RIDGELINE_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
 #define RIDGELINE_PRAGMA(text) _Pragma(#text)
 
 // RIDGELINE_UNROLL: a short loop of constant length, whose index must fold away.

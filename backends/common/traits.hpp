@@ -28,24 +28,19 @@ struct HostTraits {
   template <class T>
   using ProductShapes =
       std::conditional_t<host_vector_registers == 32,
-                         ShapeList<HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 0>,
-                                   HostProduct<T, 8, 3, 256, 3072 / sizeof(T), 8>,
-                                   HostProduct<T, 8, 3, 384, 1920 / sizeof(T), 8>,
-                                   HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 0>,
-                                   HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 4>,
-                                   HostProduct<T, 12, 2, 384, 2048 / sizeof(T), 8>,
-                                   HostProduct<T, 14, 2, 256, 3072 / sizeof(T), 8>>,
+                         ShapeList<HostProduct<T, 8, 3, 384, 1920 / sizeof(T), 8>,
+                                   HostProduct<T, 6, 4, 384, 2048 / sizeof(T), 4>>,
                          ShapeList<HostProduct<T, 6, 2, 256, 1024 / sizeof(T), 0>,
-                                   HostProduct<T, 6, 2, 384, 640 / sizeof(T), 0>,
-                                   HostProduct<T, 6, 2, 384, 640 / sizeof(T), 8>,
-                                   HostProduct<T, 6, 2, 512, 512 / sizeof(T), 0>>>;
+                                   HostProduct<T, 6, 2, 384, 640 / sizeof(T), 0>>>;
   using SplitProductShapes = ShapeList<>;
 
-  /// Shapes of plane queues, for stencils that fuse several steps.
+  /// Shapes of plane queues, for stencils that fuse several steps. The larger ones spill from L2,
+  /// which costs more on the AVX-512 Xeon that we measured than on the AVX2 EPYC.
   template <class T>
   using PlaneShapes =
-      ShapeList<HostPlanes<T, 2048 / sizeof(T), 48, 6>, HostPlanes<T, 2048 / sizeof(T), 48, 8>,
-                HostPlanes<T, 2048 / sizeof(T), 80, 8>, HostPlanes<T, 2048 / sizeof(T), 24, 4>>;
+      ShapeList<HostPlanes<T, 2048 / sizeof(T), 28, 4, 25>,
+                HostPlanes<T, 2048 / sizeof(T), 48, 6, host_vector_bytes == 64 ? 40 : 28>,
+                HostPlanes<T, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 50 : 22>>;
 
   /// One work item of a streaming loop: so many packs along a row, rows and planes.
   static constexpr int item_packs = 1024;

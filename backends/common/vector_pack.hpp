@@ -86,7 +86,7 @@ struct VectorPack {
   /// Adds factor * other in place. Given the expression, GCC reorders the steps of an unrolled tile
   /// and moves its sums from register to register until they no longer fit.
   RIDGELINE_INLINE void add_product(const VectorPack& factor, const VectorPack& other) {
-#if defined(__FMA__) && !defined(NOASM)
+#if defined(__FMA__)
     Lanes sum = lanes;
     if constexpr (std::is_same_v<T, float>) {
       asm volatile("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(factor.lanes), "v"(other.lanes));

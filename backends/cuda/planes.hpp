@@ -9,8 +9,7 @@
 namespace ridgeline::cuda {
 
 /// `CostPercent` is the measured time to update a cell at one level, against copying it.
-template <class T, int Lanes, int Bands, int Rows, int Levels, int Teams, int CostPercent,
-          int Prefetch = 3>
+template <class T, int Lanes, int Bands, int Rows, int Levels, int Teams, int CostPercent>
 struct Planes {
   using Scalar = T;
   using Pack = ArrayPack<T, 16 / sizeof(T)>;
@@ -23,14 +22,14 @@ struct Planes {
   static constexpr int row_granule = Rows;
   static constexpr int store_granule = 32 / sizeof(T);  // writing part of a sector is slow
   static constexpr int lookahead = 1;
-  static constexpr int prefetch_planes = Prefetch;
+  static constexpr int prefetch_planes = 2;
   static constexpr bool fixed_patch = true;
   static constexpr double traffic_cost = 0.4;
   static constexpr double update_cost = CostPercent / 100.0;
 
   static std::string name() {
     return std::to_string(tile_width) + "x" + std::to_string(tile_height) + "x" +
-           std::to_string(Levels) + "-t" + std::to_string(threads) + "a" + std::to_string(Prefetch);
+           std::to_string(Levels);
   }
   static std::string primitives() { return "warp shuffles"; }
 

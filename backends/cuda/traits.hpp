@@ -33,11 +33,7 @@ using Tf32Products = ShapeList<Product<TensorTile<float, 64, 32>, 128, 128, 16, 
                                Product<TensorTile<float, 32, 32>, 64, 64, 16, 3, 3, 118>>;
 
 // Scalar, lanes along x, bands along y, rows a band, levels, teams a multiprocessor, cost.
-using Fp32Planes =
-    ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 16, 16, 4, 4, 1, 15, 2>,  // LAB
-              Planes<float, 16, 16, 4, 4, 1, 15, 5>,                                      // LAB
-              Planes<float, 16, 16, 4, 5, 1, 15, 3>,                                      // LAB
-              Planes<float, 32, 8, 4, 4, 1, 15>>;
+using Fp32Planes = ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 32, 8, 4, 4, 1, 15>>;
 using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
 
 }  // namespace cuda

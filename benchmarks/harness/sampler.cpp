@@ -42,14 +42,12 @@ std::vector<double> repeat(int count, const std::function<double()>& take) {
     }
   };
   benchmark::ClearRegisteredBenchmarks();
-#ifndef __clang_analyzer__  // it takes the registry's ownership for a leak
   benchmark::RegisterBenchmark("row", body)
       ->Iterations(1)
       ->Repetitions(count)
       ->UseManualTime()
       ->ReportAggregatesOnly(false)
       ->DisplayAggregatesOnly(false);
-#endif
   SampleCollector collector;
   benchmark::RunSpecifiedBenchmarks(&collector, "row");
   if (fault) std::rethrow_exception(fault);

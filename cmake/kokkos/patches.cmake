@@ -1,4 +1,4 @@
-# Edits that let Kokkos 3.4 build with current CUDA toolkits and GPUs. They go into a private copy
+# Edits that let Kokkos 3.4 build with current compilers and GPUs. They go into a private copy
 # of the tree; newer versions are left as they are.
 
 function(ridgeline_replace_in file old new)
@@ -11,8 +11,14 @@ function(ridgeline_replace_in file old new)
   file(WRITE "${file}" "${text}")
 endfunction()
 
+# From GCC 13 on, the standard headers no longer bring in the fixed-width integers.
+function(ridgeline_patch_kokkos_3_4 tree)
+  ridgeline_replace_in("${tree}/core/src/Kokkos_Macros.hpp"
+    "#define KOKKOS_MACROS_HPP\n" "#define KOKKOS_MACROS_HPP\n#include <cstdint>\n")
+endfunction()
+
 # Afterwards Kokkos_ARCH_CHOSEN selects sm_<arch>, whatever its generation.
-function(ridgeline_patch_kokkos_3_4 tree arch)
+function(ridgeline_patch_kokkos_3_4_for_cuda tree arch)
   ridgeline_replace_in("${tree}/bin/nvcc_wrapper"
     "default_arch=\"sm_35\"" "default_arch=\"sm_${arch}\"")
   ridgeline_replace_in("${tree}/cmake/kokkos_arch.cmake" "KOKKOS_ARCH_OPTION(ZEN "

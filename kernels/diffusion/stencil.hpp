@@ -24,7 +24,8 @@ RIDGELINE_INLINE Value diffuse_cell(const Rates<T>& rates, const Value& centre, 
                                     const Value& east, const Value& north, const Value& south,
                                     const Value& below, const Value& above) {
   if constexpr (Uniform) {
-    const Value sum = (((west + east) + (north + south)) + below) + above;
+    // West and east come last, out of shuffles. A longer chain costs a CPU a quarter of its rate.
+    const Value sum = ((north + south) + (below + above)) + (west + east);
     return centre + rates.x * (sum + T{-6} * centre);
   } else {
     const Value change = rates.x * ((west + east) + T{-2} * centre) +

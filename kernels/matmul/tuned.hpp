@@ -57,28 +57,56 @@ struct BlockedMatmul {
             {c.at(i, j) + slice * slice_stride, rows, columns, c.row_stride, c.column_stride}};
   }
 
-  /// c = alpha tile + beta c, for the part of the tile that lies in the block.
-  RIDGELINE_INLINE static void write(const Tile& tile, const StridedMatrix<T>& c, T alpha, T beta) {
+  template <class Value>
+  RIDGELINE_INLINE static void blend(T* target, const Value& sums, T alpha, T beta) {
+    (beta == 0 ? alpha * sums : alpha * sums + beta * Value::load(target)).store(target);
+  }
+
+  /// c = alpha tile + beta c, for the part of a block-sized tile that lies in the block.
+  RIDGELINE_INLINE static void write_block(const Tile& tile, const StridedMatrix<T>& c, T alpha,
+                                           T beta) {
     const auto rows = static_cast<int>(c.rows);
     const auto columns = static_cast<int>(c.columns);
     tile.for_each([&](int i, int j, auto sums) {
-      using Pack = decltype(sums);
       if (i >= rows || j >= columns) return;
-      if (Packed && (Pack::needs_alignment || j + Pack::width <= columns)) {
-        T* const target = c.data + i * c.row_stride + j;
-        (beta == 0 ? alpha * sums : alpha * sums + beta * Pack::load(target)).store(target);
+      if constexpr (Packed) {
+        blend(c.data + i * c.row_stride + j, sums, alpha, beta);
       } else {
-        write_lanes(alpha * sums, c.at(i, j), c.column_stride, columns - j, beta);
+        RIDGELINE_UNROLL
+        for (int lane = 0; lane < sums.width; ++lane) {
+          if (j + lane < columns)
+            blend(c.at(i, j + lane), ArrayPack<T, 1>{{sums[lane]}}, alpha, beta);
+        }
       }
     });
   }
 
-  template <class Pack>
-  RIDGELINE_INLINE static void write_lanes(Pack values, T* target, Index stride, int count,
-                                           T beta) {
-    RIDGELINE_UNROLL_FIXED
-    for (int lane = 0; lane < Pack::width; ++lane, target += stride) {
-      if (lane < count) *target = beta == 0 ? values[lane] : values[lane] + beta * *target;
+  /// The same for one of a block's many tiles, at (top, left). One that the edge cuts goes through
+  /// memory, which keeps the checks out of the unrolled code.
+  RIDGELINE_INLINE static void write_tile(const Tile& tile, int top, int left,
+                                          const StridedMatrix<T>& c, T alpha, T beta) {
+    const auto rows = static_cast<int>(lesser<Index>(Shape::tile_rows, c.rows - top));
+    const auto columns = static_cast<int>(lesser<Index>(Shape::tile_columns, c.columns - left));
+    if (Packed && rows == Shape::tile_rows && columns == Shape::tile_columns) {
+      tile.for_each([&](int i, int j, auto sums) {
+        blend(c.data + i * c.row_stride + j, sums, alpha, beta);
+      });
+      return;
+    }
+    T values[Shape::tile_rows][Shape::tile_columns];
+    tile.for_each([&](int i, int j, auto sums) { sums.store(&values[i - top][j - left]); });
+    write_values(values[0], {c.at(top, left), rows, columns, c.row_stride, c.column_stride}, alpha,
+                 beta);
+  }
+
+  RIDGELINE_OUT_OF_LINE static void write_values(const T* values, const StridedMatrix<T> c, T alpha,
+                                                 T beta) {
+    for (Index i = 0; i < c.rows; ++i, values += Shape::tile_columns) {
+      T* const target = c.at(i, 0);
+      for (Index j = 0; j < c.columns; ++j) {
+        blend(target + j * (Packed ? 1 : c.column_stride), ArrayPack<T, 1>{{values[j]}}, alpha,
+              beta);
+      }
     }
   }
 
@@ -99,11 +127,11 @@ struct BlockedMatmul {
             const T* const target = block.c.at(lesser(row, rows - 1), j);
             RIDGELINE_UNROLL
             for (int at = 0; at < Shape::tile_columns + Shape::line; at += Shape::line) {
-              Shape::Pack::prefetch(target + lesser(at, width - 1));
+              Shape::Pack::prefetch(target + lesser(at, width - 1) * block.c.column_stride);
             }
           });
           tile.finish();
-          write(tile, block.c, block.alpha, beta);
+          write_tile(tile, i, j, block.c, block.alpha, beta);
         }
       }
     }
@@ -145,7 +173,7 @@ struct BlockedMatmul {
     Traits<Space>::template await_panels<0>();
     if constexpr (Shape::fixed_block) {
       resident.finish();
-      write(resident, block.c, block.alpha, block.beta);
+      write_block(resident, block.c, block.alpha, block.beta);
     }
   }
 };

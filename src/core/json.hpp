@@ -67,12 +67,12 @@ class FieldReader {
   const Json& json_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define RIDGELINE_DECLARE_JSON(Type)           \
   void to_json(Json& json, const Type& value); \
   void from_json(const Json& json, Type& value)
 
 /// Follow with a body that names each member in FIELD or REQUIRED.
-// NOLINTBEGIN(bugprone-macro-parentheses)
 #define RIDGELINE_JSON_FIELDS(Type)                        \
   template <class Field, class Value>                      \
   void fields_of_##Type(const Field& field, Value& value); \

@@ -19,7 +19,7 @@ using testing::HasSubstr;
 TEST(CpuCounters, SumOverEveryThreadAndOnlyDuringTheRun) {
   constexpr int threads = 3;
   constexpr long pages = 400;
-  const auto touch_pages = [] {
+  const auto touch_pages = [&] {
 #pragma omp parallel num_threads(threads)
     {
       const long page = sysconf(_SC_PAGESIZE);

@@ -156,6 +156,15 @@ TEST(MatmulViews, FixedLayoutsAndSubviews) {
   }
 }
 
+TEST(MatmulViews, OnlyTf32x3TurnsInfinityIntoNan) {
+  for (const Choice& choice : choices<float>("matmul")) {
+    std::vector<float> memory{INFINITY, 2, 0};
+    run(choice, MatmulCall{{0, {1, 1}, {1, 1}}, {1, {1, 1}, {1, 1}}, {2, {1, 1}, {1, 1}}}, memory);
+    EXPECT_TRUE(choice.variant == "tf32x3" ? std::isnan(memory[2]) : std::isinf(memory[2]))
+        << text(choice);
+  }
+}
+
 TEST(MatmulViews, Tf32x3RefusesDoubles) {
   const Choice choice{choices<double>("matmul").front().backend, "tf32x3", ""};
   EXPECT_THAT(rejection([&] { typed_matmul(choice, {1}, {1}, 1, 1, 1); }),

@@ -41,7 +41,7 @@ void textbook(const DiffusionArguments<T>& p) {
 
 constexpr int brick_rows = 2;
 constexpr int brick_planes = 4;
-constexpr int brick_threads = 64;  // small blocks fall out of step, so reads and writes overlap
+constexpr int brick_threads = 256;
 
 /// A thread takes a brick `Words` cells wide, and asks for all that it needs before it computes.
 template <int Words, class T>
@@ -63,35 +63,26 @@ __global__ void __launch_bounds__(brick_threads, 1)
   };
   if (y >= ny) return;
 
-  // No branch lies between the reads, so the compiler merges those that repeat and starts all
-  // early.
-  Row made[brick_planes][brick_rows];
+    // Reads are clamped, not guarded, so the compiler merges those that repeat and starts them
+    // early.
 #pragma unroll
   for (int k = 0; k < brick_planes; ++k) {
 #pragma unroll
     for (int j = 0; j < brick_rows; ++j) {
       const Row own = read(k, j);
-      const Row north = read(k, j - 1), south = read(k, j + 1), below = read(k - 1, j),
-                above = read(k + 1, j);
+      const Row north = read(k, j - 1), south = read(k, j + 1);
+      const Row below = read(k - 1, j), above = read(k + 1, j);
       const T west = from[offset(k, j) - (x > 0)];
       const T east = from[offset(k, j) + Words - (x + Words == nx)];
+      Row made;
 #pragma unroll
       for (int word = 0; word < Words; ++word) {
-        made[k][j].at[word] = next_value(rate, own.at[word], word > 0 ? own.at[word - 1] : west,
-                                         word + 1 < Words ? own.at[word + 1] : east, north.at[word],
-                                         south.at[word], below.at[word], above.at[word]);
+        made.at[word] = next_value(rate, own.at[word], word > 0 ? own.at[word - 1] : west,
+                                   word + 1 < Words ? own.at[word + 1] : east, north.at[word],
+                                   south.at[word], below.at[word], above.at[word]);
       }
+      if (z + k < nz && y + j < ny) *reinterpret_cast<Row*>(to + offset(k, j)) = made;
     }
-  }
-  const bool whole = z + brick_planes <= nz && y + brick_rows <= ny;
-#pragma unroll
-  for (int at = 0; at < brick_planes * brick_rows; ++at) {
-    // Past the grid, the first row is written again: a select, where a branch would hold up the
-    // reads.
-    const bool inside = whole || (z + at / brick_rows < nz && y + at % brick_rows < ny);
-    *reinterpret_cast<Row*>(to +
-                            (inside ? offset(at / brick_rows, at % brick_rows) : offset(0, 0))) =
-        inside ? made[at / brick_rows][at % brick_rows] : made[0][0];
   }
 }
 
@@ -161,9 +152,9 @@ std::pair<unsigned, Long> cut_runs(Pass<T>& pass, Long slots, int extra) {
 template <class T>
 class Chooser {
  public:
-  explicit Chooser(const DiffusionArguments<T>& p, double bias = 1)
+  explicit Chooser(const DiffusionArguments<T>& p)
       : p_(p),
-        time_(bias * p.steps * (1.1 * p.nx * p.ny * p.nz / multiprocessors() + launch_time)),
+        time_(p.steps * (1.1 * p.nx * p.ny * p.nz / multiprocessors() + launch_time)),
         run_([p] {
           single_steps(p);
           return Mapping{"unfused", ""};
@@ -236,17 +227,5 @@ Prepared prepare(const DiffusionArguments<double>& p) {
     add_prepared_baseline<DiffusionArguments>("diffusion", "native", Role::native, Runs::on_gpu,
                                               [](const auto& p) { return prepare(p); });
 
-// LAB
-template <int L, int B, int R, int D, int Res>
-bool lab(const char* name) {
-  return add_prepared_baseline<DiffusionArguments>(
-      "diffusion", name, Role::native, Runs::on_gpu, [](const auto& p) {
-        return Chooser(p, 100)
-            .template offer<Marching<std::decay_t<decltype(p.rate)>, L, B, R, D, Res>>(.15)
-            .prepared();
-      });
-}
-const bool labs = lab<16, 16, 4, 5, 1>("a");
-// LAB
 }  // namespace
 }  // namespace ridgeline::native

@@ -10,7 +10,7 @@ namespace ridgeline::native {
 template <class T>
 __device__ __forceinline__ T next_value(T rate, T centre, T west, T east, T north, T south, T below,
                                         T above) {
-  return centre + rate * (((((west + east) + (north + south)) + below) + above) - 6 * centre);
+  return centre + rate * ((((north + south) + (below + above)) + (west + east)) - 6 * centre);
 }
 
 template <class Scalar, int Lanes, int Bands, int Rows, int Levels, int Resident>
@@ -100,7 +100,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
     }
   };
 
-  // Three planes ahead, each lane asks L2 for a different row of its band.
+  // Two planes ahead, each lane asks L2 for a different row of its band.
   const Long ahead =
       Long{reflect(y + threadIdx.x % rows, p.y.extent)} * p.x.extent + min(x, p.x.extent - 1);
 
@@ -113,8 +113,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
     for (int row = 0; row < rows; ++row) newest[row] = incoming[row];
     // The reads start before the barrier, or the compiler would put them off.
     load(min(z + 1, last_z + levels - 1));
-    if (z + 3 < last_z + levels) {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(p.from + reflect(z + 3, p.nz) * plane + ahead));
+    if (z + 2 < last_z + levels) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(p.from + reflect(z + 2, p.nz) * plane + ahead));
     }
     __syncthreads();
     const Row* const shown = edges + copy * levels * 2 * threads;
