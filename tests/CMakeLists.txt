@@ -46,7 +46,10 @@ target_link_libraries(unit-tests PRIVATE
   GTest::gmock_main)
 target_compile_definitions(unit-tests PRIVATE RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 add_dependencies(unit-tests ridgeline faulty-worker)
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+# A GPU's counters serve one process at a time.
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*)
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*
+  PROPERTIES RUN_SERIAL ON)
 foreach(target kernel_suite unit-tests)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -29,7 +29,7 @@ struct DiffusionBenchmark {
     return {{target.threads > 4 ? 384 : 256}};
   }
 
-  static std::int64_t default_steps(const Size& /*size*/, const Target& /*target*/) { return 24; }
+  static std::int64_t default_steps(const Size& /*size*/, const Target& /*target*/) { return 12; }
 
   template <class Space, class T>
   class Case {

@@ -27,7 +27,7 @@ struct MatmulBenchmark {
 
   static std::vector<Size> default_sizes(const Target& target) {
     if (target.is_gpu()) return {{target.processor.cores > 64 ? 4096 : 2048}};
-    return {{target.threads > 4 ? 1536 : 768}};
+    return {{target.threads > 4 ? 1536 : 640}};
   }
 
   template <class Space, class T>

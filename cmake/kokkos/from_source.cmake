@@ -70,6 +70,8 @@ function(ridgeline_build_kokkos kind result)
       set(arch_name CHOSEN)
     else()
       ridgeline_kokkos_arch_name("${work}/tree" ${cuda_arch} arch_name)
+      # nvcc_wrapper's own default may be an architecture that the toolkit has dropped.
+      list(APPEND options -DCMAKE_CXX_FLAGS=-arch=sm_${cuda_arch})
     endif()
     list(APPEND options -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON
          -DKokkos_ARCH_${arch_name}=ON "-DCMAKE_CXX_COMPILER=${work}/tree/bin/nvcc_wrapper")

@@ -65,7 +65,7 @@ void add_selection_options(CLI::App& app, SelectionOptions& options) {
   add_list(app, "--precision", options.precisions, "A,B", "f32, f64 (default both)");
   add_list(app, "--size", options.sizes, "S,S",
            "N, MxNxK or NXxNYxNZ (default fitted to the back end)");
-  app.add_option("--steps", options.steps, "Time steps (default 24 for diffusion)")
+  app.add_option("--steps", options.steps, "Time steps (default 12 for diffusion)")
       ->transform(whole_number(1, INT64_MAX))
       ->type_name("N");
   add_list(app, "--threads", options.threads, "N,N",

@@ -44,7 +44,7 @@ int run_command(const RunOptions& options) {
   } catch (const UsageError&) {
     unsaved = std::current_exception();
   }
-  fmt::print("{}", render_table(results));
+  fmt::print("{}", render_table(results, options.selection.add_ceilings));
   if (unsaved) std::rethrow_exception(unsaved);
 
   if (interruption() != 0) {

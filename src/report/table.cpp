@@ -100,16 +100,18 @@ std::string block_text(const Block& block, const RowIndex& index, Marks& marks) 
   return "\n" + wrapped(block.title) +
          table.text({"back end", "variant", "time", "noise", rate, "GB/s", "/native", "/vendor",
                      "/copy", "/serial", "check"}) +
-         notes + explanation_text(block);
+         notes;
 }
 
 }  // namespace
 
-std::string render_table(const Results& results) {
+std::string render_table(const Results& results, bool explain) {
   const RowIndex index(results.rows);
   Marks marks;
   std::string text = machine_lines(results.context);
-  for (const Block& block : blocks_of(results.rows)) text += block_text(block, index, marks);
+  for (const Block& block : blocks_of(results.rows)) {
+    text += block_text(block, index, marks) + (explain ? explanation_text(block) : "");
+  }
   return results.rows.empty() ? text
                               : text + "\n" + marks.legend() + explanation_legend(results.rows);
 }

@@ -7,6 +7,7 @@
 namespace ridgeline {
 
 /// The results for a terminal of 100 columns: a block for each kernel, precision and size.
-std::string render_table(const Results& results);
+/// With `explain`, each is followed by its roofline, cache figures and diagnoses.
+std::string render_table(const Results& results, bool explain = false);
 
 }  // namespace ridgeline

@@ -41,11 +41,11 @@ void textbook(const DiffusionArguments<T>& p) {
 
 constexpr int brick_rows = 2;
 constexpr int brick_planes = 4;
-constexpr int brick_threads = 256;
+constexpr int brick_threads = 32;  // small blocks fall out of step, so reads and writes overlap
 
 /// A thread takes a brick `Words` cells wide, and asks for all that it needs before it computes.
 template <int Words, class T>
-__global__ void __launch_bounds__(brick_threads, 1)
+__global__ void __launch_bounds__(brick_threads, 16)
     brick_step(const T* __restrict__ from, T* __restrict__ to, int nx, int ny, int nz, T rate,
                unsigned blocks_a_layer) {
   using Row = Vector<T, Words>;
