@@ -67,8 +67,19 @@ struct alignas(sizeof(T) * Width) ArrayPack {
   RIDGELINE_INLINE void store(T* target) const {
     *reinterpret_cast<ArrayPack*>(target) = *this;
   }
+  /// Stores what will not be read again soon, so that the cache lets go of it first.
   RIDGELINE_INLINE void stream(T* target) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(ArrayPack) == sizeof(int4)) {
+      int4 word;
+      memcpy(&word, this, sizeof word);
+      __stcs(reinterpret_cast<int4*>(target), word);
+    } else {
+      store(target);
+    }
+#else
     store(target);
+#endif
   }
   RIDGELINE_INLINE static void finish_streaming() {}
   RIDGELINE_INLINE static void prefetch([[maybe_unused]] const T* address) {

@@ -68,8 +68,6 @@ struct HostTraits {
   static constexpr double partial_sum_cost = 60;
   /// Threads that a processor needs before it runs at its full rate.
   static constexpr int saturating_threads = 1;
-  /// Whether teams start in order as processors fall free, rather than in shares fixed beforehand.
-  static constexpr bool schedules_teams = false;
   /// Outputs larger than this many bytes are stored past the caches.
   static constexpr Index streaming_bytes = Index{48} << 20;
 

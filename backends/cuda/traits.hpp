@@ -76,8 +76,7 @@ struct Traits<Kokkos::Cuda> {
   static constexpr double launch_cell_copies = 8e3;
   static constexpr double partial_sum_cost = 60;
   static constexpr int saturating_threads = 256;
-  static constexpr bool schedules_teams = true;
-  static constexpr Index streaming_bytes = INT64_MAX;
+  static constexpr Index streaming_bytes = Index{48} << 20;
 
   static constexpr int scratch_level = 0;
   static constexpr std::size_t scratch_alignment = 128;

@@ -114,9 +114,8 @@ struct FusedSteps {
     const int tile = team.league_rank();
     const Span xs = plan.x.span(tile % plan.x.count);
     const Span ys = plan.y.span(tile / plan.x.count % plan.y.count);
-    const int run = tile / plan.x.count / plan.y.count;
-    const int z_first = lesser(n.z, plan.z.start(run));
-    const int z_last = lesser(n.z, plan.z.start(run + 1));
+    const int z_first = tile / plan.x.count / plan.y.count * plan.run_planes;
+    const int z_last = lesser(n.z, z_first + plan.run_planes);
 
     T* const scratch =
         Traits<Space>::template scratch<T>(team, Shape::scratch_size(plan.x.size, plan.y.size));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <limits>
-#include <utility>
 
 #include "ridgeline/kernels/common/mapping.hpp"
 #include "ridgeline/kernels/diffusion/stencil.hpp"
@@ -49,54 +48,16 @@ inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, in
   return {extent, covered, halo, advance, advance + overlap, ceil_div(length, advance), shift};
 }
 
-/// Runs of planes along z: `long_runs` long ones, and then short ones for the rest.
-struct Runs {
-  int long_runs, long_planes, short_planes, count;
-
-  RIDGELINE_INLINE int start(int run) const {
-    return lesser(run, long_runs) * long_planes + greater(run - long_runs, 0) * short_planes;
-  }
-};
-
 struct FusedPlan {
   int shape;
   TiledAxis x, y;
-  Runs z;
+  int run_planes,
+      runs;     // along z; equal, so that neighbours march together and share halos in cache
   int levels;   // steps a pass
   double cost;  // of all passes, in one processor's cell copies
 
-  Index teams() const { return Index{x.count} * y.count * z.count; }
+  Index teams() const { return Index{x.count} * y.count * runs; }
 };
-
-/// The runs that finish soonest, and when, in planes. Every run marches `extra` more than it keeps.
-template <class Space, class Shape>
-std::pair<Runs, double> plan_runs(int planes, Index tiles, int extra, int processors) {
-  std::pair<Runs, double> best{{}, std::numeric_limits<double>::infinity()};
-  const Index slots = Index{processors} * Shape::teams_per_processor;
-  for (int waves = 1; waves <= 8; ++waves) {
-    const auto each =
-        static_cast<int>(ceil_div<Index>(planes, greater<Index>(1, waves * slots / tiles)));
-    const Runs equal{0, 0, each, ceil_div(planes, each)};
-    const double length =
-        (each + extra) * launch_length<Space, Shape>(tiles * equal.count, processors);
-    if (length < best.second) best = {equal, length};
-  }
-  // Where teams start as slots fall free, the slots that long runs leave over can work through
-  // short ones meanwhile. Neighbouring tiles still march together, and share their halos in cache.
-  if (!Traits<Space>::schedules_teams || tiles > slots || slots % tiles == 0) return best;
-  const auto long_runs = static_cast<int>(slots / tiles);
-  for (int short_runs = 1; short_runs <= 4; ++short_runs) {
-    const auto waves = static_cast<int>(ceil_div(short_runs * tiles, slots % tiles));
-    const int short_planes =
-        (planes - long_runs * (waves - 1) * extra) / (long_runs * waves + short_runs);
-    if (short_planes < 1) continue;
-    const int long_planes = ceil_div(planes - short_runs * short_planes, long_runs);
-    const double length = (long_planes + extra) * launch_length<Space, Shape>(slots, processors);
-    if (length < best.second)
-      best = {{long_runs, long_planes, short_planes, long_runs + short_runs}, length};
-  }
-  return best;
-}
 
 /// The cost of one unfused step, in the same units.
 template <class Space>
@@ -131,12 +92,18 @@ FusedPlan plan_fused(const GridExtents& n, Index steps, int processors) {
     const double updated = Shape::fixed_patch
                                ? Shape::tile_width * Shape::tile_height
                                : cells - (plan.y.count > 1 ? plan.x.size * (depth + 1) : 0);
-    const auto [runs, planes] =
-        plan_runs<Space, Shape>(n.z, tiles, 2 * depth + Shape::lookahead, processors);
     const double plane = Shape::traffic_cost * cells + Shape::update_cost * updated * depth;
-    plan.z = runs;
-    plan.cost = static_cast<double>(passes) * (plane * planes + Traits<Space>::launch_cell_copies);
-    if (plan.cost < best.cost) best = plan;
+    for (int waves = 1; waves <= 8; ++waves) {
+      const Index runs =
+          greater<Index>(1, Index{waves} * processors * Shape::teams_per_processor / tiles);
+      plan.run_planes = static_cast<int>(ceil_div<Index>(n.z, runs));
+      plan.runs = ceil_div(n.z, plan.run_planes);
+      const double team = plane * (plan.run_planes + 2 * depth + Shape::lookahead);
+      plan.cost = static_cast<double>(passes) *
+                  (team * launch_length<Space, Shape>(plan.teams(), processors) +
+                   Traits<Space>::launch_cell_copies);
+      if (plan.cost < best.cost) best = plan;
+    }
   }
   return best;
 }

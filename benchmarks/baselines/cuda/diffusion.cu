@@ -118,33 +118,20 @@ Cover cover(int extent, int levels, int halo, int patch, int sector, int tile) {
           halo % sector};
 }
 
-/// Cuts z into runs for `slots` resident blocks; gives their number, and the planes that the
-/// busiest slot marches. Slots that a round of long runs leaves over go through short ones
-/// meanwhile.
+/// Cuts z into equal runs for `slots` resident blocks; gives the planes that the busiest slot
+/// marches.
 template <class T>
-std::pair<unsigned, Long> cut_runs(Pass<T>& pass, Long slots, int extra) {
+Long cut_runs(Pass<T>& pass, Long slots, int extra) {
   const Long tiles = Long{pass.x.count} * pass.y.count;
-  std::pair<unsigned, Long> best{0, std::numeric_limits<Long>::max()};
-  const auto consider = [&](Long long_runs, Long long_planes, Long short_planes, Long runs,
-                            Long length) {
-    if (length >= best.second) return;
-    best = {static_cast<unsigned>(runs), length};
-    pass.long_runs = static_cast<int>(long_runs);
-    pass.long_planes = static_cast<int>(long_planes);
-    pass.short_planes = static_cast<int>(short_planes);
-  };
-  for (int count = 1; count <= 8; ++count) {
-    const Long each = divide_up(pass.nz, std::max<Long>(1, count * slots / tiles));
-    const Long runs = divide_up(pass.nz, each);
-    consider(0, 0, each, runs, divide_up(tiles * runs, slots) * (each + extra));
-    if (tiles > slots || slots % tiles == 0) continue;
-    const Long rounds = divide_up(count * tiles, slots % tiles);
-    const Long few =
-        (pass.nz - slots / tiles * (rounds - 1) * extra) / (slots / tiles * rounds + count);
-    const Long many = divide_up(pass.nz - count * few, slots / tiles);
-    if (few > 0) consider(slots / tiles, many, few, slots / tiles + count, many + extra);
+  Long shortest = std::numeric_limits<Long>::max();
+  for (int waves = 1; waves <= 8; ++waves) {
+    const Long planes = divide_up(pass.nz, std::max<Long>(1, waves * slots / tiles));
+    const Long length = divide_up(tiles * divide_up(pass.nz, planes), slots) * (planes + extra);
+    if (length >= shortest) continue;
+    shortest = length;
+    pass.planes = static_cast<int>(planes);
   }
-  return best;
+  return shortest;
 }
 
 /// Keeps the cheapest way that it is offered, starting from single steps. Times are in cells that
@@ -173,9 +160,8 @@ class Chooser {
     pass.x = cover(p_.nx, Shape::levels, Shape::halo_x, Shape::words, 32 / sizeof(T), Shape::width);
     pass.y = cover(p_.ny, Shape::levels, Shape::levels, Shape::rows, 1, Shape::height);
     pass.nz = p_.nz;
-    const auto [runs, planes] =
-        cut_runs(pass, Shape::resident * multiprocessors(), 2 * Shape::levels + 1);
-    const dim3 grid(pass.x.count, pass.y.count, runs);
+    const Long planes = cut_runs(pass, Shape::resident * multiprocessors(), 2 * Shape::levels + 1);
+    const dim3 grid(pass.x.count, pass.y.count, divide_up(p_.nz, pass.planes));
     const double plane =
         0.4 * pass.x.size * pass.y.size + cost * Shape::width * Shape::height * Shape::levels;
     const double time =

@@ -10,7 +10,7 @@ namespace ridgeline::native {
 template <class T>
 __device__ __forceinline__ T next_value(T rate, T centre, T west, T east, T north, T south, T below,
                                         T above) {
-  return centre + rate * ((((north + south) + (below + above)) + (west + east)) - 6 * centre);
+  return centre + rate * (((((west + east) + (north + south)) + below) + above) - 6 * centre);
 }
 
 template <class Scalar, int Lanes, int Bands, int Rows, int Levels, int Resident>
@@ -36,7 +36,7 @@ struct Pass {
   const T* from;
   T* to;
   Cover x, y;
-  int nz, long_runs, long_planes, short_planes;
+  int nz, planes;
   T rates[8];  // zero past the pass's last step
 };
 
@@ -69,10 +69,8 @@ __global__ void __launch_bounds__(Shape::threads, Shape::resident)
   const int last_x =
       min(p.x.extent, blockIdx.x + 1 == gridDim.x ? end_x : start_x + p.x.advance + Shape::halo_x);
   const bool keeps = (blockIdx.x == 0 || x >= origin_x + Shape::halo_x) && x < last_x;
-  const int run = static_cast<int>(blockIdx.z);
-  const int first_z =
-      min(run, p.long_runs) * p.long_planes + max(run - p.long_runs, 0) * p.short_planes;
-  const int last_z = min(p.nz, first_z + (run < p.long_runs ? p.long_planes : p.short_planes));
+  const int first_z = blockIdx.z * p.planes;
+  const int last_z = min(p.nz, first_z + p.planes);
   const Long plane = Long{p.x.extent} * p.y.extent;
 
   // At the tile's edge a cell is its own neighbour: exact on a wall, and elsewhere within the halo.
