@@ -22,6 +22,7 @@ struct HostPlanes {
   static constexpr int store_granule = 64 / sizeof(T);  // streaming wants whole cache lines
   static constexpr int lookahead = 0;
   static constexpr int prefetch_planes = 0;  // rows are asked for instead
+  static constexpr bool always_streams = false;
   static constexpr bool fixed_patch = false;
 
   // Costs in units of copying one cell: moving it through a pass, and updating it at one level.

@@ -29,6 +29,12 @@ namespace ridgeline {
 
 using Index = std::int64_t;
 
+#if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__FP_FAST_FMAF) || defined(__aarch64__)
+inline constexpr bool has_fused_multiply_add = true;
+#else
+inline constexpr bool has_fused_multiply_add = false;
+#endif
+
 template <class Integer>
 RIDGELINE_INLINE constexpr Integer ceil_div(Integer value, Integer divisor) {
   return (value + divisor - 1) / divisor;

@@ -23,6 +23,7 @@ struct Planes {
   static constexpr int store_granule = 32 / sizeof(T);  // writing part of a sector is slow
   static constexpr int lookahead = 1;
   static constexpr int prefetch_planes = 2;
+  static constexpr bool always_streams = true;  // it is only a hint, and a choice would cost more
   static constexpr bool fixed_patch = true;
   static constexpr double traffic_cost = 0.4;
   static constexpr double update_cost = CostPercent / 100.0;

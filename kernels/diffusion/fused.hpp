@@ -61,7 +61,7 @@ struct FusedSteps {
   RIDGELINE_INLINE void write_row(Patch& patch, int slot, int row, T* target, int x,
                                   const Span& xs) const {
     const auto source = patch.row(slot, row);
-    const bool stream = streaming;
+    const bool stream = Shape::always_streams || streaming;
     for (int pack = 0; pack < patch.packs(); ++pack, x += Pack::width) {
       if (x < xs.first || x >= xs.last) continue;
       const Pack values = source.get(pack);
@@ -87,9 +87,9 @@ struct FusedSteps {
     Pack left = patch.west(middle, row);
     Pack centre = own.get(0);
     const auto update = [&](int pack, const Pack& right) {
-      below.set(pack, diffuse_cell<Uniform>(rate, centre, centre.after(left), centre.before(right),
-                                            north.get(pack), south.get(pack), below.get(pack),
-                                            above.get(pack)));
+      below.set(pack, diffuse_cell<Uniform, Shape::fixed_patch>(
+                          rate, centre, centre.after(left), centre.before(right), north.get(pack),
+                          south.get(pack), below.get(pack), above.get(pack)));
       left = centre;
       centre = right;
     };

@@ -18,14 +18,18 @@ struct Rates {
 };
 
 /// The update adds a multiple of differences to the cell. Seven rounded weights would not sum to
-/// one, and in FP32 would visibly leak mass.
-template <bool Uniform, class T, class Value>
+/// one, and in FP32 would visibly leak mass. Equal rates allow a shorter form, provided that
+/// 6 f is never rounded on its own.
+///
+/// What arrives last is added last: west and east, out of a CPU's shuffles; or with `AboveLast`,
+/// the plane that the level before has only just made.
+template <bool Uniform, bool AboveLast = false, class T, class Value>
 RIDGELINE_INLINE Value diffuse_cell(const Rates<T>& rates, const Value& centre, const Value& west,
                                     const Value& east, const Value& north, const Value& south,
                                     const Value& below, const Value& above) {
-  if constexpr (Uniform) {
-    // West and east come last, out of shuffles. A longer chain costs a CPU a quarter of its rate.
-    const Value sum = ((north + south) + (below + above)) + (west + east);
+  if constexpr (Uniform && has_fused_multiply_add) {
+    const Value sum = AboveLast ? (((west + east) + (north + south)) + below) + above
+                                : ((north + south) + (below + above)) + (west + east);
     return centre + rates.x * (sum + T{-6} * centre);
   } else {
     const Value change = rates.x * ((west + east) + T{-2} * centre) +
