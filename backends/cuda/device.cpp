@@ -56,7 +56,11 @@ class CudaDevice final : public Device {
   CudaDevice(const Processor& gpu, int device)
       : device_(device),
         junk_bytes_(3 * static_cast<std::size_t>(gpu.caches.back().bytes)),
-        runtime_(device) {}
+        runtime_(device) {
+    // Kokkos 3.4 shrinks L1 for the whole device. Its own kernels choose again, but the baselines
+    // would be left with it.
+    check(cudaDeviceSetCacheConfig(cudaFuncCachePreferNone), "restoring the default L1 size");
+  }
 
   void fence() override {
     check(cudaGetLastError(), "launching a kernel");

@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(brick_threads, 16)
       Row made;
 #pragma unroll
       for (int word = 0; word < Words; ++word) {
-        // This kernel measures 15% faster with this order of additions than with next_value's.
+        // All six neighbours arrive together here, so they are added as a tree.
         const T sum =
             ((north.at[word] + south.at[word]) + (below.at[word] + above.at[word])) +
             ((word > 0 ? own.at[word - 1] : west) + (word + 1 < Words ? own.at[word + 1] : east));
