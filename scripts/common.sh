@@ -15,12 +15,14 @@ has_header() {
 #endif" | "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1
 }
 
-# Each argument is PACKAGE=PROGRAM or PACKAGE=HEADER; a leading ? marks one that we can do without.
+# Each argument is PACKAGE=PROGRAM, PACKAGE=HEADER or PACKAGE=/PATH; a leading ? marks one that we
+# can do without.
 install_missing() {
   local item needed=() wanted=() as_root=()
   for item in "$@"; do
     case ${item#*=} in
       *.h | *.hpp) has_header "${item#*=}" && continue ;;
+      /*) [ -e "${item#*=}" ] && continue ;;
       *) command -v "${item#*=}" >/dev/null && continue ;;
     esac
     item=${item%%=*}

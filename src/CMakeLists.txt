@@ -19,13 +19,20 @@ target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_library(ridgeline_report STATIC
-  report/analysis.cpp report/blocks.cpp report/cache_table.cpp report/diagnosis.cpp
-  report/roofline.cpp report/table.cpp report/text.cpp)
-target_link_libraries(ridgeline_report PUBLIC ridgeline_core PRIVATE fmt::fmt)
+  report/analysis.cpp report/answers.cpp report/blocks.cpp report/cache_table.cpp
+  report/comparison.cpp report/comparison_table.cpp report/csv.cpp report/diagnosis.cpp
+  report/gbench.cpp report/html.cpp report/markdown.cpp report/page.cpp report/roofline.cpp
+  report/sheets.cpp report/survey.cpp report/table.cpp report/text.cpp)
+target_link_libraries(ridgeline_report PUBLIC ridgeline_core
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+set(page_scripts elements charts answers rates caches table main)
+list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
+ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_cli STATIC
-  cli/context.cpp cli/count.cpp cli/execute.cpp cli/inventory_commands.cpp cli/process.cpp cli/run_command.cpp
-  cli/schedule.cpp cli/simulate.cpp cli/tune_command.cpp cli/workers.cpp)
+  cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/execute.cpp cli/inventory_commands.cpp
+  cli/process.cpp cli/report_command.cpp cli/run_command.cpp cli/schedule.cpp cli/simulate.cpp
+  cli/tune_command.cpp cli/workers.cpp)
 target_link_libraries(ridgeline_cli PUBLIC ridgeline_report PRIVATE fmt::fmt)
 
 add_executable(ridgeline cli/main.cpp)

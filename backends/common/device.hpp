@@ -22,6 +22,10 @@ class Device {
   /// The CPUs that each thread may run on, as the system reports them.
   virtual std::optional<std::string> affinity() const { return std::nullopt; }
 
+  /// Runs a short, fixed loop in registers on every thread, whose time tells how much of its cores
+  /// the process has just now. False where there is no such loop.
+  virtual bool run_pace_loop() { return false; }
+
   /// Queues a Kokkos launch that does nothing.
   virtual void launch_nothing() = 0;
   /// Counts one call of `run`, which a CPU averages over `seconds`. It calls `prepare` first, to

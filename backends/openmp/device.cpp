@@ -30,6 +30,17 @@ std::string own_cpus() {
   return text;
 }
 
+/// Independent additions, as many at once as the core can issue: a busy sibling thread slows them
+/// as it slows a tuned kernel. The empty assembly keeps the compiler from folding them.
+__attribute__((noinline, aligned(64))) void pace_loop() {
+  std::uint64_t a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
+#pragma GCC unroll 4
+  for (std::uint64_t turn = 0; turn < 50'000; ++turn) {
+    a += turn, b += turn, c += turn, d += turn, e += turn, f += turn, g += turn, h += turn;
+    asm volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f), "+r"(g), "+r"(h));
+  }
+}
+
 class HostDevice final : public Device {
  public:
   explicit HostDevice(const Backend& backend)
@@ -59,6 +70,12 @@ class HostDevice final : public Device {
     std::string text;
     for (const std::string& place : places) text += (text.empty() ? "" : " ") + place;
     return text;
+  }
+
+  bool run_pace_loop() override {
+#pragma omp parallel
+    pace_loop();
+    return true;
   }
 
   void launch_nothing() override {

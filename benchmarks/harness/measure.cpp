@@ -7,11 +7,10 @@
 #include <utility>
 
 #include "ridgeline/benchmarks/harness/simulation.hpp"
+#include "ridgeline/core/statistics.hpp"
 
 namespace ridgeline {
 namespace {
-
-constexpr double noisy = 0.05;
 
 std::string fastest_shape(const Sampler& sampler, Workload& workload, const Variant& variant) {
   std::string best;
@@ -39,17 +38,6 @@ void note_mapping(const Mapping& mapping, Record& row) {
   const std::int64_t passes = passes_of(mapping, row);
   row.effective_bandwidth = passes < steps;
   row.least_bytes = row.effective_bandwidth ? row.bytes / steps * passes : row.bytes;
-}
-
-void note_doubts(const Timing& timing, Record& row) {
-  if (!timing.noise) {
-    row.warnings.push_back(fmt::format("only {} sample{}, too few to know the noise",
-                                       timing.samples.size(),
-                                       timing.samples.size() == 1 ? "" : "s"));
-  } else if (*timing.noise > noisy) {
-    row.warnings.push_back(
-        fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise));
-  }
 }
 
 /// Says which problem the figures were counted on.
@@ -111,7 +99,8 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
                                            bench.device.end_range();
                                          workload.reset();
                                          bench.device.begin_range(row.kernel + "_" + row.variant);
-                                       });
+                                       },
+                                       variant.role == Role::vendor && row.threads > 1);
   bench.device.end_range();
   bench.timing(false);
   note_mapping(mapping, row);
@@ -127,7 +116,7 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
     return;
   }
   row.accept(timing);
-  note_doubts(timing, row);
+  if (const auto doubt = doubt_about(timing)) row.warnings.push_back(*doubt);
   if (!once && row.role != Role::ceiling) {
     const std::int64_t launches = passes_of(mapping, row) + (mapping.slices > 1 ? 1 : 0);
     row.launching_seconds = static_cast<double>(launches) * sampler.launch_seconds();

@@ -5,14 +5,11 @@
 #include <algorithm>
 
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
 
 namespace ridgeline {
 namespace {
-
-bool contains(const std::vector<std::string>& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
 
 bool selects(const std::vector<std::string>& names, const std::string& name) {
   return names.empty() || contains(names, name);

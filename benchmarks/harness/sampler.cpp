@@ -85,12 +85,21 @@ double Sampler::launch_seconds() const {
          launches;
 }
 
-Timing Sampler::sample(const std::function<void()>& run, const std::function<void()>& reset) const {
+Timing Sampler::sample(const std::function<void()>& run, const std::function<void()>& reset,
+                       bool own_threads) const {
   const auto take = [&](std::int64_t runs) {
     if (settings_.cold) device_.evict_caches();
     return time_runs(run, runs);
   };
+  std::vector<double> pace;
+  const bool paced = settings_.pass == Pass::time && device_.run_pace_loop();
+  const auto take_pace = [&] {
+    if (!paced) return;
+    const auto loop = [&] { device_.run_pace_loop(); };
+    pace.push_back(std::ceil(1e9 * std::min(time_runs(loop, 1), time_runs(loop, 1))) / 1e9);
+  };
   reset();
+  if (own_threads) take_pace();
   const double start = clock_();
   const auto elapsed = [&] { return clock_() - start; };
   double estimate = take(1);
@@ -117,7 +126,14 @@ Timing Sampler::sample(const std::function<void()>& run, const std::function<voi
   const auto stretch = static_cast<std::int64_t>(
       settings_.cold ? 1 : std::max(1.0, std::min(settings_.min_time / cost, affordable) / count));
   reset();
-  return summarise(repeat(count, [&] { return take(runs * stretch); }), runs * stretch);
+  const std::vector<double> samples = repeat(count, [&] {
+    if (!own_threads) take_pace();
+    return take(runs * stretch);
+  });
+  take_pace();
+  Timing timing = summarise(samples, runs * stretch);
+  timing.pace = pace;
+  return timing;
 }
 
 }  // namespace ridgeline

@@ -18,8 +18,10 @@ class Sampler {
       : device_(device), settings_(settings), clock_(std::move(clock)) {}
 
   /// Warms up and samples `run`. `reset` is called before the runs that make the samples, so what
-  /// is left in the output afterwards is the work of timed code.
-  Timing sample(const std::function<void()>& run, const std::function<void()>& reset) const;
+  /// is left in the output afterwards is the work of timed code. The pace is taken between
+  /// samples, or with `own_threads` only around them all: ours would be in a library's way.
+  Timing sample(const std::function<void()>& run, const std::function<void()>& reset,
+                bool own_threads = false) const;
 
   /// The least of a few runs, for choosing among alternatives.
   double trial(const std::function<void()>& run) const;

@@ -16,10 +16,26 @@ struct RunOptions {
   bool simulate = false;  ///< Even where the CPU has counters.
   std::optional<std::string> json;
   std::vector<std::string> command_line;
+  int repeat = 1;  ///< Rounds, each through every row in new processes.
+};
+
+struct ReportOptions {
+  std::vector<std::string> files;
+  std::string format;  ///< Empty goes by the output's extension.
+  std::optional<std::string> output;
+};
+
+struct CompareOptions {
+  std::string before, after;  ///< Results files, or with `rounds` the programs to run in turn.
+  double threshold = 5;       ///< Per cent.
+  int rounds = 0;
+  std::vector<std::string> run_arguments, save;
 };
 
 int run_command(const RunOptions& options);
 int tune_command(const RunOptions& options);
+int report_command(const ReportOptions& options);
+int compare_command(const CompareOptions& options);
 int list_command(const WorkerOptions& options);
 int devices_command(const WorkerOptions& options);
 

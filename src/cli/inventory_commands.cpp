@@ -6,15 +6,12 @@
 #include <utility>
 
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {
 namespace {
-
-void add_once(std::vector<std::string>& list, const std::string& value) {
-  if (std::find(list.begin(), list.end(), value) == list.end()) list.push_back(value);
-}
 
 std::string variants_table(const std::vector<VariantInfo>& variants) {
   std::vector<std::string> names;

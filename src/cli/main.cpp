@@ -1,50 +1,13 @@
 // The `ridgeline` command: its options, and the one place where errors become exit statuses.
-#include <CLI/CLI.hpp>
-#include <charconv>
 #include <iostream>
 
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/options.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 
 namespace ridgeline {
 namespace {
-
-/// CLI11 would read a leading zero as octal, and clamp what overflows.
-CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
-  return {[=](std::string& text) -> std::string {
-            std::int64_t value = 0;
-            const char* const end = text.data() + text.size();
-            const auto [stop, fault] = std::from_chars(text.data(), end, value);
-            if (fault != std::errc() || stop != end || value < least || value > most) {
-              return "'" + text + "' is not a whole number from " + std::to_string(least) + " to " +
-                     std::to_string(most);
-            }
-            text = std::to_string(value);
-            return "";
-          },
-          ""};
-}
-
-CLI::Validator positive_number() {
-  return {[](const std::string& text) -> std::string {
-            double value = 0;
-            const bool fine =
-                CLI::detail::lexical_cast(text, value) && value > 0 && std::isfinite(value);
-            return fine ? "" : "'" + text + "' is not a positive number";
-          },
-          ""};
-}
-
-/// A comma-separated list that does not swallow the words after it.
-template <class T>
-CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& values,
-                      const std::string& type, const std::string& help) {
-  return app.add_option(name, values, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name(type);
-}
 
 void add_worker_options(CLI::App& app, WorkerOptions& options) {
   app.add_option("--device", options.device, "Which GPU to use (default 0)")
@@ -84,6 +47,40 @@ void add_time_options(CLI::App& app, Settings& settings) {
       ->type_name("SECONDS");
 }
 
+void add_report(CLI::App& parent, ReportOptions& options, int& status) {
+  CLI::App& app = *parent.add_subcommand("report", "Render saved results, from any machines");
+  app.add_option("results", options.files, "Files saved by `run --json`")
+      ->required()
+      ->type_name("");
+  app.add_option("--format", options.format, "The default goes by -o's extension, or is table")
+      ->check(CLI::IsMember({"table", "markdown", "csv", "gbench", "html"}));
+  app.add_option("-o,--output", options.output, "Write here, not to stdout")->type_name("FILE");
+  app.callback([&] { status = report_command(options); });
+}
+
+void add_compare(CLI::App& parent, CompareOptions& options, int& status) {
+  CLI::App& app = *parent.add_subcommand("compare", "Find what became slower, faster or wrong");
+  app.add_option("old", options.before, "Saved results")->required()->type_name("");
+  app.add_option("new", options.after, "Saved results")->required()->type_name("");
+  app.add_option("arguments", options.run_arguments, "After --, with --interleave: those of `run`")
+      ->type_name("");
+  app.add_option("--threshold", options.threshold, "The least change that counts (default 5)")
+      ->check(positive_number(true))
+      ->type_name("PERCENT");
+  CLI::Option* const rounds =
+      app.add_option("--interleave", options.rounds,
+                     "OLD and NEW are ridgeline programs: run them in turn, N times each")
+          ->transform(whole_number(1, 1000))
+          ->type_name("N");
+  add_list(app, "--save", options.save, "OLD,NEW", "Save the results of those runs")->needs(rounds);
+  app.callback([&] {
+    if (!options.save.empty() && options.save.size() != 2) {
+      throw UsageError("--save takes two files, as in old.json,new.json");
+    }
+    status = compare_command(options);
+  });
+}
+
 int dispatch(int count, char** arguments) {
   CLI::App app("Benchmarks kernels written once, on every back end, against hand-written code.",
                "ridgeline");
@@ -101,6 +98,9 @@ int dispatch(int count, char** arguments) {
            "Tile shapes of the tuned variants, or all");
   run_app.add_flag("--cold", run.settings.cold, "Empty the caches before every run");
   run_app.add_option("--json", run.json, "Save the results")->type_name("FILE");
+  run_app.add_option("--repeat", run.repeat, "Pool N rounds through all rows, in new processes")
+      ->transform(whole_number(1, 1000))
+      ->type_name("N");
   run_app.add_flag("--sweep", run.selection.sweep, "Sizes from the first cache out to memory")
       ->excludes("--size");
   CLI::Option* const cache =
@@ -123,6 +123,11 @@ int dispatch(int count, char** arguments) {
   add_selection_options(tune_app, run.selection);
   add_time_options(tune_app, run.settings);
   tune_app.callback([&] { status = tune_command(run); });
+
+  ReportOptions report;
+  add_report(app, report, status);
+  CompareOptions compare;
+  add_compare(app, compare, status);
 
   WorkerOptions workers;
   CLI::App& list_app = *app.add_subcommand("list", "Show the kernels and their variants");
@@ -158,7 +163,9 @@ int dispatch(int count, char** arguments) {
 
 int main(int count, char** arguments) {
   try {
-    return ridgeline::dispatch(count, arguments);
+    const int status = ridgeline::dispatch(count, arguments);
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "stdout");
+    return status;
   } catch (const ridgeline::Error& fault) {
     std::cerr << "ridgeline: " << fault.what() << '\n';
     return static_cast<int>(fault.status());

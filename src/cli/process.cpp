@@ -59,6 +59,10 @@ int interruption() {
   return caught;
 }
 
+Error interrupted() {
+  return {static_cast<ExitStatus>(128 + caught), "interrupted"};
+}
+
 Process::Process(const std::vector<std::string>& command, const Environment& extra) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");

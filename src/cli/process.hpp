@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/error.hpp"
+
 namespace ridgeline {
 
 using Environment = std::map<std::string, std::string>;
@@ -16,6 +18,8 @@ using Environment = std::map<std::string, std::string>;
 void catch_interruptions();
 /// The signal that arrived, or 0.
 int interruption();
+/// The error that ends the command with the status that shells give to that signal.
+Error interrupted();
 
 class Process {
  public:

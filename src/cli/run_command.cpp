@@ -9,6 +9,7 @@
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
+#include "ridgeline/core/statistics.hpp"
 #include "ridgeline/report/analysis.hpp"
 #include "ridgeline/report/table.hpp"
 
@@ -23,15 +24,19 @@ int run_command(const RunOptions& options) {
   // Saved after every row, so that even a killed job leaves its finished rows. A disk that fills up
   // does not end the run: the last save reports it, after the table is out.
   catch_interruptions();
-  execute(schedule.rows, options.settings, options.selection.workers.device,
-          [&](const Record& row) {
-            results.rows.push_back(row);
-            try {
-              if (file && file->is_regular()) file->replace(results_json(results));
-            } catch (const UsageError& fault) {
-              fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
-            }
-          });
+  for (int round = 0; round < options.repeat && interruption() == 0; ++round) {
+    if (options.repeat > 1) fmt::print(stderr, "Round {} of {}\n", round + 1, options.repeat);
+    std::size_t next = 0;
+    execute(schedule.rows, options.settings, options.selection.workers.device,
+            [&](const Record& row) {
+              round == 0 ? results.rows.push_back(row) : add_round(results.rows.at(next++), row);
+              try {
+                if (file && file->is_regular()) file->replace(results_json(results));
+              } catch (const UsageError& fault) {
+                fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
+              }
+            });
+  }
 
   if (options.cache) {
     add_cache_figures(schedule, options.settings, options.selection.workers.device,

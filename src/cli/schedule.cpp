@@ -8,21 +8,12 @@
 #include <set>
 
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/lists.hpp"
 
 namespace ridgeline {
 namespace {
 
 using Names = std::vector<std::string>;
-
-template <class T>
-bool contains(const std::vector<T>& list, const T& value) {
-  return std::find(list.begin(), list.end(), value) != list.end();
-}
-
-template <class T>
-void add_once(std::vector<T>& list, const T& value) {
-  if (!contains(list, value)) list.push_back(value);
-}
 
 void require_known(const std::string& what, const Names& asked, const Names& known) {
   for (const std::string& name : asked) {
@@ -51,11 +42,9 @@ Selection parse_selection(const SelectionOptions& options) {
     if (threads > 0 && threads <= most_threads) selection.threads = {static_cast<int>(threads)};
   }
   // Beside other kernels, the ceilings keep their own sizes.
-  selection.size_ceilings =
-      !options.kernels.empty() &&
-      std::all_of(options.kernels.begin(), options.kernels.end(), [](const std::string& name) {
-        return contains({"copy", "triad", "peak"}, name);
-      });
+  selection.size_ceilings = !options.kernels.empty() &&
+                            std::all_of(options.kernels.begin(), options.kernels.end(),
+                                        [](const std::string& name) { return is_ceiling(name); });
   selection.add_ceilings = options.add_ceilings && !selection.size_ceilings;
   selection.sweep = options.sweep;
   selection.tuning = options.tuning;

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <list>
 #include <sstream>
 
 #include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/temporary_directory.hpp"
 
 namespace ridgeline {
 namespace {
@@ -29,22 +29,16 @@ class Simulation {
  public:
   explicit Simulation(const Batch& batch)
       : batch_(batch),
-        backend_(batch.jobs.front()->worker->backend(batch.jobs.front()->row.backend)) {
-    std::string pattern = (fs::temp_directory_path() / "ridgeline-XXXXXX").string();
-    if (mkdtemp(pattern.data()) != nullptr) directory_ = pattern;
-  }
-  ~Simulation() {
-    process_.reset();
-    std::error_code ignored;
-    fs::remove_all(directory_, ignored);
-  }
-  Simulation(const Simulation&) = delete;
-  Simulation& operator=(const Simulation&) = delete;
+        backend_(batch.jobs.front()->worker->backend(batch.jobs.front()->row.backend)) {}
 
   void start() {
     const std::vector<CacheLevel>& caches = backend_.processor->caches;
     if (caches.size() < 2) return give_up("this machine does not report its caches");
-    if (directory_.empty()) return give_up("no temporary directory could be made");
+    try {
+      directory_.emplace();
+    } catch (const std::system_error&) {
+      return give_up("no temporary directory could be made");
+    }
     Settings settings;
     settings.pass = Pass::simulate;
     Request request = request_for(batch_.jobs, settings, 0);
@@ -61,12 +55,13 @@ class Simulation {
     }
     if (isa_ == "avx2") environment["OPENBLAS_CORETYPE"] = "Haswell";
     process_.emplace(
-        std::vector<std::string>{
-            "valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes", "--instr-atstart=no",
-            "--I1=32768,8," + std::to_string(line_bytes()),
-            "--D1=" + simulated_geometry(caches.front()),
-            "--LL=" + simulated_geometry(caches.back()),
-            "--callgrind-out-file=" + (directory_ / "counts").string(), worker, encode(request)},
+        std::vector<std::string>{"valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes",
+                                 "--instr-atstart=no",
+                                 "--I1=32768,8," + std::to_string(line_bytes()),
+                                 "--D1=" + simulated_geometry(caches.front()),
+                                 "--LL=" + simulated_geometry(caches.back()),
+                                 "--callgrind-out-file=" + (directory_->path() / "counts").string(),
+                                 worker, encode(request)},
         environment);
   }
 
@@ -92,7 +87,7 @@ class Simulation {
   int line_bytes() const { return backend_.processor->caches.front().line_bytes.value_or(64); }
 
   void take(const Record& simulated) {
-    std::ifstream file(directory_ / fmt::format("counts.{}", done_ + 1));
+    std::ifstream file(directory_->path() / fmt::format("counts.{}", done_ + 1));
     CacheFigures figures = simulated.cache.value();
     figures.isa = isa_;
     try {
@@ -115,7 +110,7 @@ class Simulation {
 
   const Batch& batch_;
   const Backend& backend_;
-  fs::path directory_;
+  std::optional<TemporaryDirectory> directory_;
   std::optional<Process> process_;
   std::string isa_;
   std::size_t done_ = 0;

@@ -67,6 +67,7 @@ RIDGELINE_JSON_FIELDS(Backend) {
 
 RIDGELINE_JSON_FIELDS(Timing) {
   REQUIRED(median), FIELD(min), FIELD(noise), FIELD(runs_per_sample), FIELD(samples);
+  FIELD(rounds), FIELD(pace);
 }
 
 RIDGELINE_JSON_FIELDS(LaunchFigures) {

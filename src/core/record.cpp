@@ -16,6 +16,10 @@ const char* to_text(CacheSource source) {
   return std::array{"measured", "simulated", "unavailable"}.at(static_cast<std::size_t>(source));
 }
 
+bool is_ceiling(const std::string& kernel) {
+  return kernel == "copy" || kernel == "triad" || kernel == "peak";
+}
+
 void Record::accept(const Timing& timing) {
   status = Status::ok;
   seconds = timing;
@@ -32,8 +36,13 @@ std::string Record::place() const {
   return threads && backend != "serial" ? backend + ":" + std::to_string(*threads) : backend;
 }
 
+std::string Record::conditions() const {
+  return (ranks > 1 ? ", " + std::to_string(ranks) + " ranks" : "") + (cold ? ", cold caches" : "");
+}
+
 std::string Record::label() const {
-  return kernel + " " + variant + " " + place() + " " + precision + " " + size.text();
+  return kernel + " " + variant + " " + place() + " " + precision + " " + size.text() +
+         conditions();
 }
 
 const Processor* Context::processor(const std::string& backend) const {
@@ -41,6 +50,11 @@ const Processor* Context::processor(const std::string& backend) const {
     if (candidate.name == backend && candidate.processor) return &*candidate.processor;
   }
   return nullptr;
+}
+
+std::string Context::processor_name(const std::string& backend) const {
+  if (const Processor* known = processor(backend)) return known->name;
+  return backend == "cuda" ? gpu.value_or("unnamed GPU") : cpu.value_or("unnamed CPU");
 }
 
 }  // namespace ridgeline

@@ -19,12 +19,19 @@ enum class Role { portable, native, vendor, ceiling };
 const char* to_text(Status status);
 const char* to_text(Role role);
 
+/// Whether `kernel` is one of the built-in ceilings.
+bool is_ceiling(const std::string& kernel);
+
 struct Timing {
   double median = 0;
   double min = 0;
   std::vector<double> samples;
   std::optional<double> noise;  ///< Half the interquartile range, over the median.
   std::int64_t runs_per_sample = 1;
+  /// Where `samples` pools several processes: how many of them, in order, each took.
+  std::vector<std::int64_t> rounds{};
+  /// Times of a fixed loop run among the samples, which grow when the cores are shared or slowed.
+  std::vector<double> pace{};
 };
 
 struct Roofline {
@@ -76,8 +83,14 @@ struct Record {
   void accept(const Timing& timing);
   /// "openmp:4", or the back end alone where threads are no choice.
   std::string place() const;
-  /// "matmul tuned openmp:4 f32 512x512x512".
+  /// What sets it apart from a plain run, such as ", cold caches"; usually empty.
+  std::string conditions() const;
+  /// "matmul tuned openmp:4 f32 512x512x512", and its conditions.
   std::string label() const;
+  /// Operations, or bytes for a kernel that has none.
+  double work() const { return static_cast<double>(flops > 0 ? flops : bytes); }
+  /// Work a second. The row must be ok.
+  double speed() const { return work() / seconds->median; }
 };
 
 struct Context {
@@ -91,6 +104,8 @@ struct Context {
 
   /// The processor behind a back end, if the file describes it.
   const Processor* processor(const std::string& backend) const;
+  /// Its name, which every file has.
+  std::string processor_name(const std::string& backend) const;
 };
 
 struct Results {

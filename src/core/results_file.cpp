@@ -1,5 +1,6 @@
 #include "ridgeline/core/results_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -8,6 +9,33 @@
 #include "ridgeline/core/json.hpp"
 
 namespace ridgeline {
+namespace {
+
+/// For rows that have only the required fields.
+Role role_by_name(const Record& row) {
+  if (is_ceiling(row.kernel)) return Role::ceiling;
+  if (row.variant == "vendor") return Role::vendor;
+  return row.variant.rfind("native", 0) == 0 ? Role::native : Role::portable;
+}
+
+void check_timing(const Record& row) {
+  if (row.status != Status::ok) return;
+  const auto is_time = [](double seconds) { return seconds > 0; };
+  const auto are_times = [&](const std::vector<double>& list) {
+    return std::all_of(list.begin(), list.end(), is_time);
+  };
+  if (!row.seconds || !is_time(row.seconds->median) || !are_times(row.seconds->samples) ||
+      !are_times(row.seconds->pace)) {
+    throw std::runtime_error("it is ok but has no positive time");
+  }
+  auto left = static_cast<std::int64_t>(row.seconds->samples.size());
+  for (const std::int64_t count : row.seconds->rounds) {
+    if (count < 1 || count > left) throw std::runtime_error("its rounds do not match its samples");
+    left -= count;
+  }
+}
+
+}  // namespace
 
 std::string results_json(const Results& results) {
   // One row a line: as easy to search and to diff as to parse.
@@ -40,15 +68,16 @@ Results read_results(const std::string& path) {
     FieldReader(json).required("context", results.context);
     for (const Json& item : json["results"]) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
-      const Record& row = results.rows.emplace_back(item.get<Record>());
-      if (row.status == Status::ok && !(row.seconds && row.seconds->median > 0)) {
-        throw std::runtime_error("it is ok but has no positive time");
-      }
+      Record& row = results.rows.emplace_back(item.get<Record>());
+      if (!item.contains("role")) row.role = role_by_name(row);
+      check_timing(row);
     }
     return results;
   } catch (const Json::parse_error& fault) {
     throw UsageError("cannot read '" + path + "': it is truncated or not JSON (at byte " +
                      std::to_string(fault.byte) + ")");
+  } catch (const std::ios_base::failure& fault) {
+    throw UsageError("cannot read '" + path + "': " + fault.code().message());
   } catch (const std::exception& fault) {
     throw UsageError("cannot read '" + path + "': " + part + fault.what());
   }

@@ -1,5 +1,7 @@
 #include "ridgeline/core/statistics.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace ridgeline {
@@ -18,6 +20,42 @@ Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sampl
     timing.noise = (quantile(samples, 0.75) - quantile(samples, 0.25)) / 2 / timing.median;
   }
   return timing;
+}
+
+std::optional<std::string> doubt_about(const Timing& timing) {
+  constexpr double noisy = 0.05;
+  if (!timing.noise) {
+    return fmt::format("only {} sample{}, too few to know the noise", timing.samples.size(),
+                       timing.samples.size() == 1 ? "" : "s");
+  }
+  if (*timing.noise <= noisy) return std::nullopt;
+  return fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise);
+}
+
+void add_round(Record& row, const Record& round) {
+  if (row.is_bad() || round.status == Status::skipped) return;
+  if (round.is_bad() || row.status == Status::skipped) {
+    row = round;
+    return;
+  }
+  const Timing& before = row.seconds.value();
+  Timing all{};
+  for (const Timing* part : {&before, &round.seconds.value()}) {
+    all.samples.insert(all.samples.end(), part->samples.begin(), part->samples.end());
+    all.pace.insert(all.pace.end(), part->pace.begin(), part->pace.end());
+    all.rounds.insert(all.rounds.end(), part->rounds.begin(), part->rounds.end());
+    if (part->rounds.empty()) all.rounds.push_back(static_cast<std::int64_t>(part->samples.size()));
+  }
+  Timing pooled = summarise(all.samples, before.runs_per_sample);
+  pooled.pace = all.pace;
+  pooled.rounds = all.rounds;
+
+  auto& warnings = row.warnings;
+  warnings.erase(std::remove(warnings.begin(), warnings.end(), doubt_about(before)),
+                 warnings.end());
+  if (const auto doubt = doubt_about(pooled)) warnings.push_back(*doubt);
+  row.error = std::max(row.error, round.error);
+  row.accept(pooled);
 }
 
 }  // namespace ridgeline

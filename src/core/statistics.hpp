@@ -13,4 +13,10 @@ double quantile(std::vector<double> values, double fraction);
 /// Keeps every sample, in order. Fewer than three have no noise figure.
 Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sample);
 
+/// The warning that samples deserve for being too few or too spread.
+std::optional<std::string> doubt_about(const Timing& timing);
+
+/// Pools the samples of another process into `row`. A wrong or failed round decides the row.
+void add_round(Record& row, const Record& round);
+
 }  // namespace ridgeline

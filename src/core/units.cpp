@@ -26,6 +26,14 @@ std::string number_text(double value) {
                                       : 3);
 }
 
+std::string figure_text(const std::optional<double>& value) {
+  return value ? number_text(*value) : "";
+}
+
+std::string percent_text(const std::optional<double>& fraction) {
+  return fraction ? fmt::format("{:.1f}%", 100 * *fraction) : "";
+}
+
 std::string seconds_text(double seconds) {
   return scaled(seconds * 1e9, 1000, {"ns", "us", "ms", "s"});
 }

@@ -11,19 +11,15 @@ namespace ridgeline {
 namespace {
 
 std::string kind_key(const Record& row, const std::string& variant) {
-  return fmt::format("{}\n{}\n{}\n{}", row.kernel, variant, row.precision, row.cold);
+  return fmt::format("{}\n{}\n{}\n{}", row.kernel, variant, row.precision, row.conditions());
 }
 
 std::string exact_key(const Record& row, const std::string& variant, const std::string& place) {
-  return fmt::format("{}\n{}\n{}\n{}", kind_key(row, variant), place, row.ranks, row.size.text());
+  return fmt::format("{}\n{}\n{}", kind_key(row, variant), place, row.size.text());
 }
 
 std::string place_key(const Record& row, const std::string& kernel) {
   return fmt::format("{}\n{}\n{}", kernel, row.place(), row.precision);
-}
-
-double work_rate(const Record& row) {
-  return static_cast<double>(row.flops > 0 ? row.flops : row.bytes) / row.seconds->median;
 }
 
 std::string why_past_ceiling(const Record& row, const Processor* processor, bool arithmetic) {
@@ -68,7 +64,7 @@ Ratios RowIndex::ratios(const Record& row) const {
   Ratios ratios;
   if (row.status != Status::ok) return ratios;
   const auto against = [&](const Record* other) {
-    return other != nullptr ? std::optional(work_rate(row) / work_rate(*other)) : std::nullopt;
+    return other != nullptr ? std::optional(row.speed() / other->speed()) : std::nullopt;
   };
   ratios.native = against(find(row, "native", row.place()));
   ratios.vendor = against(find(row, "vendor", row.place()));
@@ -97,6 +93,9 @@ void analyse(Results& results) {
     row.roofline = roofline_of(row, index);
     row.diagnosis = diagnose(row, processor);
 
+    const auto is_ours = [](const std::string& text) { return text.rfind("it passes ", 0) == 0; };
+    row.warnings.erase(std::remove_if(row.warnings.begin(), row.warnings.end(), is_ours),
+                       row.warnings.end());
     const std::optional<double> copy = index.ratios(row).copy;
     if (row.roofline && row.roofline->share > 1) {
       row.warnings.push_back(

@@ -33,7 +33,7 @@ class RowIndex {
   std::map<std::string, std::vector<const Record*>> by_place_;
 };
 
-/// Adds to each row what only the whole run can tell.
+/// Adds to each row what only the whole run can tell, in place of what it added before.
 void analyse(Results& results);
 
 }  // namespace ridgeline

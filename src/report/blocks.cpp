@@ -33,7 +33,7 @@ std::vector<Block> blocks_of(const std::vector<Record>& rows) {
     const std::string title =
         (ceiling ? row.kernel + " ceiling"
                  : fmt::format("{}, {}, {}", row.kernel, row.precision, row.size.text())) +
-        (row.cold ? ", cold caches" : "");
+        row.conditions();
     Block& block =
         blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
     block.title = title;

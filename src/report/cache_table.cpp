@@ -11,14 +11,6 @@
 namespace ridgeline {
 namespace {
 
-std::string percent(const std::optional<double>& fraction) {
-  return fraction ? fmt::format("{:.1f}%", 100 * *fraction) : "";
-}
-
-std::string figure(const std::optional<double>& value) {
-  return value ? number_text(*value) : "";
-}
-
 /// A table of the rows for which `cells` gives any, under the columns of `header`.
 template <class Cells>
 std::string table_of(const Block& block, const std::string& alignments,
@@ -41,10 +33,10 @@ std::vector<std::string> roof_cells(const Record& row) {
   const Roofline& roof = *row.roofline;
   const CacheFigures cache = row.cache.value_or(CacheFigures{});
   return {
-      number_text(roof.intensity), percent(roof.share),
+      number_text(roof.intensity), percent_text(roof.share),
       roof.bound == "memory" && roof.level != "memory" ? "memory (" + roof.level + ")" : roof.bound,
       cache.kernel_seconds ? seconds_text(*cache.kernel_seconds) : "",
-      figure(cache.dram_gbytes_per_s)};
+      figure_text(cache.dram_gbytes_per_s)};
 }
 
 std::vector<std::string> cache_cells(const Record& row) {
@@ -55,10 +47,13 @@ std::vector<std::string> cache_cells(const Record& row) {
   const auto times = [&](const std::optional<double>& bytes) {
     return bytes && least > 0 ? number_text(*bytes / least) + "x" : "";
   };
-  return {
-      percent(cache.l1_hit_rate), percent(cache.ll_hit_rate), least > 0 ? bytes_text(least) : "",
-      times(cache.l1_bytes),      times(cache.l2_bytes),      times(cache.dram_bytes),
-      to_text(cache.source)};
+  return {percent_text(cache.l1_hit_rate),
+          percent_text(cache.ll_hit_rate),
+          least > 0 ? bytes_text(least) : "",
+          times(cache.l1_bytes),
+          times(cache.l2_bytes),
+          times(cache.dram_bytes),
+          to_text(cache.source)};
 }
 
 std::vector<std::string> launch_cells(const Record& row) {
@@ -68,8 +63,8 @@ std::vector<std::string> launch_cells(const Record& row) {
           std::to_string(launch.grid),
           std::to_string(launch.block),
           std::to_string(launch.registers),
-          percent(row.cache->occupancy),
-          figure(row.cache->sectors_per_request)};
+          percent_text(row.cache->occupancy),
+          figure_text(row.cache->sectors_per_request)};
 }
 
 }  // namespace

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis.hpp"
 #include "ridgeline/report/blocks.hpp"
 #include "ridgeline/report/cache_table.hpp"
+#include "ridgeline/report/formats.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {
@@ -50,9 +52,6 @@ bool says_noisy(const std::string& warning) {
 }
 
 std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& marks) {
-  const auto figure = [](const std::optional<double>& value) {
-    return value ? number_text(*value) : "";
-  };
   const auto mark = [](bool applies, const char* sign, bool& used) {
     used = used || applies;
     return std::string(applies ? sign : "");
@@ -69,14 +68,14 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
           row.seconds->noise
               ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise)
               : "-",
-          figure(row.cell_steps ? row.gcells_per_s : row.gflops),
+          figure_text(row.cell_steps ? row.gcells_per_s : row.gflops),
           counts_bytes
-              ? mark(row.effective_bandwidth, "*", marks.effective) + figure(row.gbytes_per_s)
+              ? mark(row.effective_bandwidth, "*", marks.effective) + figure_text(row.gbytes_per_s)
               : "",
-          figure(ratios.native),
-          figure(ratios.vendor),
-          figure(ratios.copy),
-          mark(ratios.serial_at_other_size, "~", marks.other_size) + figure(ratios.serial),
+          figure_text(ratios.native),
+          figure_text(ratios.vendor),
+          figure_text(ratios.copy),
+          mark(ratios.serial_at_other_size, "~", marks.other_size) + figure_text(ratios.serial),
           cached ? "ok (" + *row.fits_in + ")" : "ok"};
 }
 
@@ -114,6 +113,18 @@ std::string render_table(const Results& results, bool explain) {
   }
   return results.rows.empty() ? text
                               : text + "\n" + marks.legend() + explanation_legend(results.rows);
+}
+
+std::string render_tables(const Survey& survey) {
+  std::string text;
+  for (const auto& [name, results] : survey.runs()) {
+    if (survey.runs().size() > 1) text += (text.empty() ? "" : "\n") + wrapped("== " + name);
+    const bool explained = contains(results.context.command, "--roofline") ||
+                           std::any_of(results.rows.begin(), results.rows.end(),
+                                       [](const Record& row) { return row.cache; });
+    text += render_table(results, explained);
+  }
+  return text;
 }
 
 }  // namespace ridgeline

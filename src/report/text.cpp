@@ -4,16 +4,12 @@
 #include <sstream>
 
 namespace ridgeline {
-namespace {
 
-// Names come from files and from users' kernels, and must not steer the terminal.
 std::string printable(std::string text) {
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
   return text;
 }
-
-}  // namespace
 
 std::string TextTable::text(const std::vector<std::string>& header) const {
   std::vector<std::size_t> widths(alignments_.size());

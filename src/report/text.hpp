@@ -8,6 +8,10 @@ namespace ridgeline {
 
 inline constexpr std::size_t line_width = 100;
 
+/// Control characters become spaces: names come from files and from users' kernels, and must not
+/// steer the terminal.
+std::string printable(std::string text);
+
 /// Indented columns, each aligned by its letter in `alignments`: l or r.
 class TextTable {
  public:

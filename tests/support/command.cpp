@@ -16,6 +16,7 @@ void CommandTest::SetUp() {
   directory_ = pattern;
   const std::filesystem::path tests = std::filesystem::canonical("/proc/self/exe").parent_path();
   setenv("RIDGELINE_TESTS", tests.c_str(), 1);
+  setenv("DATA", RIDGELINE_TEST_DATA, 1);
   setenv("RIDGELINE_TEST_DIRECTORY", pattern.c_str(), 1);
 }
 
@@ -39,6 +40,15 @@ Results CommandTest::run(const std::string& arguments, int status,
       shell(variables + " ridgeline run --min-time 0.002 --json rows.json " + arguments);
   EXPECT_EQ(outcome.status, status) << outcome.out << outcome.err;
   return read_results(path("rows.json"));
+}
+
+std::string CommandTest::python_with(const std::string& module) const {
+  // The distribution's packages are for its own Python, which need not be first on the PATH.
+  const std::string import = " -c 'import " + module + "'";
+  for (const char* python : {"python3", "/usr/bin/python3"}) {
+    if (shell(python + import).status == 0) return python;
+  }
+  return "";
 }
 
 std::string CommandTest::read(const std::string& name) const {

@@ -21,8 +21,8 @@ class CommandTest : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
-  /// A shell line in that directory, with `ridgeline` on the PATH and $FAULTY naming the worker of
-  /// planted faults.
+  /// A shell line in that directory, with `ridgeline` on the PATH, $FAULTY naming the worker of
+  /// planted faults, and $DATA the tests' files.
   Outcome shell(const std::string& line) const;
   /// The rows of `ridgeline run ARGUMENTS`, briefly sampled, which must exit with `status`.
   Results run(const std::string& arguments, int status = 0,
@@ -31,6 +31,8 @@ class CommandTest : public testing::Test {
   std::string path(const std::string& name) const { return (directory_ / name).string(); }
   std::string read(const std::string& name) const;
   void write(const std::string& name, const std::string& content) const;
+  /// A Python that can import `module`, or an empty string.
+  std::string python_with(const std::string& module) const;
   bool has_gpu() const {
     return shell("ridgeline devices").out.find("cuda: available") != std::string::npos;
   }

@@ -1,0 +1,168 @@
+#include "ridgeline/report/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "ridgeline/core/lists.hpp"
+#include "ridgeline/core/statistics.hpp"
+#include "ridgeline/report/survey.hpp"
+
+namespace ridgeline {
+namespace {
+
+// How far two processes of one program differ when their pace does not. A GPU is seldom shared.
+constexpr double cpu_process_noise = 0.10, gpu_process_noise = 0.05;
+constexpr double unknown_noise = 0.5;  // of fewer than three samples
+constexpr std::size_t many_rounds = 3;
+
+double time_at(const Timing& timing, double fraction) {
+  return timing.samples.empty() ? timing.median : quantile(timing.samples, fraction);
+}
+
+/// Twice the standard error of the ratio of two medians. For normal samples, that of one median is
+/// 1.86 times half the interquartile range, over the root of their number.
+double sampling_error(const Timing& a, const Timing& b) {
+  double variance = 0;
+  for (const Timing* timing : {&a, &b}) {
+    if (timing->samples.size() < 3) return unknown_noise;
+    const double noise = summarise(timing->samples, 1).noise.value();
+    variance += std::pow(1.86 * noise, 2) / static_cast<double>(timing->samples.size());
+  }
+  return 2 * std::sqrt(variance);
+}
+
+/// What speaks for `slow` being the slower of two timings.
+struct Evidence {
+  double least_growth = HUGE_VAL;  // among the quantiles that count
+  double allowance = 0;
+  bool steady = true;  // nothing but the usual noise is in the allowance
+
+  bool passes(double threshold) const { return least_growth > (1 + threshold) * (1 + allowance); }
+};
+
+/// Interference only ever adds time, so the quick end of the samples must have moved too. Many
+/// rounds all but surely include quiet moments, and are judged by those alone.
+Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
+  const std::size_t rounds =
+      std::max<std::size_t>(1, std::min(quick.rounds.size(), slow.rounds.size()));
+  const bool many = rounds >= many_rounds;
+  Evidence evidence;
+  double slackening = 1;
+  for (const double fraction : {0.0, 0.25, many ? 0.25 : 0.5}) {
+    evidence.least_growth =
+        std::min(evidence.least_growth, time_at(slow, fraction) / time_at(quick, fraction));
+    if (quick.pace.empty() || slow.pace.empty()) continue;
+    slackening =
+        std::max(slackening, quantile(slow.pace, fraction) / quantile(quick.pace, fraction));
+  }
+  const double usual = on_gpu ? gpu_process_noise : cpu_process_noise;
+  const double noise =
+      many ? usual / std::sqrt(rounds) : std::max(usual, sampling_error(quick, slow));
+  evidence.allowance = (1 + noise) * std::pow(slackening, many ? 1 : 2) - 1;
+  evidence.steady = noise <= usual && slackening <= 1 + usual;
+  return evidence;
+}
+
+Change judge(const std::string& name, const Record* before, const Record* after, double threshold) {
+  if (after == nullptr) return {name, before, after, Verdict::missing};
+  if (after->is_bad() && (before == nullptr || !before->is_bad())) {
+    return {name, before, after, Verdict::broken};
+  }
+  if (before == nullptr) return {name, before, after, Verdict::added};
+  if (before->status != Status::ok || after->status != Status::ok) {
+    return {name, before, after, Verdict::not_comparable};
+  }
+  const Timing& old_time = *before->seconds;
+  const Timing& new_time = *after->seconds;
+  const bool on_gpu = after->backend == "cuda";
+  const Evidence slower = weigh(old_time, new_time, on_gpu);
+  const Evidence faster = weigh(new_time, old_time, on_gpu);
+  const double fraction =
+      std::min(old_time.rounds.size(), new_time.rounds.size()) >= many_rounds ? 0.25 : 0.5;
+  const double ratio = time_at(new_time, fraction) / time_at(old_time, fraction);
+  const bool close = std::max(ratio, 1 / ratio) <= 1 + threshold && slower.steady && faster.steady;
+  const Verdict verdict = slower.passes(threshold)   ? Verdict::slower
+                          : faster.passes(threshold) ? Verdict::faster
+                          : close                    ? Verdict::same
+                                                     : Verdict::inconclusive;
+  return {name, before, after, verdict, ratio - 1, (ratio > 1 ? slower : faster).allowance};
+}
+
+std::map<std::string, std::string> facts_of(const Context& context) {
+  std::map<std::string, std::string> facts{{"Kokkos", context.build.kokkos_version},
+                                           {"compiler", context.build.compiler},
+                                           {"instruction set", context.build.isa},
+                                           {"build type", context.build.build_type},
+                                           {"system", context.system},
+                                           {"CPU", context.cpu.value_or("")},
+                                           {"GPU", context.gpu.value_or("")}};
+  for (const Backend& backend : context.backends) {
+    if (!backend.processor) continue;
+    facts[backend.is_gpu() ? "multiprocessors" : "cores"] =
+        std::to_string(backend.processor->cores);
+    if (backend.processor->driver) facts["driver"] = *backend.processor->driver;
+  }
+  facts.insert(context.environment.begin(), context.environment.end());
+  return facts;
+}
+
+std::vector<std::string> differences(const Context& before, const Context& after) {
+  std::map<std::string, std::pair<std::string, std::string>> both;
+  for (const auto& [name, value] : facts_of(before)) both[name].first = value;
+  for (const auto& [name, value] : facts_of(after)) both[name].second = value;
+  const auto shown = [](const std::string& value) { return value.empty() ? "none" : value; };
+  std::vector<std::string> list;
+  for (const auto& [name, values] : both) {
+    if (values.first == values.second) continue;
+    list.push_back(fmt::format("{}: {} -> {}", name, shown(values.first), shown(values.second)));
+  }
+  return list;
+}
+
+}  // namespace
+
+const char* to_text(Verdict verdict) {
+  return std::array{"slower", "faster",         "same",    "inconclusive",
+                    "broken", "not comparable", "missing", "added"}
+      .at(static_cast<std::size_t>(verdict));
+}
+
+ExitStatus Comparison::status() const {
+  std::vector<Verdict> verdicts;
+  bool any_match = false;
+  for (const Change& change : changes) {
+    add_once(verdicts, change.verdict);
+    any_match = any_match || (change.before != nullptr && change.after != nullptr);
+  }
+  if (contains(verdicts, Verdict::broken)) return ExitStatus::failed;
+  if (contains(verdicts, Verdict::slower)) return ExitStatus::slowdown;
+  return any_match ? ExitStatus::fine : ExitStatus::bad_usage;
+}
+
+Comparison compare(const Results& before, const Results& after, double threshold) {
+  Comparison comparison{threshold, {}, differences(before.context, after.context)};
+  const std::vector<std::string> old_names = row_names(before.rows);
+  const std::vector<std::string> new_names = row_names(after.rows);
+  std::multimap<std::string, const Record*> unmatched;
+  for (std::size_t index = 0; index < new_names.size(); ++index) {
+    unmatched.emplace(new_names[index], &after.rows[index]);
+  }
+  for (std::size_t index = 0; index < old_names.size(); ++index) {
+    const std::string& name = old_names[index];
+    const auto twin = unmatched.lower_bound(name);
+    const bool found = twin != unmatched.end() && twin->first == name;
+    comparison.changes.push_back(
+        judge(name, &before.rows[index], found ? twin->second : nullptr, threshold));
+    if (found) unmatched.erase(twin);
+  }
+  for (const auto& [name, row] : unmatched) {
+    comparison.changes.push_back(judge(name, nullptr, row, threshold));
+  }
+  return comparison;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,39 @@
+// Two runs, row by row. docs/reports.md states the rule, and how well it does.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/error.hpp"
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+enum class Verdict { slower, faster, same, inconclusive, broken, not_comparable, missing, added };
+
+const char* to_text(Verdict verdict);
+
+struct Change {
+  std::string name;
+  const Record *before, *after;  ///< Either may be null.
+  Verdict verdict;
+  /// For rows timed on both sides, as fractions: the growth of the time, and how much of a change
+  /// in that direction noise might explain.
+  double growth = 0, allowance = 0;
+};
+
+struct Comparison {
+  double threshold;  ///< A fraction.
+  std::vector<Change> changes;
+  std::vector<std::string> differences;  ///< Between the two machines and builds.
+
+  /// A row that has become wrong outranks a slowdown, and runs with no row in common are refused.
+  ExitStatus status() const;
+};
+
+/// The result points into both arguments.
+Comparison compare(const Results& before, const Results& after, double threshold);
+
+std::string render_comparison(const Comparison& comparison);
+
+}  // namespace ridgeline

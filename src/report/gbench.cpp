@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "ridgeline/core/json.hpp"
+#include "ridgeline/report/formats.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// "matmul/tuned/openmp:4/f32/512x512x512".
+std::string benchmark_name(std::string name) {
+  for (std::size_t at = 0; (at = name.find(", ", at)) != std::string::npos;)
+    name.replace(at, 2, "/");
+  std::size_t at = 0;
+  for (int word = 0; word < 4; ++word) name.at(at = name.find(' ', at)) = '/';
+  std::replace(name.begin(), name.end(), ' ', '_');
+  return name;
+}
+
+/// One repetition for each sample, which its U test needs, and then the median with the rates.
+/// There may be a million of them, so they are written straight to the text.
+void append_row(std::string& text, const Record& row, const std::string& name) {
+  const Timing& timing = *row.seconds;
+  const std::vector<double> samples =
+      timing.samples.empty() ? std::vector{timing.median} : timing.samples;
+  const std::string quoted = json_text(name);
+  const std::string common =
+      fmt::format(R"("run_name":{},"repetitions":{},"threads":{},"iterations":{},"time_unit":"ns")",
+                  quoted, samples.size(), row.threads.value_or(1), timing.runs_per_sample);
+  const auto append = [&](const std::string& own_name, const std::string& kind, double seconds) {
+    const std::string time = fmt::format("{:.9g}", seconds * 1e9);
+    fmt::format_to(std::back_inserter(text),
+                   "{}\n{{\"name\":{},{},{},\"real_time\":{},\"cpu_time\":{}}}",
+                   text.back() == '[' ? "" : ",", own_name, common, kind, time, time);
+  };
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    append(quoted, R"("run_type":"iteration","repetition_index":)" + std::to_string(index),
+           samples[index]);
+  }
+  append(json_text(name + "_median"),
+         fmt::format(R"("run_type":"aggregate","aggregate_name":"median","aggregate_unit":"time",)"
+                     R"("bytes_per_second":{},"flops_per_second":{})",
+                     static_cast<double>(row.bytes) / timing.median,
+                     static_cast<double>(row.flops) / timing.median),
+         timing.median);
+}
+
+}  // namespace
+
+std::string render_gbench(const Survey& survey) {
+  const Context& first = survey.runs().front().results.context;
+  const Json context{{"date", first.date},
+                     {"executable", "ridgeline"},
+                     {"cpu", first.cpu ? Json(*first.cpu) : Json()},
+                     {"gpu", first.gpu ? Json(*first.gpu) : Json()}};
+  std::string text = "{\"context\":" + json_text(context) + ",\n\"benchmarks\":[";
+  auto entry = survey.entries().begin();
+  for (const SavedRun& run : survey.runs()) {
+    for (std::string name : row_names(run.results.rows)) {
+      if (survey.runs().size() > 1) name += ", " + survey.sites()[entry->site].name;
+      if (entry->row->status == Status::ok) append_row(text, *entry->row, benchmark_name(name));
+      ++entry;
+    }
+  }
+  return text + "\n]}\n";
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,124 @@
+// What the page's scripts draw. Rows and ladders refer to each other by position.
+#include "ridgeline/report/answers.hpp"
+#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/page.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// Leaves out what is not known, which keeps a page of many rows small.
+template <class T>
+void put(Json& json, const char* key, const std::optional<T>& value) {
+  if (value) json[key] = *value;
+}
+
+Json cache_json(const CacheFigures& cache) {
+  Json json{{"source", to_text(cache.source)}};
+  put(json, "reason", cache.reason);
+  put(json, "l1", cache.l1_hit_rate);
+  put(json, "l2", cache.l2_hit_rate);
+  put(json, "ll", cache.ll_hit_rate);
+  put(json, "l1Bytes", cache.l1_bytes);
+  put(json, "l2Bytes", cache.l2_bytes);
+  put(json, "dramBytes", cache.dram_bytes);
+  put(json, "least", cache.least_bytes);
+  if (cache.size) json["size"] = cache.size->text();
+  return json;
+}
+
+Json row_json(const Entry& entry) {
+  const Record& row = *entry.row;
+  const Rate rate = rate_of(row);
+  Json json = Json::object();
+  json.get_ref<Json::object_t&>().reserve(32);
+  const FieldWriter field(json);
+  field("site", entry.site), field("file", entry.run->name);
+  field("kernel", row.kernel), field("variant", row.variant), field("precision", row.precision);
+  field("backend", row.backend), field("place", row.place()), field("conditions", row.conditions());
+  field("ranks", row.ranks), field("size", row.size.text()), field("work", row.work());
+  field("role", row.role), field("status", row.status), field("unit", rate.unit);
+  field("footprint", row.footprint.value_or(row.bytes));
+  put(json, "threads", row.threads);
+  put(json, "reason", row.reason);
+  put(json, "level", row.fits_in);
+  put(json, "shape", row.shape);
+  put(json, "primitives", row.primitives);
+  if (!row.warnings.empty()) json["warnings"] = row.warnings;
+  if (row.status != Status::ok) return json;
+
+  json["seconds"] = row.seconds->median;
+  put(json, "noise", row.seconds->noise);
+  put(json, "rate", rate.value);
+  put(json, "native", entry.ratios.native);
+  put(json, "vendor", entry.ratios.vendor);
+  if (row.cache) json["cache"] = cache_json(*row.cache);
+  if (row.roofline) {
+    const auto executed = static_cast<double>(row.executed_flops.value_or(row.flops));
+    json["roof"] = {{"intensity", row.roofline->intensity},
+                    {"gflops", executed / row.seconds->median / 1e9},
+                    {"share", row.roofline->share},
+                    {"bound", row.roofline->bound}};
+  }
+  for (const Finding& finding : row.diagnosis) json["diagnosis"].push_back(finding.text);
+  return json;
+}
+
+Json ladder_json(const Ladder& ladder, const Survey& survey) {
+  const auto position = [&](const Entry* entry) { return entry - survey.entries().data(); };
+  Json rows = Json::array();
+  Json portable = Json::array();
+  for (const Rung& rung : ladder.rungs) {
+    for (const Entry* entry : rung.entries) rows.push_back(position(entry));
+    if (const Entry* entry = rung.portable()) portable.push_back(position(entry));
+  }
+  Json caches = Json::array();
+  const Site& site = survey.sites()[ladder.site];
+  if (site.processor != nullptr) {
+    for (const CacheLevel& cache : site.processor->caches) {
+      // A GPU empties its L1 between launches.
+      if (site.is_gpu && cache.level == 1) continue;
+      caches.push_back(
+          {{"level", cache.level}, {"bytes", reachable_bytes(cache, ladder.any().threads)}});
+    }
+  }
+  return {{"platform", ladder.platform},
+          {"leads", ladder.leads},
+          {"rows", rows},
+          {"portable", portable},
+          {"caches", caches}};
+}
+
+}  // namespace
+
+std::string render_html(const Survey& survey) {
+  const auto position = [&](const Ladder* ladder) { return ladder - survey.ladders().data(); };
+  Json::array_t sites, rows, ladders, near, races;
+  for (const Site& site : survey.sites()) {
+    sites.push_back({{"name", site.name}, {"gpu", site.is_gpu}});
+  }
+  for (const Entry& entry : survey.entries()) rows.push_back(row_json(entry));
+  for (const Ladder& ladder : survey.ladders()) ladders.push_back(ladder_json(ladder, survey));
+  for (const auto& [ladder, entry] : nearness(survey)) {
+    near.push_back({{"ladder", position(ladder)}, {"row", entry - survey.entries().data()}});
+  }
+  for (const SpeedUp& item : speed_ups(survey)) {
+    races.push_back({{"gpu", position(item.gpu)},
+                     {"cpu", position(item.cpu)},
+                     {"ratio", item.ratio()},
+                     {"sameSize", item.gpu_row->size == item.cpu_row->size},
+                     {"crossover", item.sizes_compared < 2 ? "" : item.crossover_text()}});
+  }
+  Json data{{"sheets",
+             {{"nearness", nearness_sheet(survey)},
+              {"speedUp", speed_up_sheet(survey)},
+              {"portability", portability_sheet(survey)},
+              {"machines", machines_sheet(survey)}}},
+            {"sites", sites},
+            {"nearness", near},
+            {"races", races},
+            {"ladders", ladders}};
+  data["rows"] = std::move(rows);
+  return page_of(data);
+}
+
+}  // namespace ridgeline

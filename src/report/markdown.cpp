@@ -1,0 +1,93 @@
+#include <string_view>
+
+#include "ridgeline/core/units.hpp"
+#include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/sheets.hpp"
+#include "ridgeline/report/text.hpp"
+
+namespace ridgeline {
+namespace {
+
+std::string escaped(const std::string& text) {
+  constexpr std::string_view markup = "\\`*_[]|~$#";
+  std::string result;
+  for (const char letter : printable(text)) {
+    if (letter == '<' || letter == '&') {
+      result += letter == '<' ? "&lt;" : "&amp;";
+      continue;
+    }
+    if (markup.find(letter) != std::string_view::npos) result += '\\';
+    result += letter;
+  }
+  return result;
+}
+
+std::string line_of(const std::vector<std::string>& cells) {
+  std::string line = "|";
+  for (const std::string& cell : cells) line += " " + escaped(cell) + " |";
+  return line + "\n";
+}
+
+std::string section(const Sheet& sheet, const std::string& level) {
+  std::string text = "\n" + level + " " + escaped(sheet.title) + "\n";
+  if (!sheet.rows.empty()) {
+    if (!sheet.note.empty()) text += "\n" + sheet.note + "\n";
+    text += "\n" + line_of(sheet.header) + "|";
+    for (const char side : sheet.alignments) text += side == 'l' ? "---|" : "--:|";
+    text += "\n";
+    for (const auto& row : sheet.rows) text += line_of(row);
+  }
+  if (!sheet.command.empty()) text += "\nFor the missing data: `" + sheet.command + "`\n";
+  return text;
+}
+
+std::string notes_on(const Record& row) {
+  std::string notes = row.reason.value_or("");
+  const auto add = [&](const std::string& note) { notes += (notes.empty() ? "" : "; ") + note; };
+  for (const std::string& warning : row.warnings) add(warning);
+  if (row.cache && row.cache->source != CacheSource::unavailable) {
+    add(std::string(to_text(row.cache->source)) + " hit rates: L1 " +
+        percent_text(row.cache->l1_hit_rate) + ", last level " +
+        percent_text(row.cache->ll_hit_rate));
+  }
+  if (row.cache && !row.diagnosis.empty()) add(row.diagnosis.front().text);
+  return notes;
+}
+
+Sheet block_sheet(const Block& block, const RowIndex& index) {
+  Sheet sheet{
+      block.title,
+      "",
+      "llrrrrrll",
+      {"back end", "variant", "time", "noise", "rate", "/native", "/vendor", "check", "notes"}};
+  for (const Record* row : block.rows) {
+    const Ratios ratios = index.ratios(*row);
+    const bool timed = row->status == Status::ok;
+    sheet.rows.push_back({row->place(), block.name_of(*row),
+                          timed ? seconds_text(row->seconds->median) : "",
+                          timed ? percent_text(row->seconds->noise) : "", rate_of(*row).text(),
+                          figure_text(ratios.native), figure_text(ratios.vendor),
+                          to_text(row->status), notes_on(*row)});
+  }
+  return sheet;
+}
+
+}  // namespace
+
+std::string render_markdown(const Survey& survey) {
+  std::string text = "# Ridgeline report\n";
+  for (const auto make : {nearness_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
+    text += section(make(survey), "##");
+  }
+  for (const auto& [name, results] : survey.runs()) {
+    text += "\n## " + escaped(name) + "\n";
+    const RowIndex index(results.rows);
+    for (const Block& block : blocks_of(results.rows)) {
+      text += section(block_sheet(block, index), "###");
+    }
+  }
+  return text;
+}
+
+}  // namespace ridgeline

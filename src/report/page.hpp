@@ -1,0 +1,16 @@
+// The HTML page: the files of src/report/page, the chart library and the data, in one.
+#pragma once
+
+#include <string>
+
+#include "ridgeline/core/json.hpp"
+#include "ridgeline/report/sheets.hpp"
+
+namespace ridgeline {
+
+void to_json(Json& json, const Sheet& sheet);
+
+/// The page, whose scripts find `data` as their input.
+std::string page_of(const Json& data);
+
+}  // namespace ridgeline

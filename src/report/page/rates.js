@@ -1,0 +1,135 @@
+// Rates: against size, against the roofline, and against threads.
+const hasRate = (row) => row.rate !== undefined;
+const byVariant = (rows) => groups(rows, (row) => row.variant);
+const titleOf = (row) => `${row.kernel}, ${row.precision}`;
+
+function sizeChart(ladder, rows) {
+  const footprints = rows.map((row) => row.footprint);
+  const caches = ladder.caches.filter(
+      ({bytes}) => bytes > least(footprints) / 8 && bytes < greatest(footprints) * 8);
+  return chart(titleOf(rows[0]), ladder.platform, (colours) => ({
+    traces: byVariant(rows).map(
+        (line) => lineTrace(line[0].variant, line, (row) => row.footprint, (row) => row.rate)),
+    layout: {
+      xaxis: bytesAxis('size of the data', footprints),
+      yaxis: logAxis(rows[0].unit, rows.map((row) => row.rate)),
+      shapes: caches.map(({bytes}) => verticalGuide(bytes, colours)),
+      annotations: caches.map(({level, bytes}) => ({
+        x: Math.log10(bytes), yref: 'paper', y: 0, xanchor: 'left', yanchor: 'bottom',
+        text: `L${level}`, hovertext: capacity(bytes), showarrow: false, font: {color: colours.faint},
+      })),
+    },
+  }));
+}
+
+function oneSizeChart(ladder, rows) {
+  return barChart(titleOf(rows[0]), `${ladder.platform}; ${rows[0].size}`,
+      rows.map((row) => [row.variant]), [{
+        color: rows.map((row) => markerOf(row.variant).color), values: rows.map((row) => row.rate),
+        texts: rows.map((row) => number(row.rate)), tips: rows.map((row) => rowTooltip(row)),
+      }], () => ({xaxis: axis(rows[0].unit)}));
+}
+
+function sizeSection(precision) {
+  const ladders = data.ladders
+      .map((ladder) => ({ladder, rows: rowsAt(ladder.rows).filter(hasRate)}))
+      .filter(({rows}) => rows[0]?.precision === precision);
+  const isSwept = ({rows}) => rows.some((row) => row.footprint !== rows[0].footprint);
+  const makers = ladders.filter((item) => isSwept(item) || item.ladder.leads)
+      .map((item) => () => (isSwept(item) ? sizeChart : oneSizeChart)(item.ladder, item.rows));
+  return section('sizes', 'Rate against size',
+      note('Dotted lines mark how much of each cache the threads can reach.'), charts(makers),
+      !ladders.some(isSwept) &&
+          hint('There is no sweep over sizes.', 'ridgeline run --sweep --json sweep.json'));
+}
+
+function rooflineChart(rows) {
+  const points = rows.filter((row) => row.roof && row.roof.intensity > 0);
+  const strongest = (unit, keyOf) =>
+    groups(rows.filter((row) => row.role === 'ceiling' && row.unit === unit), keyOf)
+        .map((list) => list.reduce((a, b) => b.rate > a.rate ? b : a));
+  const slopes = strongest('GB/s', (row) => row.level);
+  const peaks = strongest('GFLOP/s', (row) => row.variant);
+  const top = greatest(peaks.map((row) => row.rate));
+  const steepest = greatest(slopes.map((row) => row.rate));
+  const intensities = [...points.map((row) => row.roof.intensity), ...slopes.map((row) => top / row.rate)];
+  const [left, right] = [least(intensities) / 2.5, greatest(intensities) * 2.5];
+  const roofs = [
+    ...slopes.map((row) => ({
+      row, name: row.level, x: [left, top / row.rate], y: [left * row.rate, top], side: 0,
+    })),
+    ...peaks.map((row) => ({
+      row, name: peaks.length > 1 ? row.variant : 'peak', x: [row.rate / steepest, right],
+      y: [row.rate, row.rate], side: 1,
+    })),
+  ];
+  const heights = [...points.map((row) => row.roof.gflops), ...roofs.flatMap((roof) => roof.y)];
+  return chart(`Roofline, ${points[0].precision}`, platformOf(points[0]), (colours) => ({
+    traces: [
+      ...roofs.map(({row, name, x, y}) => ({
+        mode: 'lines', x, y, showlegend: false, line: {color: colours.faint, width: 1.3},
+        hovertext: tooltip(name, rateText(row)),
+      })),
+      ...byVariant(points).map((list) => ({
+        ...lineTrace(list[0].variant, list, (row) => row.roof.intensity, (row) => row.roof.gflops),
+        mode: 'markers',
+        hovertext: list.map((row) =>
+          rowTooltip(row, `${percent(row.roof.share)} of its roof; bound by ${row.roof.bound}`)),
+      })),
+    ],
+    layout: {
+      xaxis: logAxis('operations a byte', [left, right], {range: [left, right].map(Math.log10)}),
+      yaxis: logAxis('executed GFLOP/s', heights),
+      annotations: roofs.map(({row, name, x, y, side}) => ({
+        x: Math.log10(x[side]), y: Math.log10(y[side]), xanchor: side ? 'right' : 'left',
+        yanchor: side && row.rate === top ? 'bottom' : 'top', showarrow: false,
+        text: plain(`${name} ${rateText(row)}`), font: {size: 10, color: colours.faint},
+      })),
+    },
+  }), 380);
+}
+
+function rooflineSection(rows) {
+  const platforms = groups(rows.filter(hasRate), (row) => [row.site, row.place]).filter((list) =>
+    list.some((row) => row.roof?.intensity > 0) &&
+    ['GB/s', 'GFLOP/s'].every((unit) => list.some((row) => row.role === 'ceiling' && row.unit === unit)));
+  // Of a sweep over threads, only the widest run is drawn.
+  const widest = groups(platforms, ([row]) => [row.site, row.backend])
+      .map((list) => list.reduce((a, b) => b[0].threads > a[0].threads ? b : a));
+  return section('roofline', 'Rooflines',
+      note('The lines are ceilings measured on the same processor. A point under a slope is held ' +
+           'back by bandwidth, and one under the flat part by arithmetic.'),
+      charts(widest.map((list) => () => rooflineChart(list))),
+      widest.length === 0 &&
+          hint('No ceilings were measured.', 'ridgeline run --roofline --json roofline.json'));
+}
+
+function scalingChart(rows) {
+  const counts = distinct(rows.map((row) => row.threads)).sort((a, b) => a - b);
+  const lines = byVariant(rows).map((line) => line.sort((a, b) => a.threads - b.threads));
+  const start = lines.map((line) => line[0])
+      .reduce((a, b) => b.rate / b.threads > a.rate / a.threads ? b : a);
+  const ideal = counts.map((count) => start.rate * count / start.threads);
+  return chart(titleOf(rows[0]), `${data.sites[rows[0].site].name}; ${rows[0].size}`, (colours) => ({
+    traces: [
+      ...lines.map((line) => lineTrace(line[0].variant, line, (row) => row.threads, (row) => row.rate)),
+      {name: 'ideal', mode: 'lines', x: counts, y: ideal, line: guide(colours), hoverinfo: 'skip'},
+    ],
+    layout: {
+      xaxis: axis('threads', {type: 'log', tickvals: counts}),
+      yaxis: logAxis(rows[0].unit, [...rows.map((row) => row.rate), ...ideal]),
+    },
+  }));
+}
+
+function scalingSection(rows) {
+  const threaded = rows.filter((row) => hasRate(row) && row.backend === 'openmp' && row.role !== 'ceiling');
+  const sweeps = groups(threaded, (row) => [row.site, row.kernel, row.size, row.conditions])
+      .filter((list) => list.some((row) => row.threads !== list[0].threads));
+  const largest = groups(sweeps, ([row]) => [row.site, row.kernel])
+      .map((list) => list.reduce((a, b) => b[0].work > a[0].work ? b : a));
+  return section('scaling', 'Thread scaling', note('At the largest size run on several thread counts.'),
+      charts(largest.map((list) => () => scalingChart(list))),
+      largest.length === 0 && hint('There is no sweep over threads.',
+          'ridgeline run --backend openmp --threads 1,2,4,8 --size 512 --json threads.json'));
+}

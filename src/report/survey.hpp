@@ -1,0 +1,90 @@
+// Saved runs from several machines, sorted by the processor that each row ran on.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ridgeline/report/analysis.hpp"
+
+namespace ridgeline {
+
+struct SavedRun {
+  std::string name;
+  Results results;
+};
+
+/// Files share a site if they describe the same processor and build, and repeat none of its rows.
+struct Site {
+  std::string name;
+  bool is_gpu = false;
+  const Processor* processor = nullptr;  ///< Null if the files do not describe it.
+};
+
+struct Entry {
+  const Record* row;
+  const SavedRun* run;
+  std::size_t site;
+  Ratios ratios;  ///< Within its own run.
+};
+
+/// The variants that ran on one problem.
+struct Rung {
+  std::vector<const Entry*> entries;
+
+  const Record& any() const { return *entries.front()->row; }
+  /// The fastest correct row that `wanted` accepts, or null.
+  const Entry* fastest(const std::function<bool(const Record&)>& wanted) const;
+  /// The row that stands for the portable code: `tuned`, or the fastest of a kernel without one.
+  const Entry* portable() const;
+};
+
+/// One kernel and precision on one site, back end, thread count and set of conditions.
+struct Ladder {
+  std::size_t site;
+  std::string platform;     ///< "AMD EPYC, openmp:4".
+  std::vector<Rung> rungs;  ///< From the least work to the most.
+  /// Whether it speaks for its back end: a plain run if there is one, with the most threads.
+  bool leads = false;
+
+  const Record& any() const { return rungs.front().any(); }
+};
+
+class Survey {
+ public:
+  explicit Survey(std::vector<SavedRun> runs);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+
+  const std::vector<SavedRun>& runs() const { return runs_; }
+  const std::vector<Site>& sites() const { return sites_; }
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// Kernels keep the order of the files; the ceilings have no ladders.
+  const std::vector<Ladder>& ladders() const { return ladders_; }
+
+ private:
+  void find_sites();
+  void build_ladders();
+
+  std::vector<SavedRun> runs_;
+  std::vector<Site> sites_;
+  std::vector<Entry> entries_;
+  std::vector<Ladder> ladders_;
+};
+
+/// The rate that a row is best known by.
+struct Rate {
+  std::optional<double> value;
+  const char* unit;
+
+  std::string text() const;
+};
+
+Rate rate_of(const Record& row);
+
+/// A name for each row that is the same from run to run: its label, and its tile shape where the
+/// run tried several.
+std::vector<std::string> row_names(const std::vector<Record>& rows);
+
+}  // namespace ridgeline

@@ -1,0 +1,80 @@
+#include "ridgeline/core/results_file.hpp"
+#include "ridgeline/tests/support/command.hpp"
+#include "ridgeline/tests/support/fakes.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Compare : public CommandTest {
+ protected:
+  Outcome against(const Results& after, const std::string& options = "") const {
+    write("old.json", results_json(before));
+    write("new.json", results_json(after));
+    return shell("ridgeline compare old.json new.json " + options);
+  }
+
+  Results before{{}, {timed_row("tuned", "cuda", 1), timed_row("naive", "cuda", 9)}};
+};
+
+TEST_F(Compare, ExitsThreeOnlyOnASlowdownAndOneOnARowThatBroke) {
+  Results after = before;
+  after.rows[0] = timed_row("tuned", "cuda", 0.5);
+  EXPECT_EQ(against(after).status, 0);
+  after.rows[1] = timed_row("naive", "cuda", 10.8);
+  EXPECT_EQ(against(after).status, 3);
+  EXPECT_EQ(against(after, "--threshold 25").status, 0);
+  after.rows[0].status = Status::wrong;
+  const Outcome outcome = against(after);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("broken: matmul tuned"), HasSubstr("+20.0%")));
+  before = after;
+  EXPECT_EQ(against(after).status, 0);
+}
+
+TEST_F(Compare, NamesMissingRowsAndDifferingMachines) {
+  Results after{{}, {before.rows[0]}};
+  before.context.gpu = "Old card";
+  after.context.gpu = "New card";
+  const Outcome outcome = against(after);
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out,
+              AllOf(HasSubstr("missing: matmul naive"), HasSubstr("GPU: Old card -> New card")));
+}
+
+TEST_F(Compare, RefusesWhatCouldNeverFail) {
+  const Outcome outcome = against({{}, {timed_row("tuned", "serial", 1)}});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("no row in common"));
+  EXPECT_EQ(against(before, "--threshold nan").status, 2);
+  EXPECT_EQ(against(before, "third.json").status, 2);
+}
+
+TEST_F(Compare, RepeatedRunsKeepEachRoundAndThePace) {
+  const Results results = run("matmul --backend serial --variant tuned --size 32 --repeat 3");
+  ASSERT_EQ(results.rows.size(), 2);
+  const Timing& timing = results.rows[1].seconds.value();
+  EXPECT_EQ(timing.rounds.size(), 3);
+  EXPECT_EQ(timing.pace.size(), timing.samples.size() + 3);
+}
+
+TEST_F(Compare, InterleavesTwoPrograms) {
+  write("quick.json", results_json(before));
+  before.rows[0] = timed_row("tuned", "cuda", 1.2);
+  write("slow.json", results_json(before));
+  write("quick", "#!/bin/sh\nprintf '%s ' \"${0#./}:$4\" >>order; cp \"$0.json\" \"$3\"\n");
+  const Outcome outcome = shell(
+      "chmod +x quick; cp quick slow; "
+      "ridgeline compare ./quick ./slow --interleave 3 --save a.json,b.json -- --cold");
+  EXPECT_EQ(outcome.status, 3) << outcome.err;
+  EXPECT_EQ(read("order"),
+            "quick:--cold slow:--cold slow:--cold quick:--cold quick:--cold slow:--cold ");
+  EXPECT_EQ(read_results(path("b.json")).rows.at(0).seconds->rounds.size(), 3);
+  EXPECT_THAT(shell("ridgeline compare ridgeline ridgeline --interleave 2 -- nothing").err,
+              HasSubstr("unknown kernel 'nothing'"));
+}
+
+}  // namespace
+}  // namespace ridgeline::test
