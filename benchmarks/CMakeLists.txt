@@ -6,6 +6,11 @@ add_library(ridgeline_harness STATIC
 target_link_libraries(ridgeline_harness PUBLIC ridgeline_core
   PRIVATE benchmark::benchmark fmt::fmt OpenMP::OpenMP_CXX)
 
+# For ridgeline_add_kernel, in this build or from an install.
+set_target_properties(ridgeline_harness PROPERTIES
+  RIDGELINE_KINDS "${worker_kinds}" RIDGELINE_CUDA_ARCH "${cuda_arch}"
+  EXPORT_PROPERTIES "RIDGELINE_KINDS;RIDGELINE_CUDA_ARCH")
+
 if(RIDGELINE_CALLGRIND_INCLUDE)
   target_compile_definitions(ridgeline_harness PRIVATE RIDGELINE_CALLGRIND)
   target_include_directories(ridgeline_harness SYSTEM PRIVATE "${RIDGELINE_CALLGRIND_INCLUDE}")
@@ -41,7 +46,5 @@ foreach(kind IN LISTS worker_kinds)
 
   ridgeline_worker_program(ridgeline-worker-${kind} ${kind})
   target_link_libraries(ridgeline-worker-${kind} PRIVATE ${builtin})
-  set_target_properties(ridgeline-worker-${kind} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/ridgeline")
-  add_dependencies(ridgeline ridgeline-worker-${kind})
+  ridgeline_helper(ridgeline-worker-${kind})
 endforeach()

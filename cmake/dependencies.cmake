@@ -1,11 +1,7 @@
 # Every library but Kokkos and CUDA. Sets blas_library if there is a CBLAS.
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(benchmark 1.7 REQUIRED)
+include("${CMAKE_CURRENT_LIST_DIR}/harness_libraries.cmake")
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc>=2.5)
 
 # OpenBLAS by name first: the plain libblas may be the slow reference implementation.
 include(CheckCXXSymbolExists)

@@ -1,3 +1,16 @@
+# A macro, since a language can only be enabled at the scope of a directory.
+macro(ridgeline_enable_cuda arch)
+  if(NOT CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER "${CUDAToolkit_NVCC_EXECUTABLE}")
+  endif()
+  if(NOT CMAKE_CUDA_HOST_COMPILER)
+    set(CMAKE_CUDA_HOST_COMPILER "${CMAKE_CXX_COMPILER}")
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${arch})
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+  enable_language(CUDA)
+endmacro()
+
 # Adds sources that include Kokkos to a target of one kind of worker. A source file has one language
 # in a directory, so the CUDA kind compiles each through a .cu file that includes it.
 function(ridgeline_kokkos_sources target kind)

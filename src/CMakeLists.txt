@@ -1,10 +1,3 @@
-# The one compiled part of the kernel library, kept apart so that applications link nothing else.
-add_library(ridgeline_tuning STATIC core/tuning.cpp)
-target_include_directories(ridgeline_tuning PUBLIC $<BUILD_INTERFACE:${RIDGELINE_INCLUDE_DIR}>)
-target_compile_features(ridgeline_tuning PUBLIC cxx_std_17)
-target_link_libraries(ridgeline_tuning PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_target_properties(ridgeline_tuning PROPERTIES POSITION_INDEPENDENT_CODE ON)
-
 set(build_info "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
   COMMAND ${CMAKE_COMMAND} "-Dsource=${PROJECT_SOURCE_DIR}" "-Doutput=${build_info}"
@@ -17,6 +10,9 @@ add_library(ridgeline_core STATIC
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/vtk.cpp)
+target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC
   report/analysis.cpp report/answers.cpp report/blocks.cpp report/cache_table.cpp
@@ -32,14 +28,14 @@ ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 add_library(ridgeline_cli STATIC
   cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/execute.cpp cli/inventory_commands.cpp
   cli/process.cpp cli/report_command.cpp cli/run_command.cpp cli/schedule.cpp cli/simulate.cpp
-  cli/tune_command.cpp cli/workers.cpp)
-target_link_libraries(ridgeline_cli PUBLIC ridgeline_report PRIVATE fmt::fmt)
+  cli/tune_command.cpp cli/workers.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/matmul_command.cpp cli/solve.cpp)
+target_link_libraries(ridgeline_cli PUBLIC ridgeline_report ridgeline_arrays PRIVATE fmt::fmt)
 
 add_executable(ridgeline cli/main.cpp)
 target_link_libraries(ridgeline PRIVATE ridgeline_cli CLI11::CLI11)
 set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Nothing in this directory is timed, and its libraries take twice as long to compile at -O3.
-foreach(target ridgeline_tuning ridgeline_core ridgeline_report ridgeline_cli ridgeline)
+foreach(target ridgeline_core ridgeline_report ridgeline_cli ridgeline)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -41,7 +41,7 @@ add_executable(unit-tests
   harness/measure_test.cpp harness/oracle_test.cpp harness/planner_test.cpp
   backends/counters_test.cpp report/diagnosis_test.cpp
   report/answers_test.cpp report/comparison_test.cpp report/page_test.cpp
-  cli/compare_test.cpp cli/report_test.cpp
+  cli/compare_test.cpp cli/diffuse_test.cpp cli/matmul_test.cpp cli/report_test.cpp
   cli/cache_test.cpp cli/failure_test.cpp cli/run_test.cpp cli/tune_test.cpp)
 target_link_libraries(unit-tests PRIVATE
   ridgeline_builtin_host ridgeline_backends_host ridgeline_cli nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
@@ -62,3 +62,26 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   target_compile_options(impossible-cpu PRIVATE -mavx512f -mxop)
   add_dependencies(unit-tests impossible-cpu)
 endif()
+
+if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
+  set(check "${CMAKE_CURRENT_SOURCE_DIR}/package/check")
+  foreach(step archive kernel incomplete application fetched clean)
+    add_test(NAME Package.${step} COMMAND "${check}" ${step} "${PROJECT_BINARY_DIR}")
+  endforeach()
+  foreach(step kernel application)
+    add_gpu_test(Gpu.Package.${step} "${check}" ${step}-gpu "${PROJECT_BINARY_DIR}")
+  endforeach()
+  set_tests_properties(Package.archive PROPERTIES FIXTURES_SETUP installed)
+  set_tests_properties(Package.clean PROPERTIES FIXTURES_CLEANUP installed)
+  set_tests_properties(Package.kernel Package.incomplete Package.application Package.fetched
+    Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
+  set_tests_properties(Package.kernel PROPERTIES FIXTURES_SETUP example)
+  set_tests_properties(Gpu.Package.kernel PROPERTIES FIXTURES_REQUIRED "installed;example")
+endif()
+
+# The examples are built only by the tests above. This gives scripts/lint their compile commands.
+set(spmv "${CMAKE_CURRENT_BINARY_DIR}/spmv_example.cpp")
+file(CONFIGURE OUTPUT "${spmv}" CONTENT
+  "#include \"${PROJECT_SOURCE_DIR}/examples/spmv/spmv.hpp\"\nconst bool added = ridgeline::register_kernel<ridgeline::Spmv>();\n")
+add_library(examples OBJECT EXCLUDE_FROM_ALL "${spmv}" ../examples/application/heat.cpp)
+target_link_libraries(examples PRIVATE ridgeline::kernels ridgeline_kind_host)

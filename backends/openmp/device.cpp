@@ -30,15 +30,23 @@ std::string own_cpus() {
   return text;
 }
 
-/// Independent additions, as many at once as the core can issue: a busy sibling thread slows them
-/// as it slows a tuned kernel. The empty assembly keeps the compiler from folding them.
+/// Independent integer additions, and then multiply-adds that fill the floating-point units: a busy
+/// sibling thread slows them as it slows a kernel. The empty assembly keeps them from being folded.
 __attribute__((noinline, aligned(64))) void pace_loop() {
   std::uint64_t a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
 #pragma GCC unroll 4
-  for (std::uint64_t turn = 0; turn < 50'000; ++turn) {
+  for (std::uint64_t turn = 0; turn < 25'000; ++turn) {
     a += turn, b += turn, c += turn, d += turn, e += turn, f += turn, g += turn, h += turn;
     asm volatile("" : "+r"(a), "+r"(b), "+r"(c), "+r"(d), "+r"(e), "+r"(f), "+r"(g), "+r"(h));
   }
+  using Pair = double __attribute__((vector_size(16)));
+  Pair chains[12] = {};
+  asm volatile("" : "+m"(chains));
+  for (int turn = 0; turn < 25'000; ++turn) {
+#pragma GCC unroll 12
+    for (Pair& chain : chains) chain = chain * 0.75 + 1;
+  }
+  asm volatile("" : : "m"(chains));
 }
 
 class HostDevice final : public Device {

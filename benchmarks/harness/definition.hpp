@@ -15,30 +15,11 @@
 
 #include "ridgeline/backends/spaces.hpp"
 #include "ridgeline/benchmarks/harness/baseline.hpp"
+#include "ridgeline/benchmarks/harness/members.hpp"
 #include "ridgeline/kernels/common/mapping.hpp"
 
 namespace ridgeline {
 namespace detail {
-
-template <class, template <class> class Member, class T>
-inline constexpr bool detected = false;
-template <template <class> class Member, class T>
-inline constexpr bool detected<std::void_t<Member<T>>, Member, T> = true;
-template <template <class> class Member, class T>
-inline constexpr bool has = detected<void, Member, T>;
-
-template <class T>
-using Summary = decltype(T::summary);
-template <class T>
-using IsCeiling = decltype(T::is_ceiling);
-template <class T>
-using OutermostAxis = decltype(T::outermost_axis);
-template <class T>
-using DefaultSteps = decltype(&T::default_steps);
-template <class T>
-using Variants = decltype(T::variants());
-template <class T>
-using Arguments = decltype(std::declval<T&>().arguments());
 
 template <class Case>
 class CaseWorkload final : public Workload {
@@ -96,28 +77,34 @@ Implementation implement() {
   return implementation;
 }
 
-}  // namespace detail
-
 template <class Definition>
-bool register_kernel() {
+Kernel describe_kernel() {
   Kernel kernel;
   kernel.name = Definition::name;
   kernel.axes.assign(std::begin(Definition::axes), std::end(Definition::axes));
   kernel.cost = Definition::cost;
   kernel.default_sizes = Definition::default_sizes;
-  kernel.is_ceiling = detail::has<detail::IsCeiling, Definition>;
-  if constexpr (detail::has<detail::Summary, Definition>) kernel.summary = Definition::summary;
-  if constexpr (detail::has<detail::OutermostAxis, Definition>)
-    kernel.outermost_axis = Definition::outermost_axis;
-  if constexpr (detail::has<detail::DefaultSteps, Definition>) {
+  kernel.is_ceiling = has<IsCeiling, Definition>;
+  if constexpr (has<Summary, Definition>) kernel.summary = Definition::summary;
+  if constexpr (has<OutermostAxis, Definition>) kernel.outermost_axis = Definition::outermost_axis;
+  if constexpr (has<DefaultSteps, Definition>) {
     kernel.default_steps = Definition::default_steps;
   }
   for_each_worker_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
-    kernel.implementations.push_back(detail::implement<Definition, Space, float>());
-    kernel.implementations.push_back(detail::implement<Definition, Space, double>());
+    kernel.implementations.push_back(implement<Definition, Space, float>());
+    kernel.implementations.push_back(implement<Definition, Space, double>());
   });
-  Registry::global().add(std::move(kernel));
+  return kernel;
+}
+
+}  // namespace detail
+
+template <class Definition>
+bool register_kernel() {
+  if constexpr (detail::is_complete<Definition>()) {
+    Registry::global().add(detail::describe_kernel<Definition>());
+  }
   return true;
 }
 

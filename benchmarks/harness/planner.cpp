@@ -198,7 +198,7 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
 
 Plan make_plan(const std::vector<Kernel>& kernels, const std::vector<Backend>& backends,
                const Selection& selection, std::int64_t free_host_bytes) {
-  Plan plan{backends, {}, {}, {}};
+  Plan plan{backends, {}, {}, {}, free_host_bytes};
   for (const Kernel& kernel : kernels) plan.kernels.push_back(describe(kernel));
   try {
     Planner planner(selection, free_host_bytes, plan.rows);

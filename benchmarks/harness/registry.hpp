@@ -12,6 +12,7 @@
 
 #include "ridgeline/core/mapping.hpp"
 #include "ridgeline/core/record.hpp"
+#include "ridgeline/core/task.hpp"
 
 namespace ridgeline {
 
@@ -82,6 +83,17 @@ struct Kernel {
   std::vector<Implementation> implementations;
 };
 
+class Device;
+
+/// A task on the user's data, and all that its solver needs.
+struct Solving {
+  const Task& task;
+  const Backend& backend;
+  const Variant& variant;
+  Device& device;
+  std::function<void(const Progress&)> report;
+};
+
 class Registry {
  public:
   /// The one that static initialisers add to.
@@ -96,6 +108,9 @@ class Registry {
   /// The kernels, ceilings last, each with its baselines.
   std::vector<Kernel> kernels() const;
   const std::map<std::string, std::string>& variables() const { return variables_; }
+
+  /// Only Ridgeline's own workers have one.
+  std::function<void(const Solving&)> solver;
 
  private:
   struct Baseline {

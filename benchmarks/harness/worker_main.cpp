@@ -30,11 +30,30 @@ const Item& named(const std::vector<Item>& items, const std::string& name) {
   return find(items, name, [&](const Item& item) { return item.name == name; });
 }
 
+const Implementation& implementation_of(const Kernel& kernel, const Backend& backend,
+                                        const std::string& precision) {
+  return find(kernel.implementations, precision, [&](const Implementation& candidate) {
+    return candidate.backend == backend.name && candidate.precision == precision;
+  });
+}
+
+ExitStatus run_task(const Task& task, const std::vector<Kernel>& kernels, const Backend& backend,
+                    Device& device) {
+  const auto& variants =
+      implementation_of(named(kernels, task.kernel), backend, task.precision).variants;
+  Registry::global().solver(
+      {task, backend, named(variants, task.variant), device, [](const Progress& progress) {
+         send({{}, {}, {}, progress});
+       }});
+  return ExitStatus::fine;
+}
+
 /// Stops after a failed row, since a launch that threw can leave Kokkos unfit for the next one.
 ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
                     const Backend& backend) {
   if (backend.absence) throw Error(ExitStatus::unavailable, *backend.absence);
   const std::unique_ptr<Device> device = open_device(backend, request.device);
+  if (request.task) return run_task(*request.task, kernels, backend, *device);
   const Bench bench{*device, request.settings, steady_seconds, [](bool started) {
                       send({{}, started, {}});
                     }};
@@ -44,10 +63,7 @@ ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
   for (Job job : request.jobs) {
     const Kernel& kernel = named(kernels, job.kernel);
     if (simulated) job.size = shrink_for_simulation(kernel, job.size, word_bytes(job.precision));
-    const Implementation& implementation =
-        find(kernel.implementations, job.precision, [&](const Implementation& candidate) {
-          return candidate.backend == backend.name && candidate.precision == job.precision;
-        });
+    const Implementation& implementation = implementation_of(kernel, backend, job.precision);
     const Variant& variant = named(implementation.variants, job.variant);
     Record row = blank_row(kernel, variant, backend, request.threads, job);
     try {

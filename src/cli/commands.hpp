@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/cli/diffusion_task.hpp"
 #include "ridgeline/cli/schedule.hpp"
 
 namespace ridgeline {
@@ -32,10 +33,17 @@ struct CompareOptions {
   std::vector<std::string> run_arguments, save;
 };
 
+struct MatmulCommandOptions {
+  SolveOptions common;
+  std::string a, b;
+};
+
 int run_command(const RunOptions& options);
 int tune_command(const RunOptions& options);
 int report_command(const ReportOptions& options);
 int compare_command(const CompareOptions& options);
+int matmul_command(const MatmulCommandOptions& options);
+int diffuse_command(const DiffuseOptions& options);
 int list_command(const WorkerOptions& options);
 int devices_command(const WorkerOptions& options);
 

@@ -9,11 +9,15 @@
 namespace ridgeline {
 namespace {
 
-void add_worker_options(CLI::App& app, WorkerOptions& options) {
-  app.add_option("--device", options.device, "Which GPU to use (default 0)")
+void add_device_option(CLI::App& app, int& device) {
+  app.add_option("--device", device, "Which GPU to use (default 0)")
       ->transform(whole_number(0, 1023))
       ->type_name("N");
-  app.add_option("--worker", options.extra, "Add a worker built elsewhere")
+}
+
+void add_worker_options(CLI::App& app, WorkerOptions& options) {
+  add_device_option(app, options.device);
+  app.add_option("--worker", options.extra, "Add a worker built elsewhere, or a directory of them")
       ->allow_extra_args(false)
       ->type_name("PATH");
 }
@@ -81,6 +85,61 @@ void add_compare(CLI::App& parent, CompareOptions& options, int& status) {
   });
 }
 
+/// Returns the option that names the output.
+CLI::Option* add_solve_options(CLI::App& app, SolveOptions& options, const std::string& output) {
+  app.add_option("--backend", options.backend,
+                 "cuda, openmp or serial (default the first that fits)")
+      ->type_name("B");
+  app.add_option("--variant", options.variant, "See `list` (default tuned)")->type_name("V");
+  app.add_option("--precision", options.precision, "f32 or f64 (default f32 if every input is)")
+      ->type_name("P");
+  app.add_option("--threads", options.threads, "OpenMP threads")
+      ->transform(whole_number(1, most_threads))
+      ->type_name("N");
+  add_device_option(app, options.device);
+  return app.add_option("-o,--output", options.output, output)->type_name("FILE");
+}
+
+void add_matmul(CLI::App& parent, MatmulCommandOptions& options, int& status) {
+  CLI::App& app = *parent.add_subcommand("matmul", "Multiply two matrices from .npy files");
+  app.add_option("a", options.a, "M by K")->required()->type_name("");
+  app.add_option("b", options.b, "K by N")->required()->type_name("");
+  add_solve_options(app, options.common, "The product, as .npy")->required();
+  app.callback([&] { status = matmul_command(options); });
+}
+
+void add_diffuse(CLI::App& parent, DiffuseOptions& options, int& status) {
+  CLI::App& app =
+      *parent.add_subcommand("diffuse", "Diffuse a .npy field, or the teaching problem");
+  app.add_option("--size", options.size, "Of the teaching problem: N or NXxNYxNZ (default 128)")
+      ->type_name("S");
+  app.add_option("--input", options.input, "A field of one to three axes; the last is x")
+      ->excludes("--size")
+      ->type_name("FILE");
+  app.add_option("--kappa", options.kappa, "Diffusivity (default 0.1)")
+      ->check(positive_number())
+      ->type_name("K");
+  add_list(app, "--dx", options.spacing, "H,H",
+           "Spacing: one value, or one an axis in the array's order (default 1 / longest extent)")
+      ->check(positive_number());
+  app.add_option("--dt", options.dt, "Time step (default 0.1 dx^2 / kappa, which is stable)")
+      ->check(positive_number())
+      ->type_name("T");
+  app.add_option("--steps", options.steps, "Time steps")
+      ->transform(whole_number(0, INT64_MAX))
+      ->type_name("N");
+  app.add_option("--until", options.until, "Time to reach (default 0.1 for the teaching problem)")
+      ->check(positive_number(true))
+      ->excludes("--steps")
+      ->type_name("T");
+  CLI::Option* const output = add_solve_options(app, options.common, "The result, as .npy or .vti");
+  app.add_option("--snapshot-every", options.snapshot_every, "Also save every N steps, beside -o")
+      ->transform(whole_number(1, INT64_MAX))
+      ->needs(output)
+      ->type_name("N");
+  app.callback([&] { status = diffuse_command(options); });
+}
+
 int dispatch(int count, char** arguments) {
   CLI::App app("Benchmarks kernels written once, on every back end, against hand-written code.",
                "ridgeline");
@@ -128,6 +187,11 @@ int dispatch(int count, char** arguments) {
   add_report(app, report, status);
   CompareOptions compare;
   add_compare(app, compare, status);
+
+  MatmulCommandOptions matmul;
+  add_matmul(app, matmul, status);
+  DiffuseOptions diffuse;
+  add_diffuse(app, diffuse, status);
 
   WorkerOptions workers;
   CLI::App& list_app = *app.add_subcommand("list", "Show the kernels and their variants");

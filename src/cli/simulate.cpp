@@ -35,7 +35,7 @@ class Simulation {
     const std::vector<CacheLevel>& caches = backend_.processor->caches;
     if (caches.size() < 2) return give_up("this machine does not report its caches");
     try {
-      directory_.emplace();
+      directory_.emplace(fs::temp_directory_path());
     } catch (const std::system_error&) {
       return give_up("no temporary directory could be made");
     }

@@ -39,11 +39,16 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
   throw std::runtime_error(last_words.empty() ? "the worker " + ending : last_words);
 }
 
-Worker own_worker(const std::string& kind, const std::vector<std::string>& backends,
-                  const WorkerOptions& options, const Selection& selection) {
-  Worker worker{own_program("ridgeline-worker-" + kind), {}};
+/// One of a set of workers. If it cannot start, its back ends are absent, with the reason.
+Worker worker_in(const fs::path& directory, const std::string& kind,
+                 const std::vector<std::string>& backends, const WorkerOptions& options,
+                 const Selection& selection) {
+  Worker worker{(directory / ("ridgeline-worker-" + kind)).string(), {}};
   try {
-    if (kind == "cuda" && !cuda_absence().empty()) throw std::runtime_error(cuda_absence());
+    if (kind == "cuda" && !cuda_absence().empty() &&
+        worker.path == own_program("ridgeline-worker-cuda")) {
+      throw std::runtime_error(cuda_absence());
+    }
     worker.plan = ask(worker.path, options, selection);
   } catch (const std::runtime_error& fault) {
     for (const std::string& name : backends)
@@ -77,16 +82,8 @@ std::string own_program(const std::string& name) {
 
 std::vector<Worker> consult_workers(const WorkerOptions& options, const Selection& selection) {
   std::vector<Worker> workers;
-  for (const std::string& path : options.extra) {
-    try {
-      const std::string absolute = fs::absolute(path).string();
-      workers.push_back({absolute, ask(absolute, options, selection)});
-    } catch (const std::runtime_error& fault) {
-      throw UsageError("--worker '" + path +
-                       "' is not a worker that can run here: " + fault.what());
-    }
-  }
-  const auto consult = [&](const std::string& kind, const std::vector<std::string>& backends) {
+  const auto consult = [&](const fs::path& directory, const std::string& kind,
+                           const std::vector<std::string>& backends) {
     const auto& wanted = selection.backends;
     if (!wanted.empty() && std::find_first_of(wanted.begin(), wanted.end(), backends.begin(),
                                               backends.end()) == wanted.end()) {
@@ -94,11 +91,23 @@ std::vector<Worker> consult_workers(const WorkerOptions& options, const Selectio
     }
     if (std::none_of(workers.begin(), workers.end(),
                      [](const Worker& worker) { return worker.plan.refusal; })) {
-      workers.push_back(own_worker(kind, backends, options, selection));
+      workers.push_back(worker_in(directory, kind, backends, options, selection));
     }
   };
-  consult("host", {"serial", "openmp"});
-  consult("cuda", {"cuda"});
+  for (const std::string& name : options.extra) {
+    try {
+      const fs::path path = fs::absolute(name);
+      const fs::path program = is_directory(path) ? path / "ridgeline-worker-host" : path;
+      workers.push_back({program.string(), ask(program.string(), options, selection)});
+      if (exists(path / "ridgeline-worker-cuda")) consult(path, "cuda", {"cuda"});
+    } catch (const std::runtime_error& fault) {
+      throw UsageError("--worker '" + name +
+                       "' is not a worker that can run here: " + fault.what());
+    }
+  }
+  const fs::path own = fs::path(own_program("")).parent_path();
+  consult(own, "host", {"serial", "openmp"});
+  consult(own, "cuda", {"cuda"});
   return workers;
 }
 

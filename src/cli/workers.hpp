@@ -10,7 +10,8 @@
 namespace ridgeline {
 
 struct WorkerOptions {
-  std::vector<std::string> extra;  ///< Workers built elsewhere. Their kernels come before ours.
+  /// Workers built elsewhere, or directories of them. Their kernels come before ours.
+  std::vector<std::string> extra;
   int device = 0;
 };
 

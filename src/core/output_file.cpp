@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "ridgeline/core/error.hpp"
 
@@ -54,8 +55,7 @@ void OutputFile::replace(std::string_view content) const {
   const int file =
       open(path.c_str(), O_WRONLY | O_CLOEXEC | (regular_ ? O_CREAT | O_EXCL : 0), 0666);
   if (file < 0) refuse(name_, errno);
-  struct stat existing {};
-  if (regular_ && stat(target_.c_str(), &existing) == 0) fchmod(file, existing.st_mode & 07777);
+  if (regular_) keep_permissions(path);
 
   int fault = write_all(file, content) && (!regular_ || fsync(file) == 0) ? 0 : errno;
   if (close(file) != 0 && fault == 0) fault = errno;
@@ -63,6 +63,25 @@ void OutputFile::replace(std::string_view content) const {
   if (fault == 0) return;
   if (regular_) unlink(path.c_str());
   refuse(name_, fault);
+}
+
+void OutputFile::adopt(const std::string& file) const {
+  if (regular_) {
+    keep_permissions(file);
+    if (rename(file.c_str(), target_.c_str()) != 0) refuse(name_, errno);
+  } else if (!(std::ofstream(target_) << std::ifstream(file).rdbuf() << std::flush)) {
+    refuse(name_, errno);
+  }
+}
+
+std::string OutputFile::directory() const {
+  namespace fs = std::filesystem;
+  return regular_ ? fs::absolute(target_).parent_path() : fs::temp_directory_path();
+}
+
+void OutputFile::keep_permissions(const std::string& file) const {
+  struct stat existing {};
+  if (stat(target_.c_str(), &existing) == 0) chmod(file.c_str(), existing.st_mode & 07777);
 }
 
 }  // namespace ridgeline

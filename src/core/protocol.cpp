@@ -23,9 +23,22 @@ RIDGELINE_JSON_FIELDS(Job) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(shape), FIELD(size);
 }
 
+RIDGELINE_JSON_FIELDS(DiffusionParameters) {
+  FIELD(kappa), FIELD(dt), FIELD(spacing);
+}
+
+RIDGELINE_JSON_FIELDS(Task) {
+  FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(inputs), FIELD(shape), FIELD(staging);
+  FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every);
+}
+
+RIDGELINE_JSON_FIELDS(Progress) {
+  FIELD(steps), FIELD(seconds), FIELD(file), FIELD(error), FIELD(done);
+}
+
 RIDGELINE_JSON_FIELDS(Request) {
   REQUIRED(version), FIELD(device), FIELD(plan), FIELD(backend), FIELD(threads), FIELD(jobs);
-  FIELD(settings);
+  FIELD(settings), FIELD(task);
 }
 
 RIDGELINE_JSON_FIELDS(VariantInfo) {
@@ -37,11 +50,11 @@ RIDGELINE_JSON_FIELDS(KernelInfo) {
 }
 
 RIDGELINE_JSON_FIELDS(Plan) {
-  FIELD(backends), FIELD(kernels), FIELD(rows), FIELD(refusal);
+  FIELD(backends), FIELD(kernels), FIELD(rows), FIELD(refusal), FIELD(free_host_bytes);
 }
 
 RIDGELINE_JSON_FIELDS(Reply) {
-  FIELD(plan), FIELD(timing), FIELD(row);
+  FIELD(plan), FIELD(timing), FIELD(row), FIELD(progress);
 }
 
 std::string encode(const Request& request) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ridgeline/core/record.hpp"
+#include "ridgeline/core/task.hpp"
 
 namespace ridgeline {
 
@@ -49,6 +50,7 @@ struct Request {
   std::optional<int> threads;
   std::vector<Job> jobs;
   Settings settings;
+  std::optional<Task> task{};  ///< In place of `jobs`.
 };
 
 struct VariantInfo {
@@ -71,6 +73,7 @@ struct Plan {
   std::vector<KernelInfo> kernels;
   std::vector<Record> rows;
   std::optional<std::string> refusal;  ///< Why the selection cannot run.
+  std::int64_t free_host_bytes = 0;
 };
 
 /// One line from a worker. `timing` brackets the runs that the wall limit applies to.
@@ -78,6 +81,7 @@ struct Reply {
   std::optional<Plan> plan;
   std::optional<bool> timing;
   std::optional<Record> row;
+  std::optional<Progress> progress{};
 };
 
 std::string encode(const Request& request);

@@ -132,7 +132,7 @@ std::vector<Nearness> nearness(const Survey& survey) {
 
 std::string SpeedUp::crossover_text() const {
   if (sizes_compared < 2) return "not known without a sweep";
-  if (!from) return "not at " + loses_at->text() + ", the largest size compared";
+  if (!from) return "at no size from " + loses_at->text() + " on";
   return "from " + from->text() +
          (loses_at ? "; not at " + loses_at->text() : ", the least size compared");
 }

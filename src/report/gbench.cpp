@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <cmath>
 
 #include "ridgeline/core/json.hpp"
 #include "ridgeline/report/formats.hpp"
@@ -26,21 +26,18 @@ void append_row(std::string& text, const Record& row, const std::string& name) {
   const std::vector<double> samples =
       timing.samples.empty() ? std::vector{timing.median} : timing.samples;
   const std::string quoted = json_text(name);
-  const std::string common =
-      fmt::format(R"("run_name":{},"repetitions":{},"threads":{},"iterations":{},"time_unit":"ns")",
-                  quoted, samples.size(), row.threads.value_or(1), timing.runs_per_sample);
+  const std::string start =
+      fmt::format(R"({{"iterations":{},"time_unit":"ns","run_name":{},"name":)",
+                  timing.runs_per_sample, quoted);
   const auto append = [&](const std::string& own_name, const std::string& kind, double seconds) {
-    const std::string time = fmt::format("{:.9g}", seconds * 1e9);
-    fmt::format_to(std::back_inserter(text),
-                   "{}\n{{\"name\":{},{},{},\"real_time\":{},\"cpu_time\":{}}}",
-                   text.back() == '[' ? "" : ",", own_name, common, kind, time, time);
+    const std::string time = fmt::to_string(std::round(seconds * 1e12) / 1e3);
+    text.append(text.back() == '[' ? "\n" : ",\n").append(start).append(own_name).append(kind);
+    text.append(",\"real_time\":").append(time).append(",\"cpu_time\":").append(time).append("}");
   };
-  for (std::size_t index = 0; index < samples.size(); ++index) {
-    append(quoted, R"("run_type":"iteration","repetition_index":)" + std::to_string(index),
-           samples[index]);
-  }
+  const std::string iteration = R"(,"run_type":"iteration")";
+  for (const double sample : samples) append(quoted, iteration, sample);
   append(json_text(name + "_median"),
-         fmt::format(R"("run_type":"aggregate","aggregate_name":"median","aggregate_unit":"time",)"
+         fmt::format(R"(,"run_type":"aggregate","aggregate_name":"median","aggregate_unit":"time",)"
                      R"("bytes_per_second":{},"flops_per_second":{})",
                      static_cast<double>(row.bytes) / timing.median,
                      static_cast<double>(row.flops) / timing.median),

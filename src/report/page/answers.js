@@ -16,18 +16,18 @@ function headlines(near, races) {
     const vendorLeads = (row.vendor ?? Infinity) <= (row.native ?? Infinity);
     const rival = vendorLeads ? 'the vendor’s library' :
         row.backend === 'cuda' ? 'hand-written CUDA' : 'hand-written loops';
-    cards.push(headline(`Portable ${row.kernel}, ${row.precision}`,
+    cards.push(headline(`${row.kernel}, ${row.precision}: portable`,
         vendorLeads ? row.vendor : row.native, `the speed of ${rival}`,
         `${rateText(row)} at ${row.size}. ${platformOf(row)}.`));
   }
   for (const rivals of groups(races, (race) => firstRow(race.gpu).kernel)) {
     const race = rivals.reduce((a, b) => b.ratio < a.ratio ? b : a);
     const {kernel, precision} = firstRow(race.gpu);
-    cards.push(headline(`GPU against CPU: ${kernel}, ${precision}`, race.ratio,
-        `the speed of ${data.ladders[race.cpu].platform}`,
-        `${data.ladders[race.gpu].platform}. ` +
+    cards.push(headline(`${kernel}, ${precision}: GPU`, race.ratio,
+        'the speed of the CPU',
+        `${data.ladders[race.gpu].platform} against ${data.ladders[race.cpu].platform}. ` +
         (race.sameSize ? '' : 'Rates at different sizes. ') +
-        (race.crossover && `The GPU wins: ${race.crossover}.`)));
+        (race.crossover && `The GPU wins ${race.crossover}.`)));
   }
   return element('div', {className: 'figures'}, cards.slice(0, 8));
 }
@@ -42,7 +42,7 @@ function nearnessChart(rows) {
       }));
   return barChart(`${rows[0].kernel}, ${rows[0].precision}`, 'The dotted line is a tie.',
       rows.map((row) => [data.sites[row.site].name, row.place + row.conditions]), series,
-      (colours) => ({xaxis: axis('relative speed'), shapes: [verticalGuide(1, colours)]}));
+      (colours) => ({xaxis: axis('relative speed'), shapes: [verticalGuide(1, colours)]}), true);
 }
 
 /** Ticks at powers of four, or of sixteen on a wide axis, labelled as capacities. */

@@ -27,7 +27,8 @@ function cacheChart(what, rows, levels, textOf, xaxisOf) {
 }
 
 function cacheCharts(rows) {
-  const times = (bytes, cache) => bytes > 0 && cache.least > 0 ? bytes / cache.least : undefined;
+  const times = (bytes, cache) =>
+    cache.least > 0 && bytes / cache.least >= 0.1 ? bytes / cache.least : undefined;
   return [
     ...cacheChart('hit rates', rows, [['L1', (cache) => cache.l1], ['last level', (cache) => cache.ll]],
         percent, () => axis('hit rate', {range: [0, 1], tickformat: '.0%'})),
@@ -35,7 +36,8 @@ function cacheCharts(rows) {
         [['at L1', (cache) => times(cache.l1Bytes, cache)], ['at L2', (cache) => times(cache.l2Bytes, cache)],
           ['at DRAM', (cache) => times(cache.dramBytes, cache)]],
         (value) => `${number(value)}×`,
-        (values) => logAxis('multiple of the least traffic', [1, ...values])),
+        (values) => logAxis('multiple of the least traffic', [0.1, 1, ...values],
+            {range: [-1, Math.log10(greatest([1, ...values])) + 0.1]})),
   ];
 }
 
@@ -46,14 +48,17 @@ function cacheSection(rows) {
   const reasons = distinct(rows.filter((row) => row.role !== 'ceiling').map((row) => row.cache?.reason));
   return section('caches', 'Cache hit rates and traffic',
       note('Read them together: a loop that asks for the same data again and again has a high hit ' +
-           'rate, and is slow.'),
+           'rate, and is slow. Traffic under a tenth of the least has no bar.'),
       charts(largestOfEach(counted).flatMap(cacheCharts)),
       reasons.filter(Boolean).map((reason) => note(`Not measured: ${reason}.`)),
       counted.length === 0 && hint('There are no cache figures.', cacheCommand));
 }
 
 function diagnosisSection(rows) {
-  const makers = largestOfEach(rows.filter((row) => row.diagnosis)).map((list) => () =>
+  // Rows with cache figures have the fuller diagnoses.
+  const explained = groups(rows.filter((row) => row.diagnosis), (row) => [row.kernel, platformOf(row)])
+      .flatMap((list) => list.some((row) => row.cache) ? list.filter((row) => row.cache) : list);
+  const makers = largestOfEach(explained).map((list) => () =>
     element('div', {className: 'card'}, element('h3', {}, titleOf(list[0])),
         note(`${platformOf(list[0])}; ${list[0].size}`),
         element('dl', {}, list.flatMap((row) =>

@@ -60,7 +60,8 @@ const verticalGuide = (x, colours) =>
 
 function lineTrace(name, rows, xOf, yOf, marker = markerOf(name)) {
   return {
-    name: plain(name), mode: 'lines+markers', x: rows.map(xOf), y: rows.map(yOf), marker,
+    name: plain(name), mode: rows.length > 200 ? 'lines' : 'lines+markers',
+    x: rows.map(xOf), y: rows.map(yOf), marker,
     line: {color: marker.color, width: 2}, hovertext: rows.map((row) => rowTooltip(row)),
   };
 }
@@ -122,16 +123,18 @@ const charts = (makers) => hasCharts && makers.length > 0 ? grid(makers) : null;
  * Horizontal bars: a group for each label, which is a list of lines, and a bar in it for each
  * series. A series has a name, a colour, and for each label a value, a text and a tooltip.
  */
-function barChart(title, subtitle, labels, series, layoutOf) {
+function barChart(title, subtitle, labels, series, layoutOf, labelInside = false) {
   const positions = labels.map((_, index) => index);
   const shortened = (line) => plain(line.length > 26 ? `${line.slice(0, 25)}…` : line);
   const figure = (colours) => ({
     traces: series.map(({name, color, values, texts, tips}) => ({
       type: 'bar', orientation: 'h', name: plain(name ?? ''), x: values, y: positions, marker: {color},
-      text: texts, textposition: 'outside', cliponaxis: false, constraintext: 'none', hovertext: tips,
+      text: texts, insidetextanchor: 'start', insidetextfont: {color: '#000000'},
+      cliponaxis: false, constraintext: 'none', hovertext: tips,
+      textposition: values.map((value) => labelInside && value > 0.4 ? 'inside' : 'outside'),
     })),
     layout: {
-      showlegend: series[0].name !== undefined, bargap: 0.28, margin: {l: 8, r: 44, t: 8, b: 8},
+      showlegend: series[0].name !== undefined, bargap: 0.28, margin: {l: 8, r: 52, t: 8, b: 8},
       yaxis: {
         tickvals: positions, ticktext: labels.map((lines) => lines.map(shortened).join('<br>')),
         range: [labels.length - 0.5, -0.5], showgrid: false, fixedrange: true, ticks: 'outside',
@@ -140,5 +143,5 @@ function barChart(title, subtitle, labels, series, layoutOf) {
       ...layoutOf(colours),
     },
   });
-  return chart(title, subtitle, figure, 90 + labels.length * Math.max(36, 12 + 17 * series.length));
+  return chart(title, subtitle, figure, 90 + labels.length * Math.max(36, 12 + 19 * series.length));
 }

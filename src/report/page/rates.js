@@ -44,16 +44,19 @@ function sizeSection(precision) {
 }
 
 function rooflineChart(rows) {
-  const points = rows.filter((row) => row.roof && row.roof.intensity > 0);
+  const points = groups(rows.filter((row) => row.roof?.intensity > 0), (row) => [row.kernel, row.variant])
+      .map((list) => list.reduce((a, b) => b.work > a.work ? b : a));
   const strongest = (unit, keyOf) =>
     groups(rows.filter((row) => row.role === 'ceiling' && row.unit === unit), keyOf)
         .map((list) => list.reduce((a, b) => b.rate > a.rate ? b : a));
-  const slopes = strongest('GB/s', (row) => row.level);
+  // Of levels so alike that their lines would merge, the outer one is drawn.
+  const slopes = strongest('GB/s', (row) => row.level).sort((a, b) => b.footprint - a.footprint)
+      .filter((row, index, list) => index === 0 || row.rate > 1.25 * list[index - 1].rate);
   const peaks = strongest('GFLOP/s', (row) => row.variant);
   const top = greatest(peaks.map((row) => row.rate));
   const steepest = greatest(slopes.map((row) => row.rate));
   const intensities = [...points.map((row) => row.roof.intensity), ...slopes.map((row) => top / row.rate)];
-  const [left, right] = [least(intensities) / 2.5, greatest(intensities) * 2.5];
+  const [left, right] = [least(intensities) / 6, greatest(intensities) * 2.5];
   const roofs = [
     ...slopes.map((row) => ({
       row, name: row.level, x: [left, top / row.rate], y: [left * row.rate, top], side: 0,
@@ -63,6 +66,13 @@ function rooflineChart(rows) {
       y: [row.rate, row.rate], side: 1,
     })),
   ];
+  const names = groups(points, ({kernel, roof}) => [kernel, Math.round(Math.log2(roof.intensity))]).map((list) => {
+    const {kernel, roof} = list.reduce((a, b) => b.roof.gflops < a.roof.gflops ? b : a);
+    return {
+      x: Math.log10(roof.intensity), y: Math.log10(roof.gflops), text: plain(kernel),
+      showarrow: false, yshift: -15,
+    };
+  });
   const heights = [...points.map((row) => row.roof.gflops), ...roofs.flatMap((roof) => roof.y)];
   return chart(`Roofline, ${points[0].precision}`, platformOf(points[0]), (colours) => ({
     traces: [
@@ -82,11 +92,11 @@ function rooflineChart(rows) {
       yaxis: logAxis('executed GFLOP/s', heights),
       annotations: roofs.map(({row, name, x, y, side}) => ({
         x: Math.log10(x[side]), y: Math.log10(y[side]), xanchor: side ? 'right' : 'left',
-        yanchor: side && row.rate === top ? 'bottom' : 'top', showarrow: false,
-        text: plain(`${name} ${rateText(row)}`), font: {size: 10, color: colours.faint},
-      })),
+        yanchor: side ? 'bottom' : 'top', showarrow: false,
+        bgcolor: side ? undefined : colours.card, text: plain(`${name} ${rateText(row)}`), font: {size: 10, color: colours.faint},
+      })).concat(names),
     },
-  }), 380);
+  }), innerWidth < 600 ? 400 + 15 * byVariant(points).length : 400);
 }
 
 function rooflineSection(rows) {
@@ -97,8 +107,8 @@ function rooflineSection(rows) {
   const widest = groups(platforms, ([row]) => [row.site, row.backend])
       .map((list) => list.reduce((a, b) => b[0].threads > a[0].threads ? b : a));
   return section('roofline', 'Rooflines',
-      note('The lines are ceilings measured on the same processor. A point under a slope is held ' +
-           'back by bandwidth, and one under the flat part by arithmetic.'),
+      note('Each variant at its largest size, under ceilings measured on the same processor. ' +
+           'Bandwidth limits a point under a slope, and arithmetic one under the flat part.'),
       charts(widest.map((list) => () => rooflineChart(list))),
       widest.length === 0 &&
           hint('No ceilings were measured.', 'ridgeline run --roofline --json roofline.json'));

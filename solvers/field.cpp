@@ -1,0 +1,81 @@
+#include "ridgeline/solvers/field.hpp"
+
+#include <cmath>
+
+#include "ridgeline/arrays/npy.hpp"
+#include "ridgeline/arrays/vtk.hpp"
+#include "ridgeline/benchmarks/harness/sampler.hpp"
+#include "ridgeline/solvers/teaching.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// Steps between reports of progress: about half a second's worth, in whole pairs of fused passes.
+/// It goes by the work and not by the clock, so that a solve repeats bit for bit.
+std::int64_t stint_of(std::int64_t cells, bool on_gpu) {
+  constexpr std::int64_t passes = 24;
+  const std::int64_t updates = on_gpu ? 200'000'000'000 : 1'000'000'000;
+  return passes * std::clamp<std::int64_t>(updates / cells / passes, 1, 2000);
+}
+
+}  // namespace
+
+template <class T>
+void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gpu,
+                   const std::function<void(const Progress&)>& report) {
+  const Triple extents = as_triple(task.shape);
+  const std::int64_t cells = Box{{}, extents}.cells();
+  if (task.inputs.empty()) {
+    TeachingSolution(extents, task.parameters, 0).fill(field.host());
+  } else {
+    read_region(open_npy(task.inputs.front()), field.host());
+  }
+  field.upload();
+
+  Progress progress;
+  const auto time = [&] { return static_cast<double>(progress.steps) * task.parameters.dt; };
+  // An empty `name` saves nothing.
+  const auto announce = [&](const std::string& name) {
+    Progress now = progress;
+    if (!name.empty() && !task.staging.empty()) {
+      write_region(now.file.emplace(task.staging + "/" + name),
+                   task.as_vti ? vti_frame(extents, task.parameters.spacing, sizeof(T), time())
+                               : npy_frame(task.shape, sizeof(T)),
+                   extents, field.host());
+    }
+    field.sum(0);
+    report(now);
+  };
+
+  const std::int64_t every = task.snapshot_every;
+  while (true) {
+    const bool due = every > 0 && (progress.steps % every == 0 || progress.steps == task.steps);
+    if (due) field.download();
+    announce(due ? std::to_string(progress.steps) : "");
+    if (progress.steps == task.steps) break;
+    std::int64_t steps = std::min(stint_of(cells, on_gpu), task.steps - progress.steps);
+    if (every > 0) steps = std::min(steps, every - progress.steps % every);
+    device.fence();
+    const double start = steady_seconds();
+    field.advance(steps);
+    device.fence();
+    progress.seconds += steady_seconds() - start;
+    progress.steps += steps;
+  }
+
+  field.download();
+  if (task.inputs.empty()) {
+    const double squares =
+        TeachingSolution(extents, task.parameters, time()).squared_error(field.host());
+    progress.error = std::sqrt(field.sum(squares) / static_cast<double>(cells));
+  }
+  progress.done = true;
+  announce("result");
+}
+
+template void run_diffusion(const Task&, Field<float>&, Device&, bool,
+                            const std::function<void(const Progress&)>&);
+template void run_diffusion(const Task&, Field<double>&, Device&, bool,
+                            const std::function<void(const Progress&)>&);
+
+}  // namespace ridgeline

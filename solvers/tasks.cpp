@@ -1,0 +1,107 @@
+// Runs a task in one process: by a portable variant, or by a baseline from the registry.
+#include "ridgeline/arrays/npy.hpp"
+#include "ridgeline/benchmarks/harness/registry.hpp"
+#include "ridgeline/benchmarks/harness/sampler.hpp"
+#include "ridgeline/solvers/engine.hpp"
+#include "ridgeline/solvers/field.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// The user's operands, in the form that a baseline asks for them.
+class Operands final : public Workload {
+ public:
+  explicit Operands(std::any arguments) : arguments_(std::move(arguments)) {}
+  void reset() override {}
+  Check check() override { throw std::logic_error("the user's data have no reference"); }
+  std::any arguments() override { return arguments_; }
+
+ private:
+  std::any arguments_;
+};
+
+template <class T>
+void run_matmul(const Solving& solving, Engine<T>& engine) {
+  const Task& task = solving.task;
+  const auto load = [&](const ArrayFile& file) {
+    const Triple extents = as_triple(file.shape);
+    auto array = engine.allocate(file.path, extents[1] * extents[2]);
+    read_region(file, whole_region(array->host(), extents));
+    array->upload();
+    return array;
+  };
+  const ArrayFile first = open_npy(task.inputs.at(0));
+  const std::int64_t m = task.shape.at(0), n = task.shape.at(1), k = first.shape.at(1);
+  const auto a = load(first);
+  const auto b = load(open_npy(task.inputs.at(1)));
+  const auto c = engine.allocate("ridgeline::matmul::c", m * n);
+
+  const MatmulArguments<T> arguments{a->data(), b->data(), c->data(), m, n, k};
+  Operands operands(arguments);
+  // Baselines are not written for empty matrices.
+  const bool portable = solving.variant.role == Role::portable || m * n == 0 || k == 0;
+  const Prepared baseline = portable ? Prepared{} : solving.variant.prepare(operands, "");
+  solving.device.fence();
+  const double start = steady_seconds();
+  portable ? engine.multiply(arguments, task.variant) : void(baseline.run());
+  solving.device.fence();
+  const Progress progress{1, steady_seconds() - start, task.staging + "/result", {}, true};
+
+  c->download();
+  const Triple extents = as_triple(task.shape);
+  write_region(*progress.file, npy_frame(task.shape, sizeof(T)), extents,
+               whole_region(c->host(), extents));
+  solving.report(progress);
+}
+
+template <class T>
+class WholeField final : public Field<T> {
+ public:
+  WholeField(const Solving& solving, Engine<T>& engine)
+      : task_(solving.task), variant_(solving.variant), engine_(engine), field_(grid()) {}
+
+  Region<T> host() override { return whole_region(field_->host(), extents_); }
+  void upload() override { field_->upload(); }
+  void download() override { field_->download(); }
+
+  void advance(std::int64_t steps) override {
+    if (variant_.role == Role::portable) {
+      return engine_.diffuse(field_->data(), extents_, task_.parameters, steps, task_.variant);
+    }
+    if (!next_) next_ = grid(), spare_ = grid();
+    const auto& [kappa, dt, spacing] = task_.parameters;
+    Operands operands(DiffusionArguments<T>{
+        field_->data(), next_->data(), spare_->data(), static_cast<int>(extents_[2]),
+        static_cast<int>(extents_[1]), static_cast<int>(extents_[0]), steps,
+        static_cast<T>(kappa * dt / (spacing[0] * spacing[0]))});
+    variant_.prepare(operands, "").run();
+    std::swap(field_, next_);
+  }
+
+ private:
+  std::unique_ptr<Array<T>> grid() const {
+    return engine_.allocate("ridgeline::diffusion::field", Box{{}, extents_}.cells());
+  }
+
+  const Task& task_;
+  const Variant& variant_;
+  Engine<T>& engine_;
+  Triple extents_ = as_triple(task_.shape);
+  std::unique_ptr<Array<T>> field_, next_, spare_;
+};
+
+template <class T>
+void run_task(const Solving& solving) {
+  const auto engine = make_engine<T>(solving.backend.name);
+  if (solving.task.kernel == "matmul") return run_matmul(solving, *engine);
+  WholeField<T> field(solving, *engine);
+  run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(), solving.report);
+}
+
+[[maybe_unused]] const bool registered =
+    (Registry::global().solver = [](const Solving& solving) {
+      solving.task.precision == "f32" ? run_task<float>(solving) : run_task<double>(solving);
+    }) != nullptr;
+
+}  // namespace
+}  // namespace ridgeline

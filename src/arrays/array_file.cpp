@@ -1,0 +1,144 @@
+#include "ridgeline/arrays/array_file.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+#include <tuple>
+
+namespace ridgeline {
+namespace {
+
+[[noreturn]] void fail(const std::string& action) {
+  throw std::system_error(errno, std::generic_category(), action);
+}
+
+class Descriptor {
+ public:
+  Descriptor(const std::string& path, int flags)
+      : id_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (id_ < 0) fail("cannot open '" + path + "'");
+  }
+  ~Descriptor() { close(id_); }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int id() const { return id_; }
+
+  void write_at(std::int64_t offset, const void* data, std::size_t count) const {
+    for (const auto* bytes = static_cast<const char*>(data); count > 0;) {
+      const ssize_t written = pwrite(id_, bytes, count, offset);
+      if (written < 0 && errno == EINTR) continue;
+      if (written < 0) fail("cannot write the output");
+      bytes += written, offset += written, count -= static_cast<std::size_t>(written);
+    }
+  }
+
+ private:
+  int id_;
+};
+
+/// Calls `visit` with a value of the type that a file's elements have, if it is one that we read.
+template <class Visit>
+bool visit_type(char kind, int word_bytes, const Visit& visit) {
+  const auto attempt = [&](auto word) {
+    using Word = decltype(word);
+    const char own = std::is_floating_point_v<Word> ? 'f' : std::is_signed_v<Word> ? 'i' : 'u';
+    if (own != kind || static_cast<int>(sizeof word) != word_bytes) return false;
+    visit(word);
+    return true;
+  };
+  return std::apply([&](auto... words) { return (attempt(words) || ...); },
+                    std::tuple<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
+                               std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>());
+}
+
+template <class Word>
+Word load(const char* bytes, bool swapped) {
+  std::array<char, sizeof(Word)> turned{};
+  if (swapped) std::reverse_copy(bytes, bytes + sizeof(Word), turned.begin());
+  Word word{};
+  std::memcpy(&word, swapped ? turned.data() : bytes, sizeof word);
+  return word;
+}
+
+template <class Word, class T>
+void convert(const char* elements, const ArrayFile& array, const Region<T>& region) {
+  const auto [nz, ny, nx] = as_triple(array.shape);
+  const Triple strides = array.fortran_order ? Triple{1, nz, nz * ny} : Triple{ny * nx, nx, 1};
+  const Box& box = region.box;
+  // A transposition goes in narrow strips, whose lines in the file stay in cache.
+  const std::int64_t strip = array.fortran_order ? 16 : box.extent(2);
+  for (std::int64_t start = 0; start < box.extent(2); start += strip) {
+    const std::int64_t end = std::min(start + strip, box.extent(2));
+    for (std::int64_t z = box.first[0]; z < box.last[0]; ++z) {
+      for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
+        T* const row = region.row(z, y);
+        const std::int64_t first = z * strides[0] + y * strides[1] + box.first[2] * strides[2];
+        for (std::int64_t x = start; x < end; ++x) {
+          row[x] = static_cast<T>(
+              load<Word>(elements + (first + x * strides[2]) * sizeof(Word), array.swapped));
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool is_readable_type(char kind, int word_bytes) {
+  return visit_type(kind, word_bytes, [](auto /*word*/) {});
+}
+
+template <class T>
+void read_region(const ArrayFile& array, const Region<T>& region) {
+  if (region.box.cells() == 0) return;
+  const Descriptor file(array.path, O_RDONLY);
+  const auto length = static_cast<std::size_t>(
+      array.offset + Box{{}, as_triple(array.shape)}.cells() * array.word_bytes);
+  void* const start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file.id(), 0);
+  if (start == MAP_FAILED)
+    fail("cannot read '" + array.path + "'");  // NOLINT(performance-no-int-to-ptr)
+  visit_type(array.kind, array.word_bytes, [&](auto word) {
+    convert<decltype(word)>(static_cast<const char*>(start) + array.offset, array, region);
+  });
+  munmap(start, length);
+}
+
+template <class T>
+void write_region(const std::string& path, const Frame& frame, const Triple& extents,
+                  const Region<T>& region) {
+  const Descriptor file(path, O_WRONLY | O_CREAT);
+  const Box whole{{}, extents};
+  const Box& box = region.box;
+  const auto place = [&](std::int64_t cell) {
+    return static_cast<std::int64_t>(frame.head.size() + cell * sizeof(T));
+  };
+  if (box.first == whole.first) {
+    file.write_at(0, frame.head.data(), frame.head.size());
+    file.write_at(place(whole.cells()), frame.tail.data(), frame.tail.size());
+  }
+  // Rows that follow each other both here and in the file go out in one call.
+  const auto spans = [&](int axis) {
+    return box.extent(axis) == extents[axis] && region.held.extent(axis) == extents[axis];
+  };
+  const std::int64_t rows = spans(2) ? box.extent(1) : 1;
+  const std::int64_t planes = spans(2) && spans(1) ? box.extent(0) : 1;
+  for (std::int64_t z = box.first[0]; z < box.last[0]; z += planes) {
+    for (std::int64_t y = box.first[1]; y < box.last[1]; y += rows) {
+      file.write_at(place(whole.offset({z, y, box.first[2]})), region.row(z, y),
+                    planes * rows * box.extent(2) * sizeof(T));
+    }
+  }
+  if (fsync(file.id()) != 0) fail("cannot write the output");
+}
+
+template void read_region(const ArrayFile&, const Region<float>&);
+template void read_region(const ArrayFile&, const Region<double>&);
+template void write_region(const std::string&, const Frame&, const Triple&, const Region<float>&);
+template void write_region(const std::string&, const Frame&, const Triple&, const Region<double>&);
+
+}  // namespace ridgeline

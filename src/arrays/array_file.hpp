@@ -1,0 +1,42 @@
+// Arrays that lie raw in a file, read and written a block at a time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/box.hpp"
+
+namespace ridgeline {
+
+inline constexpr bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+
+struct ArrayFile {
+  std::string path;
+  std::int64_t offset = 0;  ///< Of the first element.
+  std::vector<std::int64_t> shape;
+  char kind = 'f';  ///< f for a float, i for a signed integer, u for an unsigned one.
+  int word_bytes = 8;
+  bool swapped = false;  ///< Its byte order is not this machine's.
+  bool fortran_order = false;
+
+  bool is_f32() const { return kind == 'f' && word_bytes == 4; }
+};
+
+bool is_readable_type(char kind, int word_bytes);
+
+/// Converts a block of an array of up to three axes to T, which is float or double.
+template <class T>
+void read_region(const ArrayFile& array, const Region<T>& region);
+
+/// What a format puts before and after an array in C order.
+struct Frame {
+  std::string head, tail;
+};
+
+/// Writes a block to its place in a file, which it creates if need be. Several processes may each
+/// write their own; the one with the first cell adds the frame. Throws std::system_error.
+template <class T>
+void write_region(const std::string& path, const Frame& frame, const Triple& extents,
+                  const Region<T>& region);
+
+}  // namespace ridgeline

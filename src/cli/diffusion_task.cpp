@@ -1,0 +1,98 @@
+#include "ridgeline/cli/diffusion_task.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "ridgeline/arrays/npy.hpp"
+
+namespace ridgeline {
+namespace {
+
+constexpr double default_rate = 0.1;  // kappa dt / h^2, where 1/6 is always stable
+constexpr double teaching_time = 0.1;
+
+void choose_field(const DiffuseOptions& options, Task& task) {
+  task.precision = "f64";
+  if (options.input) {
+    const ArrayFile field = open_npy(*options.input);
+    if (field.shape.empty() || field.shape.size() > 3 ||
+        Box{{}, as_triple(field.shape)}.cells() == 0) {
+      throw UsageError(
+          fmt::format("'{}' has shape {}; a field has one to three axes, and is not empty",
+                      field.path, shape_text(field.shape)));
+    }
+    task.inputs = {field.path};
+    task.shape = field.shape;
+    if (field.is_f32()) task.precision = "f32";
+  } else {
+    const Problem size = make_problem("diffusion", {"nx", "ny", "nz"}, parse_size(options.size), 0);
+    task.shape = {size["nz"], size["ny"], size["nx"]};
+  }
+  if (!options.common.precision.empty()) task.precision = options.common.precision;
+}
+
+std::array<double, 3> spacing_of(const std::vector<double>& given,
+                                 const std::vector<std::int64_t>& shape) {
+  if (given.size() > 1 && given.size() != shape.size()) {
+    throw UsageError(
+        fmt::format("--dx has {} values, but the field has shape {}; give one, or one an axis",
+                    given.size(), shape_text(shape)));
+  }
+  std::array<double, 3> spacing{};
+  spacing.fill(given.empty()
+                   ? 1 / static_cast<double>(*std::max_element(shape.begin(), shape.end()))
+                   : given.front());
+  std::copy_backward(given.begin(), given.end(), spacing.end());
+  return spacing;
+}
+
+double default_time_step(const DiffusionParameters& parameters, const Triple& extents) {
+  double finest = *std::max_element(parameters.spacing.begin(), parameters.spacing.end());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (extents[axis] > 1) finest = std::min(finest, parameters.spacing[axis]);
+  }
+  return default_rate * finest * finest / parameters.kappa;
+}
+
+void choose_steps(const DiffuseOptions& options, Task& task) {
+  double& dt = task.parameters.dt;
+  if (options.steps) {
+    task.steps = *options.steps;
+    return;
+  }
+  if (options.input && !options.until)
+    throw UsageError("say how far to go, with --steps or --until");
+  const double until = options.until.value_or(teaching_time);
+  // Where the time step is ours to choose, it shrinks so as to arrive exactly.
+  const bool fitted = options.input && !options.dt;
+  const double steps = fitted ? std::ceil(until / dt * (1 - 1e-12)) : std::ceil(until / dt - 0.5);
+  if (!(steps < 1e15)) {
+    throw UsageError(
+        fmt::format("time {} is {:.3g} steps of dt {}, which is too many", until, steps, dt));
+  }
+  task.steps = static_cast<std::int64_t>(steps);
+  if (fitted && steps > 0) dt = until / steps;
+}
+
+}  // namespace
+
+Task diffusion_task(const DiffuseOptions& options) {
+  Task task;
+  task.kernel = "diffusion";
+  task.variant = options.common.variant;
+  task.snapshot_every = options.snapshot_every;
+  choose_field(options, task);
+  const Triple extents = as_triple(task.shape);
+  task.parameters = {options.kappa, 0, spacing_of(options.spacing, task.shape)};
+  task.parameters.dt = options.dt.value_or(default_time_step(task.parameters, extents));
+  try {
+    detail::check_diffusion(task.parameters, extents, 0);
+  } catch (const std::invalid_argument& fault) {
+    throw UsageError(fault.what());
+  }
+  choose_steps(options, task);
+  return task;
+}
+
+}  // namespace ridgeline

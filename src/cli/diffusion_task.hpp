@@ -1,0 +1,22 @@
+// From the options of `diffuse` to a task: the field, the grid, the time step and the steps.
+#pragma once
+
+#include "ridgeline/cli/solve.hpp"
+
+namespace ridgeline {
+
+struct DiffuseOptions {
+  SolveOptions common;
+  std::optional<std::string> input;
+  std::string size = "128";
+  double kappa = 0.1;
+  std::vector<double> spacing;
+  std::optional<double> dt, until;
+  std::optional<std::int64_t> steps;
+  std::int64_t snapshot_every = 0;
+};
+
+/// All but its output. Throws UsageError.
+Task diffusion_task(const DiffuseOptions& options);
+
+}  // namespace ridgeline

@@ -1,0 +1,30 @@
+// What `matmul` and `diffuse` share: choosing a back end, and following a worker through a task.
+#pragma once
+
+#include <functional>
+
+#include "ridgeline/cli/schedule.hpp"
+
+namespace ridgeline {
+
+struct SolveOptions {
+  std::string backend, precision;  ///< Empty picks.
+  std::string variant = "tuned";
+  std::optional<int> threads;
+  int device = 0;
+  std::optional<std::string> output;
+};
+
+/// The named back end, or else the first of cuda, openmp and serial that has the variant and
+/// memory for so many `words`. Throws Error.
+ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
+                            const std::function<Count()>& words);
+
+/// Runs the task, and returns its last progress. Throws Error if it fails or is interrupted.
+Progress solve(const ScheduledRow& where, int device, const Task& task,
+               const std::function<void(const Progress&)>& advanced);
+
+/// "tuned on openmp:4, f64".
+std::string place_text(const ScheduledRow& where);
+
+}  // namespace ridgeline

@@ -1,0 +1,66 @@
+// What a diffusion solve is given, and the limits on it. The kernel and the command share them.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <sstream>
+#include <stdexcept>
+
+namespace ridgeline {
+
+struct DiffusionParameters {
+  double kappa;
+  double dt;
+  std::array<double, 3> spacing;  ///< Along each index of the view, in the view's order.
+};
+
+/// The largest stable time step. An axis of one cell has no differences along it, and does not
+/// count.
+inline double stable_time_step(double kappa, const std::array<double, 3>& spacing,
+                               const std::array<std::int64_t, 3>& extents) {
+  double sum = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (extents[axis] > 1) sum += 1 / (spacing[axis] * spacing[axis]);
+  }
+  return kappa * sum > 0 ? 1 / (2 * kappa * sum) : std::numeric_limits<double>::infinity();
+}
+
+namespace detail {
+
+template <class... Parts>
+[[noreturn]] void reject_diffusion(const Parts&... parts) {
+  std::ostringstream text;
+  text.precision(10);
+  ((text << "diffusion: ") << ... << parts);
+  throw std::invalid_argument(text.str());
+}
+
+inline void check_diffusion(const DiffusionParameters& parameters,
+                            const std::array<std::int64_t, 3>& extents, std::int64_t steps) {
+  const auto& [kappa, dt, spacing] = parameters;
+  if (steps < 0) reject_diffusion("steps is ", steps, "; it must not be negative");
+  if (!std::isfinite(kappa) || kappa < 0 || !std::isfinite(dt) || dt < 0) {
+    reject_diffusion("kappa is ", kappa, " and dt is ", dt,
+                     "; both must be finite and not negative");
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!std::isfinite(spacing[axis]) || spacing[axis] <= 0) {
+      reject_diffusion("spacing ", spacing[axis], " on axis ", axis,
+                       " must be positive and finite");
+    }
+    if (extents[axis] >= std::int64_t{1} << 30) {
+      reject_diffusion("axis ", axis, " has ", extents[axis],
+                       " cells; it must have fewer than 2^30");
+    }
+  }
+  const double limit = stable_time_step(kappa, spacing, extents);
+  if (dt > limit * (1 + 1e-9)) {
+    reject_diffusion("dt ", dt, " is unstable on this grid; use at most ", limit);
+  }
+}
+
+}  // namespace detail
+
+}  // namespace ridgeline

@@ -1,0 +1,106 @@
+#include "ridgeline/tests/support/numpy.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using Teaching = CommandTest;
+using DiffuseFiles = NumpyTest;
+
+TEST_F(Teaching, HasTheStepsAndErrorOfExactArithmetic) {
+  EXPECT_THAT(shell("ridgeline diffuse --size 32").out,
+              AllOf(HasSubstr("102 of dt"), HasSubstr("7.118277e-05"), HasSubstr("GFLOP/s")));
+  EXPECT_THAT(shell("ridgeline diffuse --size 64 --precision f32").out,
+              AllOf(HasSubstr("410 of dt"), testing::ContainsRegex("1\\.7[78][0-9]*e-05")));
+}
+
+TEST_F(Teaching, RefusesWhatCannotBeSolved) {
+  for (const auto& [options, cause] :
+       std::map<std::string, std::string>{{"--size 10 --dt 0.1", "use at most 0.01666"},
+                                          {"--dx 1,2", "--dx has 2 values"},
+                                          {"--size 100000", "are free"},
+                                          {"--size 1000000000 --steps 1", "2^63"},
+                                          {"--kappa -1", "--kappa"},
+                                          {"--steps 1 --until 1", "excludes"},
+                                          {"--until 1e300", "too many"},
+                                          {"-o out.txt", ".npy or .vti"},
+                                          {"-o nowhere/out.npy", "No such file"},
+                                          {"--variant fast", "unknown variant"},
+                                          {"--snapshot-every 2", "requires"},
+                                          {"--variant native --dx 1,2,3", "one value of --dx"}}) {
+    const Outcome outcome = shell("ridgeline diffuse " + options);
+    EXPECT_EQ(outcome.status, 2) << options;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_EQ(shell("ridgeline diffuse --backend cuda --device 999").status, 4);
+}
+
+TEST_F(Teaching, ShowsProgressAndAnInterruptionLeavesTheOldOutput) {
+  write("out.npy", "precious");
+  const Outcome outcome = shell(
+      "set -m; ridgeline diffuse --size 48 --steps 999999999 -o out.npy 2> log & "
+      "for i in $(seq 1200); do grep -q 'of 999999999' log && break; sleep 0.1; done; "
+      "kill -INT $!; wait $!");
+  EXPECT_EQ(outcome.status, 130);
+  EXPECT_THAT(read("log"), HasSubstr("s left"));
+  EXPECT_EQ(read("out.npy"), "precious");
+  EXPECT_EQ(shell("ls").out, "log\nout.npy\n");
+}
+
+TEST_F(DiffuseFiles, FieldsOfOneToThreeAxesAgreeWithNumpy) {
+  numpy(R"(
+np.save('f1.npy', random.integers(0, 99, 301)); np.save('f2.npy', random.random((23, 70)).astype('>f4'))
+np.save('f3.npy', np.asfortranarray(random.random((9, 21, 37))))
+)");
+  for (const std::string& backend : backends()) {
+    const std::string command = "ridgeline diffuse --steps 11 -o out.npy --backend " + backend;
+    succeed(command + " --input f1.npy");
+    EXPECT_LT(number("error('out.npy', diffused(np.load('f1.npy'), [0.1], 11))"), 1e-14);
+    succeed(command + " --input f2.npy --kappa 2 --dt 0.05 --dx 1,2");
+    EXPECT_LT(number("error('out.npy', diffused(np.load('f2.npy'), [0.1, 0.025], 11))"), 1e-6);
+    EXPECT_EQ(numpy("print(np.load('out.npy').dtype)"), "float32\n");
+    for (const char* variant : {"tuned", "naive", "single-step"}) {
+      succeed(command + " --input f3.npy --kappa 1 --dt 0.2 --dx 1,2,4 --variant " + variant);
+      EXPECT_LT(number("error('out.npy', diffused(np.load('f3.npy'), [0.2, 0.05, 0.0125], 11))"),
+                1e-14);
+    }
+    succeed(command + " --input f3.npy --variant native");
+    EXPECT_LT(number("error('out.npy', diffused(np.load('f3.npy'), [0.1] * 3, 11))"), 1e-14);
+  }
+}
+
+TEST_F(DiffuseFiles, UntilArrivesExactlyAndSnapshotsHoldTheirSteps) {
+  numpy("np.save('f.npy', random.random((6, 8)))");
+  EXPECT_THAT(shell("ridgeline diffuse --input f.npy").err, HasSubstr("--steps or --until"));
+  EXPECT_THAT(
+      succeed("ridgeline diffuse --input f.npy --dx 1 --until 9.5 -o o.npy --snapshot-every 4"),
+      HasSubstr("10 of dt 0.95, to t = 9.5"));
+  EXPECT_EQ(shell("ls o*").out, "o.npy\no_00.npy\no_04.npy\no_08.npy\no_10.npy\n");
+  EXPECT_LT(number("max(error(f'o_{n:02}.npy', diffused(np.load('f.npy'), [0.095] * 2, n)) for n "
+                   "in (0, 4, 8, 10))"),
+            1e-14);
+}
+
+TEST_F(DiffuseFiles, VtksReaderOpensTheImages) {
+  python_ = python_with("numpy, vtkmodules.vtkIOXML");
+  if (python_.empty()) GTEST_SKIP() << "no VTK";
+  numpy("np.save('f.npy', random.random((4, 5, 6)).astype('f4'))");
+  succeed(
+      "for out in 'a&b.vti' o.npy; do "
+      "ridgeline diffuse --input f.npy --dx 3,2,1 --steps 3 --snapshot-every 2 -o $out || exit; done");
+  EXPECT_EQ(numpy(R"(
+from vtkmodules.vtkIOXML import vtkXMLImageDataReader
+from xml.etree import ElementTree
+series = [(item.get('timestep'), item.get('file')) for item in ElementTree.parse('a&b.pvd').iter('DataSet')]
+for name in 'a&b.vti', series[-1][1]:
+    reader = vtkXMLImageDataReader(); reader.SetFileName(name); reader.Update()
+    image = reader.GetOutput(); values = image.GetPointData().GetScalars()
+    assert [values.GetValue(at) for at in range(120)] == np.load('o.npy').ravel().tolist()
+print(image.GetDimensions(), image.GetSpacing(), [float(time) for time, _ in series])
+)"),
+            "(6, 5, 4) (1.0, 2.0, 3.0) [0.0, 2.0, 3.0]\n");
+}
+
+}  // namespace
+}  // namespace ridgeline::test
