@@ -4,6 +4,7 @@ project(ridgeline VERSION 0.1.0 LANGUAGES CXX
 
 set(RIDGELINE_CUDA AUTO CACHE STRING "Build the CUDA worker: AUTO (if there is a GPU), ON or OFF")
 set(RIDGELINE_CUDA_ARCH "" CACHE STRING "Compute capability, such as 90; empty detects it")
+set(RIDGELINE_MPI AUTO CACHE STRING "Build the MPI workers and interposer: AUTO, ON or OFF")
 set(RIDGELINE_CPU_ARCH native CACHE STRING "The host worker's -march")
 set(RIDGELINE_CUDA_KOKKOS_ROOT "" CACHE PATH "Prefix of a Kokkos built for CUDA")
 set(RIDGELINE_DEPS_DIR "${PROJECT_SOURCE_DIR}/.deps" CACHE PATH "Kokkos, its builds, and the chart library")

@@ -1,6 +1,6 @@
 add_library(ridgeline_harness STATIC
   harness/measure.cpp harness/planner.cpp harness/registry.cpp harness/sampler.cpp
-  harness/simulation.cpp
+  harness/shuttle.cpp harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
 target_link_libraries(ridgeline_harness PUBLIC ridgeline_core
@@ -16,8 +16,11 @@ if(RIDGELINE_CALLGRIND_INCLUDE)
   target_include_directories(ridgeline_harness SYSTEM PRIVATE "${RIDGELINE_CALLGRIND_INCLUDE}")
 endif()
 
-add_library(ridgeline_worker_main OBJECT harness/worker_main.cpp)
-target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
+# Apart from the harness's archive, since these call into a kind's back ends.
+foreach(part serve worker_main)
+  add_library(ridgeline_${part} OBJECT harness/${part}.cpp)
+  target_link_libraries(ridgeline_${part} PRIVATE ridgeline_core)
+endforeach()
 
 foreach(kind IN LISTS worker_kinds)
   add_library(ridgeline_instances_${kind} STATIC)

@@ -1,4 +1,4 @@
-# Every library but Kokkos and CUDA. Sets blas_library if there is a CBLAS.
+# Every library but Kokkos and CUDA. Sets blas_library if there is a CBLAS, and with_mpi.
 include("${CMAKE_CURRENT_LIST_DIR}/harness_libraries.cmake")
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
@@ -29,6 +29,18 @@ if(blas_library)
   unset(CMAKE_REQUIRED_LIBRARIES)
   if(NOT ${blas_id}_has_cblas)
     unset(blas_library)
+  endif()
+endif()
+
+set(with_mpi OFF)
+if(NOT RIDGELINE_MPI MATCHES "^(AUTO|ON|OFF)$")
+  message(FATAL_ERROR "RIDGELINE_MPI is '${RIDGELINE_MPI}'; use AUTO, ON or OFF")
+elseif(NOT RIDGELINE_MPI STREQUAL "OFF")
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Ridgeline uses MPI's C interface")
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+  set(with_mpi ${MPI_CXX_FOUND})
+  if(RIDGELINE_MPI STREQUAL "ON" AND NOT with_mpi)
+    message(FATAL_ERROR "RIDGELINE_MPI=ON needs MPI 3; put its mpicxx on PATH")
   endif()
 endif()
 

@@ -27,10 +27,15 @@ function(ridgeline_kokkos_sources target kind)
   target_link_libraries(${target} PRIVATE ridgeline_kind_${kind})
 endfunction()
 
-# A worker program of one kind. It runs the kernels that the rest of its sources register.
+# A worker program of one kind. It runs the kernels that the rest of its sources register. A third
+# argument names a target with another `main`.
 function(ridgeline_worker_program target kind)
+  set(main ridgeline_worker_main)
+  if(ARGN)
+    set(main ${ARGN})
+  endif()
   add_executable(${target})
   target_link_libraries(${target} PRIVATE
-    ridgeline_worker_main ridgeline_guard_${kind} ridgeline_backends_${kind} ridgeline_harness
+    ${main} ridgeline_serve ridgeline_guard_${kind} ridgeline_backends_${kind} ridgeline_harness
     ridgeline_kind_${kind})
 endfunction()

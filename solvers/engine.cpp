@@ -16,9 +16,20 @@ class BufferArray final : public Array<T> {
   T* host() override { return buffer_.host(); }
   void upload() override { buffer_.upload(); }
   void download() override { buffer_.download(); }
+  void poison() override { buffer_.poison(); }
 
  private:
   Buffer<Space, T> buffer_;
+};
+
+template <class T>
+struct CopyRows {
+  detail::StepOperands<T> grids;
+
+  void operator()(Index row) const {
+    const auto& [from, to, n, rates] = grids;
+    std::copy_n(from.row(row / n.y, row % n.y), n.x, to.row(row / n.y, row % n.y));
+  }
 };
 
 template <class Space, class T>
@@ -47,7 +58,55 @@ class KokkosEngine final : public Engine<T> {
     diffusion(space_, view, view, parameters, steps, {kind}, workspace_);
   }
 
+  Mapping plan_block(const Triple& extents, std::int64_t steps, const std::string& shape) override {
+    const detail::GridExtents n = grid_extents(extents);
+    const auto enough = static_cast<int>(lesser<Index>(steps, 48));
+    return detail::run_window<Space, T>(space_, {{}, {}, n, {}}, {0, n.y, 0, n.z}, enough, shape);
+  }
+
+  void diffuse_block(const T* in, const Region<T>& out, const DiffusionParameters& parameters,
+                     int steps, const std::string& shape) override {
+    const Triple extents = out.held.extents();
+    const detail::GridExtents n = grid_extents(extents);
+    const auto rate = [&](int axis) {
+      return static_cast<T>(rate_along(parameters, axis, extents[axis]));
+    };
+    const auto at = [&](const Triple& cell, int axis) {
+      return static_cast<int>(cell[axis] - out.held.first[axis]);
+    };
+    detail::run_window<Space, T>(
+        space_,
+        {detail::dense_grid(in, n),
+         detail::dense_grid(out.data, n),
+         n,
+         {rate(2), rate(1), rate(0)}},
+        {at(out.box.first, 1), at(out.box.last, 1), at(out.box.first, 0), at(out.box.last, 0)},
+        steps, shape);
+  }
+
+  void copy(const Region<T>& to, const Region<T>& from) override {
+    const auto grid = [](const Region<T>& region) {
+      return detail::dense_grid(region.row(region.box.first[0], region.box.first[1]),
+                                grid_extents(region.held.extents()));
+    };
+    const detail::StepOperands<T> operands{
+        grid(from).read_only(), grid(to), grid_extents(to.box.extents()), {}};
+    if constexpr (Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
+      Kokkos::parallel_for(
+          "ridgeline::halo::copy",
+          Kokkos::RangePolicy<Space>(space_, 0, Index{operands.extents.z} * operands.extents.y),
+          CopyRows<T>{operands});
+    } else {
+      detail::copy_grid(space_, operands);
+    }
+  }
+
  private:
+  static detail::GridExtents grid_extents(const Triple& extents) {
+    return {static_cast<int>(extents[2]), static_cast<int>(extents[1]),
+            static_cast<int>(extents[0])};
+  }
+
   template <class Data>
   using Dense = Kokkos::View<Data, Kokkos::LayoutRight, typename Space::memory_space,
                              Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
@@ -55,6 +114,16 @@ class KokkosEngine final : public Engine<T> {
   Space space_;
   Workspace<Space> workspace_;
 };
+
+std::vector<EngineFacts> engine_facts() {
+  std::vector<EngineFacts> list;
+  for_each_worker_space([&](auto tag) {
+    using Space = typename decltype(tag)::Type;
+    list.push_back(
+        {Traits<Space>::name, diffusion_shapes<Space, float>(), diffusion_shapes<Space, double>()});
+  });
+  return list;
+}
 
 template <class T>
 std::unique_ptr<Engine<T>> make_engine(const std::string& backend) {

@@ -7,6 +7,7 @@
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
 #include "ridgeline/core/box.hpp"
 #include "ridgeline/core/diffusion_parameters.hpp"
+#include "ridgeline/core/mapping.hpp"
 
 namespace ridgeline {
 
@@ -19,6 +20,7 @@ class Array {
   virtual T* host() = 0;
   virtual void upload() = 0;
   virtual void download() = 0;
+  virtual void poison() = 0;
 };
 
 /// Its kernels only queue their work.
@@ -31,7 +33,26 @@ class Engine {
   virtual void multiply(const MatmulArguments<T>& operands, const std::string& variant) = 0;
   virtual void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,
                        std::int64_t steps, const std::string& variant) = 0;
+
+  /// How the tuned kernel would take `steps` steps of a block.
+  virtual Mapping plan_block(const Triple& extents, std::int64_t steps,
+                             const std::string& shape) = 0;
+  /// One pass of at most the planned steps, from a block with its halos to `out.box`. It may also
+  /// spoil the halo in x beside that.
+  virtual void diffuse_block(const T* in, const Region<T>& out,
+                             const DiffusionParameters& parameters, int steps,
+                             const std::string& shape) = 0;
+  /// Both are in the back end's memory, and have the same box.
+  virtual void copy(const Region<T>& to, const Region<T>& from) = 0;
 };
+
+struct EngineFacts {
+  std::string backend;
+  std::vector<std::string> f32_shapes, f64_shapes;  ///< Of the tuned diffusion.
+};
+
+/// The back ends of this worker. None need be open.
+std::vector<EngineFacts> engine_facts();
 
 /// For float or double, on a back end of this worker that is already open.
 template <class T>

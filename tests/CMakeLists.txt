@@ -41,13 +41,24 @@ add_executable(unit-tests
   harness/measure_test.cpp harness/oracle_test.cpp harness/planner_test.cpp
   backends/counters_test.cpp report/diagnosis_test.cpp
   report/answers_test.cpp report/comparison_test.cpp report/page_test.cpp
-  cli/compare_test.cpp cli/diffuse_test.cpp cli/matmul_test.cpp cli/report_test.cpp
+  cli/compare_test.cpp cli/diffuse_test.cpp cli/matmul_test.cpp cli/memory_test.cpp
+  harness/shuttle_test.cpp distributed/decomposition_test.cpp distributed/ranks_test.cpp
+  trace/analysis_test.cpp trace/trace_test.cpp
+  cli/report_test.cpp
   cli/cache_test.cpp cli/failure_test.cpp cli/run_test.cpp cli/tune_test.cpp)
 target_link_libraries(unit-tests PRIVATE
   ridgeline_builtin_host ridgeline_backends_host ridgeline_cli nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   GTest::gmock_main)
-target_compile_definitions(unit-tests PRIVATE RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-add_dependencies(unit-tests ridgeline faulty-worker)
+target_compile_definitions(unit-tests PRIVATE
+  RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" RIDGELINE_WITH_MPI=$<BOOL:${with_mpi}>)
+add_executable(launches support/launches.cpp)
+target_link_libraries(launches PRIVATE ridgeline_kind_host)
+add_dependencies(unit-tests ridgeline faulty-worker launches)
+if(with_mpi)
+  add_executable(talker support/talker.cpp)
+  target_link_libraries(talker PRIVATE MPI::MPI_CXX)
+  add_dependencies(unit-tests talker)
+endif()
 # A GPU's counters serve one process at a time.
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*

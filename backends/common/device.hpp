@@ -11,6 +11,20 @@
 
 namespace ridgeline {
 
+/// Memory that the host can reach, and that a GPU copies from or works on.
+enum class HostMemory { pageable, pinned, managed };
+
+/// Moves data to and from a GPU. Each call returns when its data have arrived.
+class Mover {
+ public:
+  virtual ~Mover() = default;
+  virtual std::shared_ptr<void> allocate(std::size_t bytes, HostMemory kind) = 0;
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// Sets every bit, which as a float or a double is NaN.
+  virtual void poison(void* on_gpu, std::size_t bytes) = 0;
+  virtual void prefetch(void* managed, std::size_t bytes, bool to_gpu) = 0;
+};
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -26,6 +40,9 @@ class Device {
   /// the process has just now. False where there is no such loop.
   virtual bool run_pace_loop() { return false; }
 
+  /// Null on a CPU.
+  virtual Mover* mover() { return nullptr; }
+
   /// Queues a Kokkos launch that does nothing.
   virtual void launch_nothing() = 0;
   /// Counts one call of `run`, which a CPU averages over `seconds`. It calls `prepare` first, to
@@ -37,10 +54,13 @@ class Device {
   virtual void end_range() {}
 };
 
-// Each kind of worker links its own definitions of these two.
+// Each kind of worker links its own definitions of these.
 
 /// This worker's back ends, without starting them. Their `build` is left for the caller.
 std::vector<Backend> describe_backends(int device);
+
+/// How many devices this worker can choose among; 1 for the CPU.
+int device_count();
 
 std::unique_ptr<Device> open_device(const Backend& backend, int device);
 

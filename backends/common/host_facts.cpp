@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -26,7 +27,52 @@ std::optional<std::int64_t> number_in(const std::filesystem::path& path,
   return file >> number ? std::optional(number) : std::nullopt;
 }
 
+/// Read once, before any thread is bound.
+hwloc_topology_t own_topology() {
+  static const auto owner = [] {
+    hwloc_topology_t topology = nullptr;
+    if (hwloc_topology_init(&topology) != 0) throw std::runtime_error("hwloc could not start");
+    std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> loaded(topology,
+                                                                       hwloc_topology_destroy);
+    hwloc_topology_set_flags(
+        topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+    if (hwloc_topology_load(topology) != 0)
+      throw std::runtime_error("hwloc could not read the CPU");
+    return loaded;
+  }();
+  return owner.get();
+}
+
+std::string list_of(hwloc_const_bitmap_t cpus) {
+  std::string text(hwloc_bitmap_list_snprintf(nullptr, 0, cpus), ' ');
+  hwloc_bitmap_list_snprintf(text.data(), text.size() + 1, cpus);
+  return text;
+}
+
 }  // namespace
+
+std::string allowed_cpus() {
+  return list_of(hwloc_topology_get_topology_cpuset(own_topology()));
+}
+
+std::vector<std::string> share_cpus(int count) {
+  hwloc_obj_t root = hwloc_get_root_obj(own_topology());
+  std::vector<hwloc_cpuset_t> sets(count);
+  hwloc_distrib(own_topology(), &root, 1, sets.data(), count, INT_MAX, 0);
+  std::vector<std::string> parts;
+  for (hwloc_cpuset_t set : sets) {
+    parts.push_back(list_of(set));
+    hwloc_bitmap_free(set);
+  }
+  return parts;
+}
+
+void bind_thread(const std::string& cpus) {
+  hwloc_bitmap_t set = hwloc_bitmap_alloc();
+  hwloc_bitmap_list_sscanf(set, cpus.c_str());
+  hwloc_set_cpubind(own_topology(), set, HWLOC_CPUBIND_THREAD);
+  hwloc_bitmap_free(set);
+}
 
 std::int64_t free_host_bytes() {
   std::int64_t free =
@@ -47,14 +93,7 @@ std::int64_t free_host_bytes() {
 }
 
 Processor describe_cpu() {
-  hwloc_topology_t topology = nullptr;
-  if (hwloc_topology_init(&topology) != 0) throw std::runtime_error("hwloc could not start");
-  const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(topology,
-                                                                          hwloc_topology_destroy);
-  hwloc_topology_set_flags(
-      topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
-  if (hwloc_topology_load(topology) != 0) throw std::runtime_error("hwloc could not read the CPU");
-
+  hwloc_topology_t topology = own_topology();
   Processor cpu;
   hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
   const char* model =

@@ -12,4 +12,11 @@ Processor describe_cpu();
 /// The memory that this process could still fill, within its control group's limit.
 std::int64_t free_host_bytes();
 
+/// Those CPUs as a list, such as "0-3,8".
+std::string allowed_cpus();
+/// Them in `count` parts, as far apart as the caches and cores allow. Parts repeat if CPUs run out.
+std::vector<std::string> share_cpus(int count);
+/// Keeps the calling thread on one such part, where the system can.
+void bind_thread(const std::string& cpus);
+
 }  // namespace ridgeline

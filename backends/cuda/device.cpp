@@ -7,6 +7,7 @@
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/backends/cuda/check.hpp"
 #include "ridgeline/backends/cuda/counters.hpp"
+#include "ridgeline/backends/cuda/mover.hpp"
 
 namespace ridgeline {
 namespace {
@@ -14,8 +15,7 @@ namespace {
 using cuda::check;
 
 Processor describe_gpu(int device) {
-  int count = 0;
-  check(cudaGetDeviceCount(&count), "no usable GPU");
+  const int count = device_count();
   if (device >= count) {
     throw std::runtime_error(
         fmt::format("there is no device {}; this machine has {}, numbered from 0", device, count));
@@ -78,6 +78,8 @@ class CudaDevice final : public Device {
     Runtime::read_all(static_cast<int*>(junk_.get()), junk_bytes_ / sizeof(int));
   }
 
+  Mover* mover() override { return &mover_; }
+
   void launch_nothing() override { Runtime::launch_nothing("cuda"); }
 
   CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
@@ -92,6 +94,7 @@ class CudaDevice final : public Device {
   int device_;
   std::size_t junk_bytes_;
   Runtime runtime_;
+  cuda::GpuMover mover_{device_};
   std::unique_ptr<void, cudaError_t (*)(void*)> junk_{nullptr, cudaFree};
 };
 
@@ -106,6 +109,12 @@ std::vector<Backend> describe_backends(int device) {
     backend.absence = fault.what();
   }
   return {backend};
+}
+
+int device_count() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "no usable GPU");
+  return count;
 }
 
 std::unique_ptr<Device> open_device(const Backend& backend, int device) {

@@ -118,6 +118,10 @@ std::vector<Backend> describe_backends(int /*device*/) {
   return backends;
 }
 
+int device_count() {
+  return 1;
+}
+
 std::unique_ptr<Device> open_device(const Backend& backend, int /*device*/) {
   return std::make_unique<HostDevice>(backend);
 }

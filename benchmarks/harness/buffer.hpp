@@ -5,6 +5,8 @@
 #include <limits>
 #include <string>
 
+#include "ridgeline/benchmarks/harness/operands.hpp"
+
 namespace ridgeline {
 
 template <class T>
@@ -29,9 +31,15 @@ class Buffer {
  public:
   using View = Kokkos::View<T*, typename Space::memory_space>;
 
-  Buffer(const std::string& label, std::int64_t count)
-      : view_(Kokkos::view_alloc(Kokkos::WithoutInitializing, label),
-              static_cast<std::size_t>(count)) {}
+  Buffer(const std::string& label, std::int64_t count) : label_(label) {
+    const auto size = static_cast<std::size_t>(count);
+    OperandList* const list = OperandList::current;
+    if (list != nullptr && list->allocate && size > 0) lent_ = list->allocate(size * sizeof(T));
+    view_ = lent_ ? View(static_cast<T*>(lent_.get()), size)
+                  : View(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), size);
+    operand_ = std::make_shared<Operand>(Operand{view_.data(), size * sizeof(T)});
+    if (list != nullptr) list->operands.push_back(operand_);
+  }
 
   const View& view() const { return view_; }
   T* data() const { return view_.data(); }
@@ -43,18 +51,19 @@ class Buffer {
       return view_.data();
     } else {
       if (mirror_.size() != view_.size()) {
-        mirror_ =
-            Mirror(Kokkos::view_alloc(Kokkos::WithoutInitializing, view_.label()), view_.size());
+        mirror_ = Mirror(Kokkos::view_alloc(Kokkos::WithoutInitializing, label_), view_.size());
       }
       return mirror_.data();
     }
   }
 
   void upload() {
+    operand_->is_input = true;
     if (host() != data()) Kokkos::deep_copy(view_, mirror_);
   }
 
   const T* download() {
+    operand_->is_output = true;
     if (host() != data()) Kokkos::deep_copy(mirror_, view_);
     return host();
   }
@@ -63,6 +72,9 @@ class Buffer {
 
  private:
   using Mirror = Kokkos::View<T*, Kokkos::HostSpace>;
+  std::string label_;
+  std::shared_ptr<void> lent_;
+  std::shared_ptr<Operand> operand_;
   View view_;
   Mirror mirror_;
 };

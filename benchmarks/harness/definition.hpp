@@ -7,8 +7,8 @@
 //   template <Space, T> struct Case     made from (space, problem), with reset(), check(), and
 //                                       either run() or a static variants()
 //
-// and optionally summary, is_ceiling, outermost_axis, default_steps(size, target) and
-// Case::arguments().
+// and optionally summary, is_ceiling, outermost_axis, default_steps(size, target),
+// Case::arguments() and Case::set_steps(steps).
 #pragma once
 
 #include <iterator>
@@ -35,6 +35,9 @@ class CaseWorkload final : public Workload {
     } else {
       throw std::logic_error("a baseline needs the kernel's Case to have arguments()");
     }
+  }
+  void set_steps([[maybe_unused]] std::int64_t steps) override {
+    if constexpr (has<SetSteps, Case>) case_.set_steps(steps);
   }
   Case& operands() { return case_; }
 
@@ -84,6 +87,7 @@ Kernel describe_kernel() {
   kernel.axes.assign(std::begin(Definition::axes), std::end(Definition::axes));
   kernel.cost = Definition::cost;
   kernel.default_sizes = Definition::default_sizes;
+  kernel.steps_singly = has<SetSteps, CaseOf<Definition>>;
   kernel.is_ceiling = has<IsCeiling, Definition>;
   if constexpr (has<Summary, Definition>) kernel.summary = Definition::summary;
   if constexpr (has<OutermostAxis, Definition>) kernel.outermost_axis = Definition::outermost_axis;

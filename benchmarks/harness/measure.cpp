@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "ridgeline/benchmarks/harness/shuttle.hpp"
 #include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/statistics.hpp"
 
@@ -81,7 +82,12 @@ void run_for_simulator(Workload& workload, const Variant& variant, Record& row) 
 }
 
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row) {
-  const Sampler sampler(bench.device, bench.settings, bench.clock);
+  Sampler sampler(bench.device, bench.settings, bench.clock);
+  std::optional<Shuttle> shuttle;
+  if (row.memory != Memory::resident) {
+    shuttle.emplace(bench.device, bench.clock, workload, *bench.operands, row);
+    if (is_managed(row.memory)) sampler.prepare_each_run([&] { shuttle->rewind(); });
+  }
   if (variant.fastest_shape && !row.shape) row.shape = fastest_shape(sampler, workload, variant);
   const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
   row.cold = bench.settings.cold;
@@ -93,16 +99,18 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
   bool in_range = false;  // which holds the row's own launches, and not the poisoning
   const bool once = bench.settings.pass == Pass::once;
   if (!once) bench.timing(true);  // a debugger or a profiler may take as long as it likes
-  const Timing timing = sampler.sample([&] { mapping = prepared.run(); },
-                                       [&] {
-                                         if (std::exchange(in_range, true))
-                                           bench.device.end_range();
-                                         workload.reset();
-                                         bench.device.begin_range(row.kernel + "_" + row.variant);
-                                       },
+  const std::function<void()> kernel = [&] { mapping = prepared.run(); };
+  const auto reset = [&] {
+    if (std::exchange(in_range, true)) bench.device.end_range();
+    workload.reset();
+    if (shuttle) shuttle->reset();
+    bench.device.begin_range(row.kernel + "_" + row.variant);
+  };
+  const Timing timing = sampler.sample(shuttle ? [&] { shuttle->run(kernel); } : kernel, reset,
                                        variant.role == Role::vendor && row.threads > 1);
   bench.device.end_range();
   bench.timing(false);
+  const auto transfers = shuttle ? std::optional(shuttle->finish()) : std::nullopt;
   note_mapping(mapping, row);
 
   const Check check = workload.check();
@@ -116,8 +124,9 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
     return;
   }
   row.accept(timing);
+  row.transfers = transfers;
   if (const auto doubt = doubt_about(timing)) row.warnings.push_back(*doubt);
-  if (!once && row.role != Role::ceiling) {
+  if (!once && row.role != Role::ceiling && row.is_local()) {
     const std::int64_t launches = passes_of(mapping, row) + (mapping.slices > 1 ? 1 : 0);
     row.launching_seconds = static_cast<double>(launches) * sampler.launch_seconds();
   }

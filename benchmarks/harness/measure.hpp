@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "ridgeline/benchmarks/harness/operands.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
 
@@ -13,6 +14,8 @@ struct Bench {
   Clock clock = steady_seconds;
   /// Told when the runs that the wall limit applies to start and stop.
   std::function<void(bool)> timing = [](bool /*started*/) {};
+  /// The workload's arrays, which a row needs unless it is resident.
+  const OperandList* operands = nullptr;
 };
 
 /// Times a variant on a workload, checks what the timed runs wrote, and fills in `row`.

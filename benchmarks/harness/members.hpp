@@ -54,6 +54,9 @@ template <class T>
 using Arguments = decltype(std::declval<T&>().arguments());
 
 template <class T>
+using SetSteps = decltype(std::declval<T&>().set_steps(1));
+
+template <class T>
 inline constexpr bool missing = false;
 
 // NOLINTBEGIN(bugprone-branch-clone)

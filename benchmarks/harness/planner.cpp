@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ridgeline/core/decomposition.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
@@ -64,7 +65,7 @@ class Planner {
   Planner(const Selection& selection, std::int64_t free_host_bytes, std::vector<Record>& rows)
       : selection_(selection), free_host_bytes_(free_host_bytes), rows_(rows) {}
 
-  void add(const Kernel& kernel, const Backend& backend, std::optional<int> threads) {
+  void add(const Kernel& kernel, const Backend& backend, std::optional<int> threads, int ranks) {
     if (!selects(selection_.kernels, kernel.name) &&
         !(kernel.is_ceiling && selection_.add_ceilings))
       return;
@@ -74,13 +75,16 @@ class Planner {
         continue;
       }
       const Target target{backend.processor.value(), threads, word_bytes(implementation.precision)};
-      for (const Problem& problem : problems(kernel, target)) {
+      for (const Problem& problem : problems(kernel, target, ranks)) {
         for (const Variant& variant : implementation.variants) {
-          if (!wanted(kernel, variant)) continue;
+          if (!wanted(kernel, implementation, variant)) continue;
           for (const std::string& shape : shapes(variant)) {
-            const Job job{kernel.name, variant.name, implementation.precision, shape, problem};
-            rows_.push_back(blank_row(kernel, variant, backend, threads, job));
-            require_memory(rows_.back(), backend, is_sized(kernel) && !selection_.sizes.empty());
+            for (const Memory mode : modes(kernel, backend)) {
+              const Job job{kernel.name, variant.name, implementation.precision, shape, problem,
+                            mode,        ranks};
+              rows_.push_back(blank_row(kernel, variant, backend, threads, job));
+              require_memory(rows_.back(), backend, is_sized(kernel) && !selection_.sizes.empty());
+            }
           }
         }
       }
@@ -88,17 +92,36 @@ class Planner {
   }
 
  private:
+  std::vector<Memory> modes(const Kernel& kernel, const Backend& backend) const {
+    if (!backend.is_gpu() || kernel.is_ceiling || kernel.ranks != 1 || selection_.memory.empty()) {
+      return {Memory::resident};
+    }
+    std::vector<Memory> list;
+    for (const Memory mode : selection_.memory) {
+      if (kernel.steps_singly || !copies_every_step(mode)) list.push_back(mode);
+    }
+    return list;
+  }
+
   bool is_sized(const Kernel& kernel) const {
     return !kernel.is_ceiling || selection_.size_ceilings;
   }
 
   // A ceiling asked for beside other kernels is there to be compared with, whatever their variants.
-  bool wanted(const Kernel& kernel, const Variant& variant) const {
+  bool wanted(const Kernel& kernel, const Implementation& implementation,
+              const Variant& variant) const {
     if (selection_.tuning)
       return variant.has_tile_shapes() && selects(selection_.variants, variant.name);
     if (contains(selection_.variants, variant.name)) return true;
     const bool yardstick =
         !is_sized(kernel) && (selection_.add_ceilings || contains(selection_.kernels, kernel.name));
+    // Where the question is how the data are held, the tuned variant speaks for the others.
+    const auto& all = implementation.variants;
+    const auto is_tuned = [](const Variant& other) { return other.name == "tuned"; };
+    if (!(selection_.memory.empty() && selection_.ranks.empty()) && !is_tuned(variant) &&
+        std::any_of(all.begin(), all.end(), is_tuned)) {
+      return false;
+    }
     return !variant.opt_in && (selection_.variants.empty() || yardstick);
   }
 
@@ -109,16 +132,23 @@ class Planner {
     return selection_.tuning ? tuning_sizes(kernel, target) : kernel.default_sizes(target);
   }
 
-  std::vector<Problem> problems(const Kernel& kernel, const Target& target) const {
+  std::vector<Problem> problems(const Kernel& kernel, const Target& target, int ranks) const {
     const bool sized = is_sized(kernel);
+    // By default, ranks get the size that one process gets on all of their cores.
+    const Target whole{target.processor,
+                       target.threads ? std::optional(*target.threads * ranks) : std::nullopt,
+                       target.word_bytes};
     std::vector<Problem> list;
-    for (const Size& size : sizes(kernel, target)) {
+    for (Size size : sizes(kernel, selection_.weak ? target : whole)) {
+      if (kernel.ranks == 0 && selection_.weak) size = weakly_scaled(size, ranks, selection_.grid);
       std::int64_t steps = 0;
       if (kernel.default_steps) {
         steps = sized && selection_.steps ? *selection_.steps : kernel.default_steps(size, target);
       }
       const Problem problem = make_problem(kernel.name, kernel.axes, size, steps);
-      if (std::find(list.begin(), list.end(), problem) == list.end()) list.push_back(problem);
+      if (kernel.ranks == 0)
+        Decomposition({problem["nz"], problem["ny"], problem["nx"]}, ranks, selection_.grid);
+      add_once(list, problem);
     }
     return list;
   }
@@ -136,7 +166,9 @@ class Planner {
   // A size that the user chose is refused; one that we chose is skipped, and the rest goes on.
   // A GPU's operands are made and checked on the host, so they must fit there too.
   void require_memory(Record& row, const Backend& backend, bool chosen_by_user) const {
-    const std::int64_t needed = row.footprint.value();
+    if (const auto refusal = managed_refusal(row, backend)) throw UsageError(*refusal);
+    // Ranks may lie on other machines, so only they can tell whether they fit together.
+    const std::int64_t needed = row.footprint.value() / row.ranks;
     const bool host_is_short = free_host_bytes_ < needed && needed <= backend.processor->free_bytes;
     const std::int64_t free = host_is_short ? free_host_bytes_ : backend.processor->free_bytes;
     if (needed <= free) return;
@@ -155,10 +187,11 @@ class Planner {
   std::vector<Record>& rows_;
 };
 
-std::vector<std::optional<int>> thread_counts(const Backend& backend, const Selection& selection) {
+std::vector<std::optional<int>> thread_counts(const Backend& backend, const Selection& selection,
+                                              int ranks) {
   if (backend.is_gpu()) return {std::nullopt};
   if (backend.name == "serial") return {1};
-  if (selection.threads.empty()) return {backend.processor->cores};
+  if (selection.threads.empty()) return {std::max(1, backend.processor->cores / ranks)};
   return {selection.threads.begin(), selection.threads.end()};
 }
 
@@ -174,6 +207,8 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
   row.size = job.size;
   row.threads = threads;
   row.role = variant.role;
+  row.memory = job.memory;
+  row.ranks = job.ranks;
   if (!job.shape.empty()) row.shape = job.shape;
   try {
     const Cost cost = kernel.cost(job.size, word_bytes(job.precision));
@@ -190,10 +225,22 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
         "and {} bytes ({}) of memory are free",
         kernel.name, job.size.text(), free, bytes_text(static_cast<double>(free))));
   }
-  row.fits_in = home_level(backend.processor.value(), threads, *row.footprint);
+  row.fits_in = home_level(backend.processor.value(),
+                           threads ? std::optional(*threads * job.ranks) : threads, *row.footprint);
   // A GPU empties its L1 between launches; only a ceiling's repeats within one launch stay there.
   if (backend.is_gpu() && !kernel.is_ceiling && row.fits_in == "L1") row.fits_in = "L2";
   return row;
+}
+
+std::optional<std::string> managed_refusal(const Record& row, const Backend& backend) {
+  const std::int64_t free = backend.processor->free_bytes;
+  if (!is_managed(row.memory) || row.footprint <= free / 2) return std::nullopt;
+  return fmt::format(
+      "{} needs {} of managed memory, over half of the {} that are free on the GPU; "
+      "oversubscription "
+      "can hang a card, so use a smaller --size",
+      row.label(), bytes_text(static_cast<double>(row.footprint.value())),
+      bytes_text(static_cast<double>(free)));
 }
 
 Plan make_plan(const std::vector<Kernel>& kernels, const std::vector<Backend>& backends,
@@ -204,8 +251,16 @@ Plan make_plan(const std::vector<Kernel>& kernels, const std::vector<Backend>& b
     Planner planner(selection, free_host_bytes, plan.rows);
     for (const Backend& backend : backends) {
       if (backend.absence || !selects(selection.backends, backend.name)) continue;
-      for (const std::optional<int> threads : thread_counts(backend, selection)) {
-        for (const Kernel& kernel : kernels) planner.add(kernel, backend, threads);
+      for (const int ranks : selection.ranks.empty() ? std::vector{1} : selection.ranks) {
+        for (const std::optional<int> threads : thread_counts(backend, selection, ranks)) {
+          for (const Kernel& kernel : kernels) {
+            if (kernel.ranks == (ranks == 1 ? 1 : 0)) planner.add(kernel, backend, threads, ranks);
+          }
+        }
+      }
+      for (const Kernel& kernel : kernels) {
+        if (kernel.ranks > 1 && contains(selection.kernels, kernel.name))
+          planner.add(kernel, backend, 1, kernel.ranks);
       }
     }
   } catch (const UsageError& fault) {

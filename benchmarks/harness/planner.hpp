@@ -14,4 +14,7 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
 Plan make_plan(const std::vector<Kernel>& kernels, const std::vector<Backend>& backends,
                const Selection& selection, std::int64_t free_host_bytes);
 
+/// Why a row may not use managed memory: it needs over half of what the GPU has free.
+std::optional<std::string> managed_refusal(const Record& row, const Backend& backend);
+
 }  // namespace ridgeline

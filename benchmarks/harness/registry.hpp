@@ -31,6 +31,8 @@ class Workload {
   virtual Check check() = 0;
   /// The plain pointers and sizes that a baseline works on.
   virtual std::any arguments() = 0;
+  /// Makes later runs take this many steps; the check still expects the problem's.
+  virtual void set_steps(std::int64_t /*steps*/) {}
 };
 
 /// A variant, ready to run on one workload.
@@ -81,6 +83,9 @@ struct Kernel {
   /// Empty for a kernel without time steps.
   std::function<std::int64_t(const Size&, const Target&)> default_steps;
   std::vector<Implementation> implementations;
+  bool steps_singly = false;  ///< Whether its workloads have set_steps().
+  /// The ranks that it runs on: 1, a fixed number, or 0 for any number above 1.
+  int ranks = 1;
 };
 
 class Device;

@@ -87,7 +87,9 @@ double Sampler::launch_seconds() const {
 
 Timing Sampler::sample(const std::function<void()>& run, const std::function<void()>& reset,
                        bool own_threads) const {
+  const bool singly = settings_.cold || prepare_;
   const auto take = [&](std::int64_t runs) {
+    if (prepare_) prepare_();
     if (settings_.cold) device_.evict_caches();
     return time_runs(run, runs);
   };
@@ -115,8 +117,8 @@ Timing Sampler::sample(const std::function<void()>& run, const std::function<voi
     cost = elapsed() - before;
   }
 
-  const auto runs = static_cast<std::int64_t>(
-      settings_.cold ? 1 : std::ceil(shortest_sample / std::max(estimate, 1e-7)));
+  const auto runs =
+      static_cast<std::int64_t>(singly ? 1 : std::ceil(shortest_sample / std::max(estimate, 1e-7)));
   cost = std::max(cost, estimate) * static_cast<double>(runs);
   const double wanted = std::clamp<double>(std::ceil(settings_.min_time / cost),
                                            5 * cost > patience_seconds ? 3 : 5, most_samples);
@@ -124,7 +126,7 @@ Timing Sampler::sample(const std::function<void()>& run, const std::function<voi
   const auto count = static_cast<int>(std::max(1.0, std::min(wanted, affordable)));
   // Long samples of many runs, where more time is asked for than the most samples would fill.
   const auto stretch = static_cast<std::int64_t>(
-      settings_.cold ? 1 : std::max(1.0, std::min(settings_.min_time / cost, affordable) / count));
+      singly ? 1 : std::max(1.0, std::min(settings_.min_time / cost, affordable) / count));
   reset();
   const std::vector<double> samples = repeat(count, [&] {
     if (!own_threads) take_pace();

@@ -23,6 +23,9 @@ class Sampler {
   Timing sample(const std::function<void()>& run, const std::function<void()>& reset,
                 bool own_threads = false) const;
 
+  /// From now on, samples are single runs, each after an untimed call of `prepare`.
+  void prepare_each_run(std::function<void()> prepare) { prepare_ = std::move(prepare); }
+
   /// The least of a few runs, for choosing among alternatives.
   double trial(const std::function<void()>& run) const;
 
@@ -35,6 +38,7 @@ class Sampler {
   Device& device_;
   Settings settings_;
   Clock clock_;
+  std::function<void()> prepare_;
 };
 
 }  // namespace ridgeline

@@ -54,27 +54,41 @@ DiffusionOracle<T>::DiffusionOracle(std::int64_t nx, std::int64_t ny, std::int64
 
 template <class T>
 void DiffusionOracle<T>::fill_initial(T* field) const {
-#pragma omp parallel for schedule(static)
-  for (std::int64_t row = 0; row < nz_ * ny_; ++row) {
-    const std::int64_t y = row % ny_;
-    const std::int64_t z = row / ny_;
-    for (std::int64_t x = 0; x < nx_; ++x)
-      field[row * nx_ + x] = static_cast<T>(cell(initial_, x, y, z));
-  }
+  fill_initial(whole_region(field, {nz_, ny_, nx_}));
 }
 
 template <class T>
 Check DiffusionOracle<T>::check(const T* field) const {
+  return check(whole_region(field, {nz_, ny_, nx_}));
+}
+
+template <class T>
+void DiffusionOracle<T>::fill_initial(const Region<T>& region) const {
+  const Box& box = region.box;
+#pragma omp parallel for schedule(static)
+  for (std::int64_t row = 0; row < box.extent(0) * box.extent(1); ++row) {
+    const std::int64_t y = box.first[1] + row % box.extent(1);
+    const std::int64_t z = box.first[0] + row / box.extent(1);
+    T* const values = region.row(z, y);
+    for (std::int64_t x = box.first[2]; x < box.last[2]; ++x)
+      values[x - box.first[2]] = static_cast<T>(cell(initial_, x, y, z));
+  }
+}
+
+template <class T>
+Check DiffusionOracle<T>::check(const Region<const T>& region) const {
+  const Box& box = region.box;
   double worst = 0;
   double total = 0;  // unlike a maximum, a sum keeps a NaN
 #pragma omp parallel for schedule(static) reduction(max : worst) reduction(+ : total)
-  for (std::int64_t row = 0; row < nz_ * ny_; ++row) {
-    const std::int64_t y = row % ny_;
-    const std::int64_t z = row / ny_;
+  for (std::int64_t row = 0; row < box.extent(0) * box.extent(1); ++row) {
+    const std::int64_t y = box.first[1] + row % box.extent(1);
+    const std::int64_t z = box.first[0] + row / box.extent(1);
+    const T* const values = region.row(z, y);
 #pragma omp simd reduction(max : worst) reduction(+ : total)
-    for (std::int64_t x = 0; x < nx_; ++x) {
+    for (std::int64_t x = box.first[2]; x < box.last[2]; ++x) {
       const double error =
-          std::abs(static_cast<double>(field[row * nx_ + x]) - cell(final_, x, y, z));
+          std::abs(static_cast<double>(values[x - box.first[2]]) - cell(final_, x, y, z));
       worst = std::max(worst, error);
       total += error;
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ridgeline/benchmarks/harness/registry.hpp"
+#include "ridgeline/core/box.hpp"
 
 namespace ridgeline {
 
@@ -22,6 +23,10 @@ class DiffusionOracle {
   void fill_initial(T* field) const;
   /// The largest error of a cell, over the largest value that the initial field can have.
   Check check(const T* field) const;
+
+  // The same for a part of the field.
+  void fill_initial(const Region<T>& region) const;
+  Check check(const Region<const T>& region) const;
 
  private:
   using Sheets = std::array<std::vector<double>, 3>;

@@ -1,36 +1,15 @@
 #pragma once
 
-#include <array>
-
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
 #include "ridgeline/benchmarks/harness/buffer.hpp"
 #include "ridgeline/benchmarks/harness/definition.hpp"
 #include "ridgeline/benchmarks/oracles/diffusion_oracle.hpp"
+#include "ridgeline/benchmarks/workloads/diffusion_facts.hpp"
 #include "ridgeline/benchmarks/workloads/instances.hpp"
 
 namespace ridgeline {
 
-struct DiffusionBenchmark {
-  static constexpr const char* name = "diffusion";
-  static constexpr const char* summary = "7-point forward Euler with zero-flux walls";
-  static constexpr std::array<const char*, 3> axes{"nx", "ny", "nz"};
-  static constexpr std::size_t outermost_axis = 2;
-
-  /// An update is five additions and two fused multiply-adds. The input is kept for the next run,
-  /// so there are three grids.
-  static Cost cost(const Problem& problem, int word_bytes) {
-    const Count cells = Count(problem["nx"]) * problem["ny"] * problem["nz"];
-    const Count updates = cells * problem.steps();
-    return {13 * updates, updates * 2 * word_bytes, cells * 3 * word_bytes, updates, 9 * updates};
-  }
-
-  static std::vector<Size> default_sizes(const Target& target) {
-    if (target.is_gpu()) return {{target.processor.free_bytes > (Index{4} << 30) ? 512 : 256}};
-    return {{target.threads > 4 ? 384 : 256}};
-  }
-
-  static std::int64_t default_steps(const Size& /*size*/, const Target& /*target*/) { return 12; }
-
+struct DiffusionBenchmark : DiffusionFacts {
   template <class Space, class T>
   class Case {
    public:
@@ -52,6 +31,7 @@ struct DiffusionBenchmark {
       out_.poison();
       poison(space_, spare(), nx_ * ny_ * nz_);
     }
+    void set_steps(Index steps) { steps_ = steps; }
     Check check() { return oracle_.check(out_.download()); }
     DiffusionArguments<T> arguments() {
       return {in_.data(),
@@ -80,9 +60,6 @@ struct DiffusionBenchmark {
     }
 
    private:
-    static constexpr double rate = 0.1;
-    static constexpr DiffusionParameters parameters{1, rate, {1, 1, 1}};
-
     template <class Value>
     using Field = Kokkos::View<Value***, Kokkos::LayoutRight, typename Space::memory_space,
                                Kokkos::MemoryTraits<Kokkos::Unmanaged>>;

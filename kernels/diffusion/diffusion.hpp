@@ -51,9 +51,7 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
   });
   const auto [x, y, z] = axes;
   const auto rate = [&](int axis) {
-    const double spacing = parameters.spacing[axis];
-    return static_cast<T>(
-        to.extents[axis] > 1 ? parameters.kappa * parameters.dt / (spacing * spacing) : 0);
+    return static_cast<T>(rate_along(parameters, axis, to.extents[axis]));
   };
   const detail::GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
                               static_cast<int>(to.extents[z])};

@@ -113,9 +113,11 @@ struct FusedSteps {
     const int levels = Shape::fixed_patch ? Shape::levels : steps;
     const int tile = team.league_rank();
     const Span xs = plan.x.span(tile % plan.x.count);
-    const Span ys = plan.y.span(tile / plan.x.count % plan.y.count);
-    const int z_first = tile / plan.x.count / plan.y.count * plan.run_planes;
-    const int z_last = lesser(n.z, z_first + plan.run_planes);
+    Span ys = plan.y.span(tile / plan.x.count % plan.y.count);
+    ys.first = greater(ys.first, plan.window.y_first);
+    ys.last = lesser(ys.last, plan.window.y_last);
+    const int z_first = plan.window.z_first + tile / plan.x.count / plan.y.count * plan.run_planes;
+    const int z_last = lesser(plan.window.z_last, z_first + plan.run_planes);
 
     T* const scratch =
         Traits<Space>::template scratch<T>(team, Shape::scratch_size(plan.x.size, plan.y.size));

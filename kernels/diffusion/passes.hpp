@@ -68,11 +68,46 @@ void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride 
       CopyGrid<T>{step, in_stride, out_stride});
 }
 
+template <class Space, class T>
+FusedPlan best_plan(const Space& space, const GridExtents& n, const Window& window, Index steps,
+                    const std::string& named) {
+  using Shapes = typename Traits<Space>::template PlaneShapes<T>;
+  const int preferred =
+      preferred_shape<Shapes, T>(space, named, "diffusion", "tuned", {n.x, n.y, n.z});
+  return cheapest_plan<Shapes, FusedPlan>(preferred, [&](auto shape) {
+    return plan_fused<Space, decltype(shape)>(n, window, steps, Traits<Space>::processors(space));
+  });
+}
+
+/// Calls `act(Shape{})` with the plan's shape, and says how that maps the work.
+template <class Space, class T, class Act>
+Mapping with_shape(const FusedPlan& plan, const Act& act) {
+  Mapping mapping{"", "", 1, plan.levels};
+  Traits<Space>::template PlaneShapes<T>::for_each([&](auto shape, int position) {
+    if (position != plan.shape) return;
+    mapping.shape = decltype(shape)::name();
+    mapping.primitives = decltype(shape)::primitives();
+    act(shape);
+  });
+  return mapping;
+}
+
+/// One fused pass over a window of a larger field's block. Its cells are right if they lie `steps`
+/// cells or more from every edge of the block that is not a wall. `steps` must be at most the
+/// `fused_steps` that it returns; with no grids it returns that and does no more.
+template <class Space, class T>
+Mapping run_window(const Space& space, const StepOperands<T>& step, const Window& window, int steps,
+                   const std::string& shape) {
+  const FusedPlan plan = best_plan<Space, T>(space, step.extents, window, steps, shape);
+  return with_shape<Space, T>(plan, [&](auto chosen) {
+    if (step.out.data != nullptr) fused_pass<decltype(chosen)>(space, step, plan, steps);
+  });
+}
+
 /// The grid must not be empty.
 template <class Space, class T>
 Mapping run_passes(const Space& space, const StepOperands<T>& whole, Index steps,
                    const DiffusionOptions& options, Workspace<Space>& workspace) {
-  using Shapes = typename Traits<Space>::template PlaneShapes<T>;
   const GridExtents& n = whole.extents;
   const auto unfused = [&](const StepOperands<T>& step, int count) {
     if (count == 0) return copy_grid(space, step);
@@ -86,24 +121,16 @@ Mapping run_passes(const Space& space, const StepOperands<T>& whole, Index steps
 
   if (options.variant == DiffusionVariant::tuned) {
     const int processors = Traits<Space>::processors(space);
-    const int preferred =
-        preferred_shape<Shapes, T>(space, options.shape, "diffusion", "tuned", {n.x, n.y, n.z});
-    const auto plan = cheapest_plan<Shapes, FusedPlan>(preferred, [&](auto shape) {
-      return plan_fused<Space, decltype(shape)>(n, steps, processors);
-    });
+    const FusedPlan plan = best_plan<Space, T>(space, n, {0, n.y, 0, n.z}, steps, options.shape);
     // Flat grids and lone steps are mostly halo to a tile, and go faster unfused.
     if (!options.shape.empty() ||
         plan.cost < static_cast<double>(steps) * single_step_cost<Space>(n, processors)) {
-      Mapping mapping{Shapes::names()[plan.shape], "", 1, plan.levels};
-      Shapes::for_each([&](auto shape, int position) {
+      return with_shape<Space, T>(plan, [&](auto shape) {
         using Shape = decltype(shape);
-        if (position != plan.shape) return;
-        mapping.primitives = Shape::primitives();
         alternate(space, whole, steps, plan.levels, workspace, [&](const auto& step, int count) {
           count == 0 ? copy_grid(space, step) : fused_pass<Shape>(space, step, plan, count);
         });
       });
-      return mapping;
     }
   }
   alternate(space, whole, steps, 1, workspace, unfused);

@@ -48,6 +48,11 @@ inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, in
   return {extent, covered, halo, advance, advance + overlap, ceil_div(length, advance), shift};
 }
 
+/// The rows and planes that a pass writes. The rest of the grid is only read, as a halo.
+struct Window {
+  int y_first, y_last, z_first, z_last;
+};
+
 struct FusedPlan {
   int shape;
   TiledAxis x, y;
@@ -55,6 +60,7 @@ struct FusedPlan {
       runs;     // along z; equal, so that neighbours march together and share halos in cache
   int levels;   // steps a pass
   double cost;  // of all passes, in one processor's cell copies
+  Window window;
 
   Index teams() const { return Index{x.count} * y.count * runs; }
 };
@@ -66,8 +72,10 @@ double single_step_cost(const GridExtents& n, int processors) {
 }
 
 template <class Space, class Shape>
-FusedPlan plan_fused(const GridExtents& n, Index steps, int processors) {
+FusedPlan plan_fused(const GridExtents& n, const Window& window, Index steps, int processors) {
+  const int planes = window.z_last - window.z_first;
   FusedPlan plan{};
+  plan.window = window;
   plan.levels = static_cast<int>(lesser<Index>(Shape::levels, steps));
   // Halos are mirrored once, which covers as many steps as the axis has cells.
   for (const int extent : {n.x, n.y, n.z}) {
@@ -96,8 +104,8 @@ FusedPlan plan_fused(const GridExtents& n, Index steps, int processors) {
     for (int waves = 1; waves <= 8; ++waves) {
       const Index runs =
           greater<Index>(1, Index{waves} * processors * Shape::teams_per_processor / tiles);
-      plan.run_planes = static_cast<int>(ceil_div<Index>(n.z, runs));
-      plan.runs = ceil_div(n.z, plan.run_planes);
+      plan.run_planes = static_cast<int>(ceil_div<Index>(planes, runs));
+      plan.runs = ceil_div(planes, plan.run_planes);
       const double team = plane * (plan.run_planes + 2 * depth + Shape::lookahead);
       plan.cost = static_cast<double>(passes) *
                   (team * launch_length<Space, Shape>(plan.teams(), processors) +

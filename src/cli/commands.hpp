@@ -38,12 +38,19 @@ struct MatmulCommandOptions {
   std::string a, b;
 };
 
+struct TraceOptions {
+  std::vector<std::string> program;  ///< With none, the directory's events are merged.
+  std::optional<std::string> directory;
+  bool no_mpi = false, print_library = false;
+};
+
 int run_command(const RunOptions& options);
 int tune_command(const RunOptions& options);
 int report_command(const ReportOptions& options);
 int compare_command(const CompareOptions& options);
 int matmul_command(const MatmulCommandOptions& options);
 int diffuse_command(const DiffuseOptions& options);
+int trace_command(const TraceOptions& options);
 int list_command(const WorkerOptions& options);
 int devices_command(const WorkerOptions& options);
 

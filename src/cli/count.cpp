@@ -14,6 +14,8 @@ void add_cache_figures(const Schedule& schedule, Settings settings, int device,
     if (row.status != Status::ok) continue;
     if (row.role == Role::ceiling && !schedule.only_ceilings) {
       row.cache = unavailable_figures("ceilings are counted only when run by themselves");
+    } else if (!row.is_local()) {
+      row.cache = unavailable_figures("rows that move their data are not counted");
     } else if (always_simulate && row.threads) {
       row.cache = unavailable_figures("--simulate was given");
     } else {

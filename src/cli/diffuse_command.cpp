@@ -6,6 +6,7 @@
 #include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/temporary_directory.hpp"
+#include "ridgeline/core/decomposition.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/text.hpp"
@@ -107,6 +108,9 @@ int diffuse_command(const DiffuseOptions& options) {
   Task task = diffusion_task(options);
   check_output(options);
   const Triple extents = as_triple(task.shape);
+  const std::string& grid = options.common.grid;
+  const Decomposition blocks(extents, options.common.ranks,
+                             grid.empty() ? std::vector<std::int64_t>() : parse_size(grid));
   const int grids = task.variant.rfind("native", 0) == 0 ? 3 : 2;
   const ScheduledRow where = choose_backend(
       options.common, task, [&] { return Count(extents[0]) * extents[1] * extents[2] * grids; });
@@ -116,7 +120,7 @@ int diffuse_command(const DiffuseOptions& options) {
   std::optional<Outputs> outputs;
   if (options.common.output) outputs.emplace(*options.common.output, task);
   ProgressLine line;
-  const Progress result = solve(where, options.common.device, task, [&](const Progress& progress) {
+  const Progress result = solve(where, options.common, task, [&](const Progress& progress) {
     if (progress.file) outputs->take(progress);
     line.show(progress, task.steps);
   });

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "ridgeline/cli/launcher.hpp"
+
 namespace ridgeline {
 namespace {
 
@@ -17,7 +19,9 @@ std::string shell_line(const std::vector<std::string>& command, const Environmen
   };
   std::string line;
   for (const auto& [name, value] : environment) line += name + "=" + quoted(value) + " ";
-  return line + quoted(command.at(0)) + " " + quoted(command.at(1));
+  for (const std::string& word : command)
+    line += quoted(word) + (&word == &command.back() ? "" : " ");
+  return line;
 }
 
 class Executor {
@@ -39,10 +43,12 @@ class Executor {
  private:
   std::optional<std::string> reason_to_skip(const Record& row) const {
     if (row.reason) return row.reason;
+    if (row.ranks > 1 && next_ > 0 && launched_as().ranks > 1)
+      return "the job ended at an earlier row";
     for (const Record* slow : overruns_) {
       if (slow->kernel == row.kernel && slow->variant == row.variant &&
           slow->place() == row.place() && slow->precision == row.precision &&
-          slow->shape == row.shape && slow->flops < row.flops) {
+          slow->shape == row.shape && slow->holding() == row.holding() && slow->flops < row.flops) {
         return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
       }
     }
@@ -55,7 +61,7 @@ class Executor {
     for (std::size_t index = next_; index < rows_.size() && batch.size() < most_jobs; ++index) {
       const ScheduledRow& item = rows_[index];
       if (item.worker != first.worker || item.row.place() != first.row.place() ||
-          reason_to_skip(item.row))
+          item.row.ranks != first.row.ranks || reason_to_skip(item.row))
         break;
       batch.push_back(&item);
     }
@@ -63,13 +69,11 @@ class Executor {
   }
 
   void run_batch(const std::vector<const ScheduledRow*>& batch) {
-    const auto& [worker, first] = *batch.front();
-    const std::vector<std::string> command{worker->path,
-                                           encode(request_for(batch, settings_, device_))};
-    const Environment environment = run_environment(worker->backend(first.backend), first.threads);
+    const auto [command, environment, is_launcher] =
+        invocation_of(*batch.front()->worker, request_for(batch, settings_, device_));
     if (settings_.pass == Pass::once)
       fmt::print(stderr, "For a debugger: {}\n", shell_line(command, environment));
-    Process process(command, environment);
+    Process process(command, environment, is_launcher);
     for (std::size_t done = 0; done < batch.size(); ++done) {
       fmt::print(stderr, "[{}/{}] {}{}\n", next_ + 1, rows_.size(),
                  settings_.pass == Pass::count ? "counting " : "", rows_[next_].row.label());
@@ -97,7 +101,8 @@ class Executor {
         // The worker plans its samples within the limit; the margin is for ones that run long.
         patience = *reply->timing ? 1.25 * settings_.time_limit + 1 : forever;
       } else if (!line->empty()) {
-        last_words = *line;
+        if (line->find_first_not_of('-') != std::string::npos)
+          last_words = *line;  // not mpiexec's rules
         fmt::print(stderr, "{}\n", *line);
       }
     }
@@ -137,11 +142,12 @@ Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings
   request.device = device;
   request.backend = rows.front()->row.backend;
   request.threads = rows.front()->row.threads;
+  request.ranks = rows.front()->row.ranks;
   request.settings = settings;
   for (const ScheduledRow* item : rows) {
     const Record& row = item->row;
-    request.jobs.push_back(
-        {row.kernel, row.variant, row.precision, row.shape.value_or(""), row.size});
+    request.jobs.push_back({row.kernel, row.variant, row.precision, row.shape.value_or(""),
+                            row.size, row.memory, row.ranks});
   }
   return request;
 }

@@ -69,7 +69,9 @@ void print_backends(const std::vector<Backend>& backends) {
 }  // namespace
 
 int list_command(const WorkerOptions& options) {
-  const std::vector<Worker> workers = consult_workers(options, {});
+  Selection selection;
+  if (has_mpi_workers()) selection.ranks = {2};
+  const std::vector<Worker> workers = consult_workers(options, selection);
   std::vector<KernelInfo> kernels;
   for (const Worker& worker : workers) {
     for (const KernelInfo& kernel : worker.plan.kernels) {

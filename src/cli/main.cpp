@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/cli/options.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
@@ -41,6 +42,15 @@ void add_selection_options(CLI::App& app, SelectionOptions& options) {
   add_worker_options(app, options.workers);
 }
 
+void add_rank_options(CLI::App& app, CLI::Option* ranks, std::string& grid, std::string& launcher) {
+  ranks->transform(whole_number(1, 1 << 20));
+  app.add_option("--grid", grid, "Ranks along each axis (default the least surface)")
+      ->type_name("PXxPYxPZ");
+  app.add_option("--launcher", launcher, "What starts the ranks, given -n N (default mpiexec)")
+      ->envname("RIDGELINE_LAUNCHER")
+      ->type_name("COMMAND");
+}
+
 void add_time_options(CLI::App& app, Settings& settings) {
   app.add_option("--min-time", settings.min_time, "Sample each row for this long (default 0.25)")
       ->check(positive_number())
@@ -53,7 +63,7 @@ void add_time_options(CLI::App& app, Settings& settings) {
 
 void add_report(CLI::App& parent, ReportOptions& options, int& status) {
   CLI::App& app = *parent.add_subcommand("report", "Render saved results, from any machines");
-  app.add_option("results", options.files, "Files saved by `run --json`")
+  app.add_option("results", options.files, "Files saved by `run --json`, and traces")
       ->required()
       ->type_name("");
   app.add_option("--format", options.format, "The default goes by -o's extension, or is table")
@@ -137,7 +147,30 @@ void add_diffuse(CLI::App& parent, DiffuseOptions& options, int& status) {
       ->transform(whole_number(1, INT64_MAX))
       ->needs(output)
       ->type_name("N");
-  app.callback([&] { status = diffuse_command(options); });
+  SolveOptions& common = options.common;
+  const Launched launched = launched_as();
+  common.ranks = launched.ranks;
+  add_rank_options(app, app.add_option("--ranks", common.ranks, "MPI ranks")->type_name("N"),
+                   common.grid, common.launcher);
+  app.callback([&, launched] {
+    if (launched.rank > 0 && common.ranks > 1)
+      common.output.reset();  // rank 0 tells the others where
+    status = diffuse_command(options);
+  });
+}
+
+void add_trace(CLI::App& parent, TraceOptions& options, int& status) {
+  CLI::App& app =
+      *parent.add_subcommand("trace", "Show where a Kokkos, CUDA or MPI program's time goes");
+  app.add_option("program", options.program, "After --; with none, merges what DIR already holds")
+      ->type_name("");
+  app.add_option("-o,--output", options.directory, "Where the trace goes (default ridgeline-trace)")
+      ->type_name("DIR");
+  app.add_flag("--no-mpi", options.no_mpi, "Leave MPI alone, for a program built with another one");
+  app.add_flag("--library", options.print_library,
+               "Print the library that a batch script puts in LD_PRELOAD");
+  app.positionals_at_end();
+  app.callback([&] { status = trace_command(options); });
 }
 
 int dispatch(int count, char** arguments) {
@@ -160,6 +193,18 @@ int dispatch(int count, char** arguments) {
   run_app.add_option("--repeat", run.repeat, "Pool N rounds through all rows, in new processes")
       ->transform(whole_number(1, 1000))
       ->type_name("N");
+  add_list(
+      run_app, "--memory", run.selection.memory, "[A,B]",
+      "Ways to hold the data on a GPU: resident, once-pageable, once-pinned, step-pageable and "
+      "step-pinned; only by name, managed and managed-prefetch")
+      ->expected(0, CLI::detail::expected_max_vector_size)
+      ->allow_extra_args(false)
+      ->default_str("all");
+  CLI::Option* const ranks =
+      add_list(run_app, "--ranks", run.selection.ranks, "N,N", "MPI ranks, for diffusion");
+  add_rank_options(run_app, ranks, run.selection.grid, run.selection.workers.launcher);
+  run_app.add_flag("--weak", run.selection.weak, "--size is that of each rank's block")
+      ->needs(ranks);
   run_app.add_flag("--sweep", run.selection.sweep, "Sizes from the first cache out to memory")
       ->excludes("--size");
   CLI::Option* const cache =
@@ -192,6 +237,9 @@ int dispatch(int count, char** arguments) {
   add_matmul(app, matmul, status);
   DiffuseOptions diffuse;
   add_diffuse(app, diffuse, status);
+
+  TraceOptions trace;
+  add_trace(app, trace, status);
 
   WorkerOptions workers;
   CLI::App& list_app = *app.add_subcommand("list", "Show the kernels and their variants");

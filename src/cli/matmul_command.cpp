@@ -44,7 +44,7 @@ int matmul_command(const MatmulCommandOptions& options) {
   catch_interruptions();
   const TemporaryDirectory staging(output.directory());
   task.staging = staging.path().string();
-  const Progress result = solve(where, common.device, task, [&](const Progress& progress) {
+  const Progress result = solve(where, common, task, [&](const Progress& progress) {
     if (progress.file) output.adopt(*progress.file);
   });
   const double flops = 2 * static_cast<double>((m * n).value()) * static_cast<double>(k.value());

@@ -22,21 +22,18 @@ namespace {
 volatile std::sig_atomic_t caught = 0;
 
 [[noreturn]] void become(const std::vector<std::string>& command, const Environment& extra,
-                         int output, pid_t parent) {
+                         int output, pid_t parent, [[maybe_unused]] bool is_launcher) {
   // In a group of its own, the terminal's Ctrl-C reaches only the command, which then tidies up.
   setpgid(0, 0);
 #ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  prctl(PR_SET_PDEATHSIG, is_launcher ? SIGTERM : SIGKILL);
 #endif
   if (getppid() != parent) _exit(1);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
   for (const auto& [name, value] : extra) setenv(name.c_str(), value.c_str(), 1);
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argument_list(command);
   execvp(arguments[0], arguments.data());
   std::fprintf(stderr, "cannot start %s: %s\n", arguments[0], std::strerror(errno));
   _exit(127);
@@ -63,13 +60,23 @@ Error interrupted() {
   return {static_cast<ExitStatus>(128 + caught), "interrupted"};
 }
 
-Process::Process(const std::vector<std::string>& command, const Environment& extra) {
+std::vector<char*> argument_list(const std::vector<std::string>& command) {
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  return arguments;
+}
+
+Process::Process(const std::vector<std::string>& command, const Environment& extra,
+                 bool is_launcher)
+    : is_launcher_(is_launcher) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   const pid_t parent = getpid();
   id_ = fork();
-  if (id_ == 0) become(command, extra, ends[1], parent);
+  if (id_ == 0) become(command, extra, ends[1], parent, is_launcher);
   const int fault = errno;
   close(ends[1]);
   output_ = ends[0];
@@ -81,6 +88,14 @@ Process::Process(const std::vector<std::string>& command, const Environment& ext
 }
 
 Process::~Process() {
+  if (id_ >= 0 && is_launcher_) {
+    kill(id_, SIGTERM);
+    // Its end of the pipe closes when it is done, and must not fill up before then.
+    std::array<char, 4096> unread{};
+    pollfd request{output_, POLLIN, 0};
+    while (poll(&request, 1, 10'000) > 0 && read(output_, unread.data(), unread.size()) > 0) {
+    }
+  }
   close(output_);
   if (id_ < 0) return;
   kill(-id_, SIGKILL);

@@ -21,10 +21,15 @@ int interruption();
 /// The error that ends the command with the status that shells give to that signal.
 Error interrupted();
 
+/// Pointers into `command`, as exec takes them.
+std::vector<char*> argument_list(const std::vector<std::string>& command);
+
 class Process {
  public:
   /// Starts `command` with `extra` variables. Its stdout and stderr are read as one.
-  Process(const std::vector<std::string>& command, const Environment& extra);
+  /// A launcher is first asked to end, since only it can reach the ranks that it started.
+  Process(const std::vector<std::string>& command, const Environment& extra,
+          bool is_launcher = false);
   /// Kills the process and any that it started.
   ~Process();
   Process(const Process&) = delete;
@@ -40,6 +45,7 @@ class Process {
  private:
   pid_t id_ = -1;
   int output_ = -1;
+  bool is_launcher_;
   bool ended_ = false;
   std::string pending_;
 };

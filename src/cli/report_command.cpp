@@ -23,21 +23,26 @@ std::string format_of(const ReportOptions& options) {
 }
 
 /// A report gets shared, so a file goes by its name alone unless another has the same.
-std::vector<SavedRun> read_runs(const std::vector<std::string>& paths) {
-  std::map<fs::path, int> uses;
-  for (const std::string& path : paths) ++uses[fs::path(path).filename()];
+Survey read_all(const std::vector<std::string>& paths) {
+  std::map<std::string, int> uses;
+  for (const std::string& path : paths) ++uses[short_name(path)];
   std::vector<SavedRun> runs;
+  std::vector<SavedTrace> traces;
   for (const std::string& path : paths) {
-    const fs::path name = fs::path(path).filename();
-    runs.push_back({uses[name] == 1 ? name.string() : path, read_results(path)});
+    const std::string name = uses[short_name(path)] == 1 ? short_name(path) : path;
+    if (std::optional<TraceSummary> summary = read_trace_summary(path)) {
+      traces.push_back({name, std::move(*summary)});
+    } else {
+      runs.push_back({name, read_results(path)});
+    }
   }
-  return runs;
+  return Survey(std::move(runs), std::move(traces));
 }
 
 }  // namespace
 
 int report_command(const ReportOptions& options) {
-  const Survey survey(read_runs(options.files));
+  const Survey survey = read_all(options.files);
   std::optional<OutputFile> file;
   if (options.output) {
     for (const std::string& input : options.files) {
@@ -50,6 +55,10 @@ int report_command(const ReportOptions& options) {
   }
 
   const std::string format = format_of(options);
+  if (!survey.traces().empty() && (format == "csv" || format == "gbench")) {
+    throw UsageError("'" + survey.traces().front().name +
+                     "' is a trace; those render as table, markdown or html");
+  }
   if (format == "html" && !has_chart_library()) {
     fmt::print(stderr,
                "ridgeline: warning: the page has no charts, since Plotly.js was missing at build "

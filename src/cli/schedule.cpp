@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <set>
+#include <tuple>
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
@@ -20,6 +20,35 @@ void require_known(const std::string& what, const Names& asked, const Names& kno
     if (!contains(known, name)) {
       throw UsageError(
           fmt::format("unknown {} '{}'; choose from {}", what, name, fmt::join(known, ", ")));
+    }
+  }
+}
+
+/// `all` leaves out the managed modes, which run only by name.
+std::vector<Memory> parse_modes(const Names& asked) {
+  Names known(memory_names.begin(), memory_names.end());
+  known.emplace_back("all");
+  require_known("memory mode", asked, known);
+  std::vector<Memory> modes;
+  for (std::size_t index = 0; index < memory_names.size(); ++index) {
+    const auto mode = static_cast<Memory>(index);
+    if (contains(asked, to_text(mode)) || (contains(asked, "all") && !is_managed(mode)))
+      modes.push_back(mode);
+  }
+  return modes;
+}
+
+/// A back end that only an MPI worker lacks would otherwise lose its rows without a word.
+void require_mpi_workers(const std::vector<Worker>& workers, const std::vector<Backend>& backends) {
+  for (const Worker& worker : workers) {
+    if (worker.path.rfind(own_program(""), 0) != 0 ||
+        worker.path.substr(worker.path.size() - 4) != "-mpi")
+      continue;
+    for (const Backend& backend : backends) {
+      for (const Backend& own : worker.plan.backends) {
+        if (own.name != backend.name || backend.absence || !own.absence) continue;
+        throw Error(ExitStatus::unavailable, "MPI is unavailable: " + *own.absence);
+      }
     }
   }
 }
@@ -48,6 +77,10 @@ Selection parse_selection(const SelectionOptions& options) {
   selection.add_ceilings = options.add_ceilings && !selection.size_ceilings;
   selection.sweep = options.sweep;
   selection.tuning = options.tuning;
+  selection.memory = parse_modes(options.memory);
+  for (const int ranks : options.ranks) add_once(selection.ranks, ranks);
+  selection.weak = options.weak;
+  if (!options.grid.empty()) selection.grid = parse_size(options.grid);
   return selection;
 }
 
@@ -97,13 +130,16 @@ Schedule make_schedule(const SelectionOptions& options) {
                             worker.plan.kernels.end());
   }
   require_backends(selection, schedule.backends);
+  require_mpi_workers(workers, schedule.backends);
   require_known_names(selection, schedule.kernels);
+  schedule.grid = selection.grid;
 
-  std::map<std::pair<std::string, std::string>, const Worker*> providers;
+  std::map<std::tuple<std::string, std::string, int>, const Worker*> providers;
   for (const Worker& worker : workers) {
     const auto shared = std::make_shared<const Worker>(worker);
     for (const Record& row : worker.plan.rows) {
-      if (providers.try_emplace({row.kernel, row.backend}, &worker).first->second == &worker) {
+      if (providers.try_emplace({row.kernel, row.backend, row.ranks}, &worker).first->second ==
+          &worker) {
         schedule.rows.push_back({shared, row});
       }
     }
@@ -112,7 +148,10 @@ Schedule make_schedule(const SelectionOptions& options) {
     return !selection.add_ceilings || item.row.role != Role::ceiling;
   };
   if (std::none_of(schedule.rows.begin(), schedule.rows.end(), is_chosen)) {
-    throw UsageError("no row matches this selection; `ridgeline list` shows what runs where");
+    throw UsageError(std::string("no row matches this selection; ") +
+                     (!selection.ranks.empty()    ? "only the tuned diffusion runs on several ranks"
+                      : !selection.memory.empty() ? "the step- modes need a kernel with time steps"
+                                                  : "`ridgeline list` shows what runs where"));
   }
   return schedule;
 }

@@ -18,6 +18,10 @@ struct SelectionOptions {
   std::optional<std::int64_t> steps;
   bool add_ceilings = false, sweep = false, tuning = false;
   WorkerOptions workers;
+  std::vector<std::string> memory{};
+  std::vector<int> ranks{};
+  bool weak = false;
+  std::string grid{};
 };
 
 struct ScheduledRow {
@@ -30,6 +34,7 @@ struct Schedule {
   std::vector<KernelInfo> kernels;
   std::vector<ScheduledRow> rows;
   bool only_ceilings = false;
+  std::vector<std::int64_t> grid{};
 };
 
 /// Checks everything that can be checked before a run. Throws Error.

@@ -6,6 +6,7 @@
 
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/core/units.hpp"
 
 namespace ridgeline {
@@ -23,11 +24,16 @@ ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
   selection.kernels = {task.kernel};
   selection.variants = {task.variant};
   selection.precisions = {task.precision};
+  // A size that every back end has room for, and any grid of ranks can share.
   selection.sizes = {"1"};
+  selection.weak = true;
+  if (options.ranks > 1) selection.ranks = {options.ranks};
+  selection.workers.launcher = options.launcher;
   if (!options.backend.empty()) selection.backends = {options.backend};
   if (options.threads) selection.threads = {*options.threads};
   selection.workers.device = options.device;
   const Schedule schedule = make_schedule(selection);
+  bytes = bytes.value() / options.ranks;  // whether they fit together, only the ranks can tell
 
   std::string shortage;
   for (auto item = schedule.rows.rbegin(); item != schedule.rows.rend(); ++item) {
@@ -45,13 +51,14 @@ ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
   throw UsageError(shortage);
 }
 
-Progress solve(const ScheduledRow& where, int device, const Task& task,
+Progress solve(const ScheduledRow& where, const SolveOptions& options, const Task& task,
                const std::function<void(const Progress&)>& advanced) {
-  Request request = request_for({&where}, {}, device);
+  Request request = request_for({&where}, {}, options.device);
+  if (!options.grid.empty()) request.settings.grid = parse_size(options.grid);
   request.jobs.clear();
   request.task = task;
-  Process process({where.worker->path, encode(request)},
-                  run_environment(where.worker->backend(where.row.backend), where.row.threads));
+  const auto [command, environment, is_launcher] = invocation_of(*where.worker, request);
+  Process process(command, environment, is_launcher);
   std::optional<Progress> last;
   while (const auto line = process.read_line(HUGE_VAL)) {
     const std::optional<Reply> reply = decode_reply(*line);

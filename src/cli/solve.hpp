@@ -13,6 +13,8 @@ struct SolveOptions {
   std::optional<int> threads;
   int device = 0;
   std::optional<std::string> output;
+  int ranks = 1;
+  std::string grid, launcher;
 };
 
 /// The named back end, or else the first of cuda, openmp and serial that has the variant and
@@ -21,7 +23,7 @@ ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
                             const std::function<Count()>& words);
 
 /// Runs the task, and returns its last progress. Throws Error if it fails or is interrupted.
-Progress solve(const ScheduledRow& where, int device, const Task& task,
+Progress solve(const ScheduledRow& where, const SolveOptions& options, const Task& task,
                const std::function<void(const Progress&)>& advanced);
 
 /// "tuned on openmp:4, f64".

@@ -43,10 +43,10 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
 Worker worker_in(const fs::path& directory, const std::string& kind,
                  const std::vector<std::string>& backends, const WorkerOptions& options,
                  const Selection& selection) {
-  Worker worker{(directory / ("ridgeline-worker-" + kind)).string(), {}};
+  Worker worker{(directory / ("ridgeline-worker-" + kind)).string(), {}, options.launcher};
   try {
-    if (kind == "cuda" && !cuda_absence().empty() &&
-        worker.path == own_program("ridgeline-worker-cuda")) {
+    if (backends.front() == "cuda" && !cuda_absence().empty() &&
+        worker.path == own_program("ridgeline-worker-" + kind)) {
       throw std::runtime_error(cuda_absence());
     }
     worker.plan = ask(worker.path, options, selection);
@@ -108,7 +108,25 @@ std::vector<Worker> consult_workers(const WorkerOptions& options, const Selectio
   const fs::path own = fs::path(own_program("")).parent_path();
   consult(own, "host", {"serial", "openmp"});
   consult(own, "cuda", {"cuda"});
+  if (needs_ranks(selection.ranks, selection.kernels)) {
+    if (!has_mpi_workers()) {
+      throw Error(
+          ExitStatus::unavailable,
+          "this ridgeline was built without MPI; install it, and configure with RIDGELINE_MPI=ON");
+    }
+    consult(own, "host-mpi", {"serial", "openmp"});
+    consult(own, "cuda-mpi", {"cuda"});
+  }
   return workers;
+}
+
+bool needs_ranks(const std::vector<int>& ranks, const std::vector<std::string>& kernels) {
+  return std::any_of(ranks.begin(), ranks.end(), [](int count) { return count > 1; }) ||
+         std::any_of(kernels.begin(), kernels.end(), is_message_kernel);
+}
+
+bool has_mpi_workers() {
+  return fs::exists(own_program("ridgeline-worker-host-mpi"));
 }
 
 std::vector<Backend> merged_backends(const std::vector<Worker>& workers) {

@@ -27,6 +27,12 @@ inline double stable_time_step(double kappa, const std::array<double, 3>& spacin
   return kappa * sum > 0 ? 1 / (2 * kappa * sum) : std::numeric_limits<double>::infinity();
 }
 
+/// kappa dt / h^2 along an axis of `extent` cells.
+inline double rate_along(const DiffusionParameters& parameters, int axis, std::int64_t extent) {
+  const double spacing = parameters.spacing.at(axis);
+  return extent > 1 ? parameters.kappa * parameters.dt / (spacing * spacing) : 0;
+}
+
 namespace detail {
 
 template <class... Parts>

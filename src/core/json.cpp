@@ -26,6 +26,13 @@ void from_json(const Json& json, Role& value) {
   value = parse_enum(json, Role::ceiling);
 }
 
+void to_json(Json& json, const Memory& value) {
+  json = to_text(value);
+}
+void from_json(const Json& json, Memory& value) {
+  value = parse_enum(json, Memory::managed_prefetch);
+}
+
 void to_json(Json& json, const CacheSource& value) {
   json = to_text(value);
 }
@@ -87,6 +94,14 @@ RIDGELINE_JSON_FIELDS(Roofline) {
   FIELD(peak_gflops);
 }
 
+RIDGELINE_JSON_FIELDS(Copies) {
+  FIELD(count), FIELD(bytes), FIELD(seconds);
+}
+
+RIDGELINE_JSON_FIELDS(Transfers) {
+  FIELD(kernel_seconds), FIELD(to_gpu), FIELD(to_host);
+}
+
 RIDGELINE_JSON_FIELDS(Finding) {
   FIELD(rule), FIELD(text);
 }
@@ -100,6 +115,7 @@ RIDGELINE_JSON_FIELDS(Record) {
   FIELD(gflops), FIELD(gbytes_per_s), FIELD(gcells_per_s), FIELD(effective_bandwidth);
   FIELD(shape), FIELD(primitives), FIELD(affinity), FIELD(details);
   FIELD(launching_seconds), FIELD(cache), FIELD(roofline), FIELD(diagnosis);
+  FIELD(memory), FIELD(transfers);
 }
 
 RIDGELINE_JSON_FIELDS(Context) {

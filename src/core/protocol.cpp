@@ -12,15 +12,16 @@ constexpr std::string_view reply_marker = "@ridgeline ";
 RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
   FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
-  FIELD(tuning);
+  FIELD(tuning), FIELD(memory), FIELD(ranks), FIELD(weak), FIELD(grid);
 }
 
 RIDGELINE_JSON_FIELDS(Settings) {
-  FIELD(pass), FIELD(min_time), FIELD(time_limit), FIELD(cold);
+  FIELD(pass), FIELD(min_time), FIELD(time_limit), FIELD(cold), FIELD(grid);
 }
 
 RIDGELINE_JSON_FIELDS(Job) {
-  FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(shape), FIELD(size);
+  FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(shape), FIELD(size), FIELD(memory);
+  FIELD(ranks);
 }
 
 RIDGELINE_JSON_FIELDS(DiffusionParameters) {
@@ -38,7 +39,7 @@ RIDGELINE_JSON_FIELDS(Progress) {
 
 RIDGELINE_JSON_FIELDS(Request) {
   REQUIRED(version), FIELD(device), FIELD(plan), FIELD(backend), FIELD(threads), FIELD(jobs);
-  FIELD(settings), FIELD(task);
+  FIELD(settings), FIELD(task), FIELD(ranks);
 }
 
 RIDGELINE_JSON_FIELDS(VariantInfo) {

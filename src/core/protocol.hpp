@@ -24,6 +24,10 @@ struct Selection {
   bool add_ceilings = false;   ///< Whether the ceilings run, whatever else is chosen.
   bool sweep = false;          ///< Sizes from the first cache to memory, in place of `sizes`.
   bool tuning = false;         ///< Only variants that have tile shapes, at a few sizes.
+  std::vector<Memory> memory{};
+  std::vector<int> ranks{};
+  bool weak = false;                 ///< `sizes` are each rank's, not the whole problem's.
+  std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z.
 };
 
 /// What a worker does with a row: time it, run it just once, or run it for counters or a simulator.
@@ -34,12 +38,15 @@ struct Settings {
   double min_time = 0.25;  ///< Seconds of samples to aim for.
   double time_limit = 30;  ///< Seconds that the runs of one row may take.
   bool cold = false;
+  std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z; empty picks.
 };
 
 /// A row to run.
 struct Job {
   std::string kernel, variant, precision, shape;
   Problem size;
+  Memory memory = Memory::resident;
+  int ranks = 1;
 };
 
 struct Request {
@@ -51,6 +58,7 @@ struct Request {
   std::vector<Job> jobs;
   Settings settings;
   std::optional<Task> task{};  ///< In place of `jobs`.
+  int ranks = 1;
 };
 
 struct VariantInfo {

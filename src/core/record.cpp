@@ -17,7 +17,11 @@ const char* to_text(CacheSource source) {
 }
 
 bool is_ceiling(const std::string& kernel) {
-  return kernel == "copy" || kernel == "triad" || kernel == "peak";
+  return kernel == "copy" || kernel == "triad" || kernel == "peak" || is_message_kernel(kernel);
+}
+
+bool is_message_kernel(const std::string& kernel) {
+  return kernel == "ping-pong" || kernel == "ping-ping";
 }
 
 void Record::accept(const Timing& timing) {
@@ -36,8 +40,13 @@ std::string Record::place() const {
   return threads && backend != "serial" ? backend + ":" + std::to_string(*threads) : backend;
 }
 
+std::string Record::holding() const {
+  return (ranks > 1 ? ", " + std::to_string(ranks) + " ranks" : "") +
+         (memory != Memory::resident ? std::string(", ") + to_text(memory) : "");
+}
+
 std::string Record::conditions() const {
-  return (ranks > 1 ? ", " + std::to_string(ranks) + " ranks" : "") + (cold ? ", cold caches" : "");
+  return holding() + (cold ? ", cold caches" : "");
 }
 
 std::string Record::label() const {

@@ -9,6 +9,7 @@
 
 #include "ridgeline/core/cache_figures.hpp"
 #include "ridgeline/core/machine.hpp"
+#include "ridgeline/core/memory_mode.hpp"
 #include "ridgeline/core/problem.hpp"
 
 namespace ridgeline {
@@ -21,6 +22,8 @@ const char* to_text(Role role);
 
 /// Whether `kernel` is one of the built-in ceilings.
 bool is_ceiling(const std::string& kernel);
+/// Whether it is one of those that measure MPI.
+bool is_message_kernel(const std::string& kernel);
 
 struct Timing {
   double median = 0;
@@ -40,6 +43,24 @@ struct Roofline {
   std::string bound;     ///< "memory", "arithmetic" or "launch latency".
   std::string level;     ///< Whose bandwidth applies: "L1", "L2", "L3" or "memory".
   double gbytes_per_s = 0, peak_gflops = 0;
+};
+
+/// The copies of one run in one direction.
+struct Copies {
+  std::int64_t count = 0, bytes = 0;
+  double seconds = 0;
+};
+
+/// Medians of the parts of a run that moves its data. Managed pages that move on demand make no
+/// copies: their way in is within `kernel_seconds`.
+struct Transfers {
+  double kernel_seconds = 0;
+  Copies to_gpu, to_host;
+
+  double share() const {
+    const double moving = to_gpu.seconds + to_host.seconds;
+    return moving / (moving + kernel_seconds);
+  }
 };
 
 struct Finding {
@@ -75,6 +96,11 @@ struct Record {
   std::optional<Roofline> roofline;
   std::vector<Finding> diagnosis;
 
+  Memory memory = Memory::resident;
+  std::optional<Transfers> transfers{};
+
+  /// Whether its data stay in one process's memory, as those of the ceilings do.
+  bool is_local() const { return memory == Memory::resident && ranks == 1; }
   bool is_bad() const { return status == Status::wrong || status == Status::failed; }
   bool uses_tensor_cores() const {
     return primitives.value_or("").find("tensor cores") != std::string::npos;
@@ -83,7 +109,9 @@ struct Record {
   void accept(const Timing& timing);
   /// "openmp:4", or the back end alone where threads are no choice.
   std::string place() const;
-  /// What sets it apart from a plain run, such as ", cold caches"; usually empty.
+  /// How its data are held, such as ", 4 ranks" or ", once-pinned"; empty if it is local.
+  std::string holding() const;
+  /// All that sets it apart from a plain run: that, and ", cold caches".
   std::string conditions() const;
   /// "matmul tuned openmp:4 f32 512x512x512", and its conditions.
   std::string label() const;

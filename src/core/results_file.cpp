@@ -70,6 +70,7 @@ Results read_results(const std::string& path) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
       Record& row = results.rows.emplace_back(item.get<Record>());
       if (!item.contains("role")) row.role = role_by_name(row);
+      if (row.size.extents.empty()) throw std::runtime_error("its size has no extents");
       check_timing(row);
     }
     return results;

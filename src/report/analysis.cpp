@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "ridgeline/report/diagnosis.hpp"
 #include "ridgeline/report/roofline.hpp"
@@ -16,6 +17,11 @@ std::string kind_key(const Record& row, const std::string& variant) {
 
 std::string exact_key(const Record& row, const std::string& variant, const std::string& place) {
   return fmt::format("{}\n{}\n{}", kind_key(row, variant), place, row.size.text());
+}
+
+std::string backend_key(const Record& row) {
+  return fmt::format("{}\n{}\n{}\n{}\n{}", row.kernel, row.variant, row.precision, row.cold,
+                     row.backend);
 }
 
 std::string place_key(const Record& row, const std::string& kernel) {
@@ -39,6 +45,7 @@ RowIndex::RowIndex(const std::vector<Record>& rows) {
     const Record*& fastest = exact_[exact_key(row, row.variant, row.place())];
     if (fastest == nullptr || row.seconds->median < fastest->seconds->median) fastest = &row;
     by_place_[place_key(row, row.kernel)].push_back(&row);
+    if (row.is_local()) alone_[backend_key(row)].push_back(&row);
     if (row.backend != "serial") continue;
     const Record*& largest = largest_serial_[kind_key(row, row.variant) + row.fits_in.value_or("")];
     if (largest == nullptr || row.bytes > largest->bytes) largest = &row;
@@ -60,6 +67,19 @@ const std::vector<const Record*>& RowIndex::beside(const Record& row,
   return found == by_place_.end() ? none : found->second;
 }
 
+const Record* RowIndex::one_process(const Record& row) const {
+  const auto found = alone_.find(backend_key(row));
+  if (found == alone_.end()) return nullptr;
+  const auto likeness = [&](const Record* other) {
+    return std::tuple(other->size == row.size, other->flops == row.flops / row.ranks,
+                      other->threads == row.threads.value_or(0) * row.ranks,
+                      other->threads == row.threads);
+  };
+  return *std::max_element(
+      found->second.begin(), found->second.end(),
+      [&](const Record* a, const Record* b) { return likeness(a) < likeness(b); });
+}
+
 Ratios RowIndex::ratios(const Record& row) const {
   Ratios ratios;
   if (row.status != Status::ok) return ratios;
@@ -69,7 +89,7 @@ Ratios RowIndex::ratios(const Record& row) const {
   ratios.native = against(find(row, "native", row.place()));
   ratios.vendor = against(find(row, "vendor", row.place()));
   for (const Record* copy : beside(row, "copy")) {
-    if (row.cell_steps && row.gbytes_per_s && copy->gbytes_per_s) {
+    if (row.is_local() && row.cell_steps && row.gbytes_per_s && copy->gbytes_per_s) {
       ratios.copy = *row.gbytes_per_s / *copy->gbytes_per_s;
     }
   }

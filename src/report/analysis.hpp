@@ -25,12 +25,15 @@ class RowIndex {
   Ratios ratios(const Record& row) const;
   /// The correct rows of `kernel` on the back end, threads and precision of `row`.
   const std::vector<const Record*>& beside(const Record& row, const std::string& kernel) const;
+  /// The same variant in one process: at the same size if it ran that, and then on as many cores if
+  /// it ran on those. Null if there is none.
+  const Record* one_process(const Record& row) const;
 
  private:
   const Record* find(const Record& row, const std::string& variant, const std::string& place) const;
 
   std::map<std::string, const Record*> exact_, largest_serial_;
-  std::map<std::string, std::vector<const Record*>> by_place_;
+  std::map<std::string, std::vector<const Record*>> by_place_, alone_;
 };
 
 /// Adds to each row what only the whole run can tell, in place of what it added before.

@@ -140,7 +140,9 @@ std::string SpeedUp::crossover_text() const {
 std::vector<SpeedUp> speed_ups(const Survey& survey) {
   std::vector<SpeedUp> list;
   for (const Ladder& gpu : survey.ladders()) {
-    if (!survey.sites()[gpu.site].is_gpu || !gpu.leads) continue;
+    const Memory mode = gpu.any().memory;
+    const bool end_to_end = mode == Memory::once_pageable || mode == Memory::once_pinned;
+    if (!survey.sites()[gpu.site].is_gpu || !(gpu.leads || end_to_end)) continue;
     std::map<std::size_t, const Ladder*> rivals;  // each CPU at its widest
     for (const Ladder& cpu : survey.ladders()) {
       if (!cpu.leads || survey.sites()[cpu.site].is_gpu || !same_kernel(gpu, cpu)) continue;

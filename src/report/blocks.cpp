@@ -12,15 +12,17 @@ namespace ridgeline {
 
 std::string Block::name_of(const Record& row) const {
   if (row.role == Role::ceiling) {
+    if (row.ranks > 1) return row.size.text();
     return row.precision + " " +
            (row.bytes > 0 ? capacity_text(static_cast<double>(row.footprint.value_or(0)))
                           : row.variant);
   }
   const bool has_twin = std::any_of(rows.begin(), rows.end(), [&](const Record* other) {
     return other->shape != row.shape && other->variant == row.variant &&
-           other->place() == row.place();
+           other->place() == row.place() && other->ranks == row.ranks &&
+           other->memory == row.memory;
   });
-  return has_twin && row.shape ? row.variant + " " + *row.shape : row.variant;
+  return (has_twin && row.shape ? row.variant + " " + *row.shape : row.variant) + row.holding();
 }
 
 std::vector<Block> blocks_of(const std::vector<Record>& rows) {
@@ -33,7 +35,7 @@ std::vector<Block> blocks_of(const std::vector<Record>& rows) {
     const std::string title =
         (ceiling ? row.kernel + " ceiling"
                  : fmt::format("{}, {}, {}", row.kernel, row.precision, row.size.text())) +
-        row.conditions();
+        (row.cold ? ", cold caches" : "");
     Block& block =
         blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
     block.title = title;

@@ -94,7 +94,7 @@ std::string explanation_text(const Block& block) {
     for (std::size_t index = 0; index < std::min<std::size_t>(2, row->diagnosis.size()); ++index) {
       sentences += " " + row->diagnosis[index].text;
     }
-    if (!sentences.empty())
+    if (!sentences.empty() && !row->transfers)  // those stand with the transfers
       diagnoses += wrapped(row->place() + " " + block.name_of(*row) + ":" + sentences, 2);
   }
   return diagnoses.empty() ? text : text + "\n" + diagnoses;

@@ -62,7 +62,7 @@ Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
   const double usual = on_gpu ? gpu_process_noise : cpu_process_noise;
   const double noise =
       many ? usual / std::sqrt(rounds) : std::max(usual, sampling_error(quick, slow));
-  evidence.allowance = (1 + noise) * std::pow(slackening, many ? 1 : 2) - 1;
+  evidence.allowance = (1 + noise) * slackening * slackening - 1;
   evidence.steady = noise <= usual && slackening <= 1 + usual;
   return evidence;
 }
@@ -83,13 +83,21 @@ Change judge(const std::string& name, const Record* before, const Record* after,
   const Evidence faster = weigh(new_time, old_time, on_gpu);
   const double fraction =
       std::min(old_time.rounds.size(), new_time.rounds.size()) >= many_rounds ? 0.25 : 0.5;
-  const double ratio = time_at(new_time, fraction) / time_at(old_time, fraction);
+  const double old_seconds = time_at(old_time, fraction);
+  const double new_seconds = time_at(new_time, fraction);
+  const double ratio = new_seconds / old_seconds;
   const bool close = std::max(ratio, 1 / ratio) <= 1 + threshold && slower.steady && faster.steady;
   const Verdict verdict = slower.passes(threshold)   ? Verdict::slower
                           : faster.passes(threshold) ? Verdict::faster
                           : close                    ? Verdict::same
                                                      : Verdict::inconclusive;
-  return {name, before, after, verdict, ratio - 1, (ratio > 1 ? slower : faster).allowance};
+  return {name,
+          before,
+          after,
+          verdict,
+          old_seconds,
+          new_seconds,
+          (ratio > 1 ? slower : faster).allowance};
 }
 
 std::map<std::string, std::string> facts_of(const Context& context) {

@@ -17,9 +17,9 @@ struct Change {
   std::string name;
   const Record *before, *after;  ///< Either may be null.
   Verdict verdict;
-  /// For rows timed on both sides, as fractions: the growth of the time, and how much of a change
-  /// in that direction noise might explain.
-  double growth = 0, allowance = 0;
+  /// For rows timed on both sides: the medians, or of many rounds the lower quartiles.
+  double old_seconds = 0, new_seconds = 0;
+  double allowance = 0;  ///< The fraction of a change in that direction that noise might explain.
 };
 
 struct Comparison {

@@ -16,6 +16,11 @@ std::string state_of(const Record* row) {
   return to_text(row->status) + (row->reason ? " (" + *row->reason + ")" : "");
 }
 
+std::string rate_at(const Record& row, double seconds) {
+  const std::optional<double> rate = rate_of(row).value;
+  return rate ? number_text(*rate * row.seconds->median / seconds) : "";
+}
+
 std::vector<std::string> cache_cells(const Change& change) {
   const CacheFigures before = change.before->cache.value_or(CacheFigures{});
   const CacheFigures after = change.after->cache.value_or(CacheFigures{});
@@ -54,9 +59,9 @@ std::string render_comparison(const Comparison& comparison) {
       continue;
     }
     any_time = true;
-    const Rate rate = rate_of(*change.after);
-    times.add({change.name, figure_text(rate_of(*change.before).value), figure_text(rate.value),
-               rate.unit, fmt::format("{:+.1f}%", 100 * change.growth),
+    times.add({change.name, rate_at(*change.before, change.old_seconds),
+               rate_at(*change.after, change.new_seconds), rate_of(*change.after).unit,
+               fmt::format("{:+.1f}%", 100 * (change.new_seconds / change.old_seconds - 1)),
                fmt::format("{:.0f}%", 100 * change.allowance), to_text(change.verdict)});
     if (std::vector<std::string> cells = cache_cells(change); !cells.empty()) {
       caches.add(std::move(cells));

@@ -38,6 +38,8 @@ std::string cell(const std::optional<Whole>& whole, Part Whole::*part) {
 std::vector<std::pair<const char*, std::string>> columns(const Record& row, const Ratios& ratios,
                                                          const std::string& file,
                                                          const std::string& processor) {
+  const auto in = row.transfers ? std::optional(row.transfers->to_gpu) : std::nullopt;
+  const auto out = row.transfers ? std::optional(row.transfers->to_host) : std::nullopt;
   return {{"kernel", cell(row.kernel)},
           {"variant", cell(row.variant)},
           {"backend", cell(row.backend)},
@@ -46,6 +48,7 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"steps", cell(row.size.steps())},
           {"threads", cell(row.threads)},
           {"ranks", cell(row.ranks)},
+          {"memory", to_text(row.memory)},
           {"cold", cell(row.cold)},
           {"role", to_text(row.role)},
           {"status", to_text(row.status)},
@@ -70,6 +73,13 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"intensity", cell(row.roofline, &Roofline::intensity)},
           {"share_of_roof", cell(row.roofline, &Roofline::share)},
           {"bound", cell(row.roofline, &Roofline::bound)},
+          {"kernel_seconds", cell(row.transfers, &Transfers::kernel_seconds)},
+          {"to_gpu_seconds", cell(in, &Copies::seconds)},
+          {"to_gpu_bytes", cell(in, &Copies::bytes)},
+          {"to_gpu_copies", cell(in, &Copies::count)},
+          {"to_host_seconds", cell(out, &Copies::seconds)},
+          {"to_host_bytes", cell(out, &Copies::bytes)},
+          {"to_host_copies", cell(out, &Copies::count)},
           {"shape", cell(row.shape)},
           {"primitives", cell(row.primitives)},
           {"reason", cell(row.reason)},

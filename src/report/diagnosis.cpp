@@ -33,6 +33,17 @@ Sentence oversubscribed(const Evidence& e) {
                      *e.row.threads, e.processor->cores, e.processor->cores);
 }
 
+Sentence transfer_bound(const Record& row) {
+  if (!row.transfers || row.transfers->share() < 0.5) return {};
+  const char* const remedy =
+      copies_every_step(row.memory) ? "Keep the data on the GPU between steps."
+      : row.memory == Memory::once_pageable
+          ? "Pin the host's memory, or do more with the data once they are there."
+          : "Do more with the data once they are there.";
+  return fmt::format("Transfers dominate, at {:.0f}% of the time. {}", 100 * row.transfers->share(),
+                     remedy);
+}
+
 Sentence small_grid(const Evidence& e) {
   if (e.processor == nullptr || !e.cache.launch) return {};
   const LaunchFigures& launch = *e.cache.launch;
@@ -148,6 +159,8 @@ std::vector<Finding> diagnose(const Record& row, const Processor* processor) {
     if (sentence) findings.push_back({rule, *sentence});
   };
   apply("oversubscribed", oversubscribed(evidence));
+  apply("transfers", transfer_bound(row));
+  if (!row.is_local()) return findings;
   if (row.roofline && row.roofline->share >= near_roof) {
     apply("at-roof", at_roof(row));
     return findings;

@@ -17,6 +17,9 @@ std::string render_gbench(const Survey& survey);
 /// One page that needs no other file.
 std::string render_html(const Survey& survey);
 
+/// For a terminal, with at most so many rows a table.
+std::string render_trace(const TraceSummary& trace, std::size_t most_rows);
+
 /// Whether the chart library was there at build time. Without it the page has only its tables.
 bool has_chart_library();
 

@@ -1,6 +1,7 @@
 // What the page's scripts draw. Rows and ladders refer to each other by position.
 #include "ridgeline/report/answers.hpp"
 #include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/movement_table.hpp"
 #include "ridgeline/report/page.hpp"
 
 namespace ridgeline {
@@ -35,7 +36,8 @@ Json row_json(const Entry& entry) {
   field("site", entry.site), field("file", entry.run->name);
   field("kernel", row.kernel), field("variant", row.variant), field("precision", row.precision);
   field("backend", row.backend), field("place", row.place()), field("conditions", row.conditions());
-  field("ranks", row.ranks), field("size", row.size.text()), field("work", row.work());
+  field("memory", row.memory), field("ranks", row.ranks), field("size", row.size.text()),
+      field("work", row.work());
   field("role", row.role), field("status", row.status), field("unit", rate.unit);
   field("footprint", row.footprint.value_or(row.bytes));
   put(json, "threads", row.threads);
@@ -52,6 +54,14 @@ Json row_json(const Entry& entry) {
   put(json, "native", entry.ratios.native);
   put(json, "vendor", entry.ratios.vendor);
   if (row.cache) json["cache"] = cache_json(*row.cache);
+  if (const auto& parts = row.transfers) {
+    json["transfers"] = {{"in", parts->to_gpu.seconds},
+                         {"kernel", parts->kernel_seconds},
+                         {"out", parts->to_host.seconds}};
+  }
+  if (is_message_kernel(row.kernel)) {
+    json["message"] = {{"bytes", row.size.extents.at(0).second}, {"seconds", message_seconds(row)}};
+  }
   if (row.roofline) {
     const auto executed = static_cast<double>(row.executed_flops.value_or(row.flops));
     json["roof"] = {{"intensity", row.roofline->intensity},
@@ -92,7 +102,13 @@ Json ladder_json(const Ladder& ladder, const Survey& survey) {
 
 std::string render_html(const Survey& survey) {
   const auto position = [&](const Ladder* ladder) { return ladder - survey.ladders().data(); };
-  Json::array_t sites, rows, ladders, near, races;
+  Json::array_t sites, rows, ladders, near, races, traces;
+  for (const auto& [name, summary] : survey.traces()) {
+    traces.push_back({{"name", name},
+                      {"note", trace_note(summary)},
+                      {"sheets", trace_sheets(summary)},
+                      {"summary", Json::parse(trace_summary_json(summary))}});
+  }
   for (const Site& site : survey.sites()) {
     sites.push_back({{"name", site.name}, {"gpu", site.is_gpu}});
   }
@@ -116,6 +132,7 @@ std::string render_html(const Survey& survey) {
             {"sites", sites},
             {"nearness", near},
             {"races", races},
+            {"traces", traces},
             {"ladders", ladders}};
   data["rows"] = std::move(rows);
   return page_of(data);

@@ -51,6 +51,7 @@ std::string notes_on(const Record& row) {
         percent_text(row.cache->l1_hit_rate) + ", last level " +
         percent_text(row.cache->ll_hit_rate));
   }
+  if (row.transfers) add(percent_text(row.transfers->share()) + " of the time is copying");
   if (row.cache && !row.diagnosis.empty()) add(row.diagnosis.front().text);
   return notes;
 }
@@ -78,7 +79,11 @@ Sheet block_sheet(const Block& block, const RowIndex& index) {
 std::string render_markdown(const Survey& survey) {
   std::string text = "# Ridgeline report\n";
   for (const auto make : {nearness_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
-    text += section(make(survey), "##");
+    if (!survey.runs().empty()) text += section(make(survey), "##");
+  }
+  for (const auto& [name, summary] : survey.traces()) {
+    text += "\n## Trace: " + escaped(name) + "\n\n" + trace_note(summary) + "\n";
+    for (const Sheet& sheet : trace_sheets(summary)) text += section(sheet, "###");
   }
   for (const auto& [name, results] : survey.runs()) {
     text += "\n## " + escaped(name) + "\n";

@@ -27,7 +27,7 @@ double peak_for(const Record& row, const RowIndex& index) {
 }  // namespace
 
 std::optional<Roofline> roofline_of(const Record& row, const RowIndex& index) {
-  if (row.status != Status::ok || row.role == Role::ceiling) return std::nullopt;
+  if (row.status != Status::ok || row.role == Role::ceiling || !row.is_local()) return std::nullopt;
   Roofline roof;
   roof.level = row.cold ? "memory" : row.fits_in.value_or("memory");
   roof.gbytes_per_s = bandwidth_at(roof.level, row, index);

@@ -49,7 +49,8 @@ Sheet nearness_sheet(const Survey& survey) {
 
 Sheet speed_up_sheet(const Survey& survey) {
   Sheet sheet{"How much faster is the GPU?",
-              "The same portable source on both, with the data already on the GPU.",
+              "The same portable source on both. The data are already on the GPU, except in rows "
+              "that name a way of copying them: those are end to end.",
               "llllrll",
               {"kernel", "precision", "GPU", "CPU", "speed-up", "at size", "the GPU wins"}};
   bool lacks_sweep = false;

@@ -1,4 +1,4 @@
-// The answers and the machines as tables of text, for Markdown and for the page.
+// The answers, the machines and traces as tables of text, for Markdown and for the page.
 #pragma once
 
 #include <string>
@@ -21,5 +21,9 @@ Sheet nearness_sheet(const Survey& survey);
 Sheet speed_up_sheet(const Survey& survey);
 Sheet portability_sheet(const Survey& survey);
 Sheet machines_sheet(const Survey& survey);
+
+/// How complete a trace is, and those of its tables that have rows.
+std::string trace_note(const TraceSummary& trace);
+std::vector<Sheet> trace_sheets(const TraceSummary& trace);
 
 }  // namespace ridgeline

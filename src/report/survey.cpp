@@ -53,7 +53,13 @@ const Entry* Rung::portable() const {
   });
 }
 
-Survey::Survey(std::vector<SavedRun> runs) : runs_(std::move(runs)) {
+std::string short_name(const std::string& path) {
+  const std::string trimmed = path.substr(0, path.find_last_not_of('/') + 1);
+  return trimmed.substr(trimmed.rfind('/') + 1);
+}
+
+Survey::Survey(std::vector<SavedRun> runs, std::vector<SavedTrace> traces)
+    : runs_(std::move(runs)), traces_(std::move(traces)) {
   find_sites();
   build_ladders();
 }

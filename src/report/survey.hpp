@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/trace_summary.hpp"
 #include "ridgeline/report/analysis.hpp"
 
 namespace ridgeline {
@@ -14,6 +15,14 @@ struct SavedRun {
   std::string name;
   Results results;
 };
+
+struct SavedTrace {
+  std::string name;
+  TraceSummary summary;
+};
+
+/// The last part of a path.
+std::string short_name(const std::string& path);
 
 /// Files share a site if they describe the same processor and build, and repeat none of its rows.
 struct Site {
@@ -53,11 +62,12 @@ struct Ladder {
 
 class Survey {
  public:
-  explicit Survey(std::vector<SavedRun> runs);
+  explicit Survey(std::vector<SavedRun> runs, std::vector<SavedTrace> traces = {});
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
 
   const std::vector<SavedRun>& runs() const { return runs_; }
+  const std::vector<SavedTrace>& traces() const { return traces_; }
   const std::vector<Site>& sites() const { return sites_; }
   const std::vector<Entry>& entries() const { return entries_; }
   /// Kernels keep the order of the files; the ceilings have no ladders.
@@ -68,6 +78,7 @@ class Survey {
   void build_ladders();
 
   std::vector<SavedRun> runs_;
+  std::vector<SavedTrace> traces_;
   std::vector<Site> sites_;
   std::vector<Entry> entries_;
   std::vector<Ladder> ladders_;

@@ -11,6 +11,7 @@
 #include "ridgeline/report/blocks.hpp"
 #include "ridgeline/report/cache_table.hpp"
 #include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/movement_table.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {
@@ -109,7 +110,10 @@ std::string render_table(const Results& results, bool explain) {
   Marks marks;
   std::string text = machine_lines(results.context);
   for (const Block& block : blocks_of(results.rows)) {
-    text += block_text(block, index, marks) + (explain ? explanation_text(block) : "");
+    text += is_message_kernel(block.rows.front()->kernel)
+                ? messages_text(block)
+                : block_text(block, index, marks) + movement_text(block, index) +
+                      (explain ? explanation_text(block) : "");
   }
   return results.rows.empty() ? text
                               : text + "\n" + marks.legend() + explanation_legend(results.rows);
@@ -123,6 +127,9 @@ std::string render_tables(const Survey& survey) {
                            std::any_of(results.rows.begin(), results.rows.end(),
                                        [](const Record& row) { return row.cache; });
     text += render_table(results, explained);
+  }
+  for (const auto& [name, summary] : survey.traces()) {
+    text += (text.empty() ? "" : "\n") + wrapped("== " + name) + render_trace(summary, SIZE_MAX);
   }
   return text;
 }

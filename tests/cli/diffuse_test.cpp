@@ -88,7 +88,8 @@ TEST_F(DiffuseFiles, VtksReaderOpensTheImages) {
   numpy("np.save('f.npy', random.random((4, 5, 6)).astype('f4'))");
   succeed(
       "for out in 'a&b.vti' o.npy; do "
-      "ridgeline diffuse --input f.npy --dx 3,2,1 --steps 3 --snapshot-every 2 -o $out || exit; done");
+      "ridgeline diffuse --input f.npy --dx 3,2,1 --steps 3 --snapshot-every 2 -o $out || exit; "
+      "done");
   EXPECT_EQ(numpy(R"(
 from vtkmodules.vtkIOXML import vtkXMLImageDataReader
 from xml.etree import ElementTree

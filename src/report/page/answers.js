@@ -59,10 +59,8 @@ function raceChart(races) {
   const rows = ladders.flatMap((ladder) => rowsAt(ladder.portable));
   return chart(`${rows[0].kernel}, ${rows[0].precision}`, 'The portable code on each processor', () => ({
     traces: ladders.map((ladder, index) => lineTrace(
-        ladder.platform, rowsAt(ladder.portable), (row) => row.footprint, (row) => row.rate, {
-          color: otherColours[index % otherColours.length],
-          symbol: otherSymbols[index % otherSymbols.length], size: 8,
-        })),
+        ladder.platform, rowsAt(ladder.portable), (row) => row.footprint, (row) => row.rate,
+        nthMarker(index))),
     layout: {
       xaxis: bytesAxis('size of the data', rows.map((row) => row.footprint)),
       yaxis: logAxis(rows[0].unit, rows.map((row) => row.rate)),

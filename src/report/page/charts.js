@@ -24,6 +24,10 @@ function markerOf(name) {
   return {color, symbol, size: 8};
 }
 
+const nthMarker = (index) => ({
+  color: otherColours[index % otherColours.length], symbol: otherSymbols[index % otherSymbols.length], size: 8,
+});
+
 /** Plotly reads tags in its labels. */
 const plain = (text) => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');
 const tooltip = (...lines) => lines.filter(Boolean).map(plain).join('<br>');

@@ -2,18 +2,23 @@
 const isBad = (row) => row.status === 'wrong' || row.status === 'failed';
 const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+const isOnlyTraces = data.traces.length > 0 && data.rows.length === 0;
+
 function resultSections(precision) {
   const rows = data.rows.filter((row) => row.precision === precision);
+  const traces = data.traces.map(traceSection);
+  if (isOnlyTraces) return traces;
   return [
     ...answerSections(precision), sizeSection(precision), rooflineSection(rows), cacheSection(rows),
-    scalingSection(rows), diagnosisSection(rows),
+    scalingSection(rows), movementSection(rows), diagnosisSection(rows), ...traces,
   ];
 }
 
 function pageHeader() {
   const bad = data.rows.filter(isBad).length;
   return element('header', {}, element('h1', {}, 'Ridgeline report'),
-      note(`${counted(data.rows.length, 'row')} from ${data.sites.map(({name}) => name).join(' · ')}`),
+      note(isOnlyTraces ? counted(data.traces.length, 'trace') :
+          `${counted(data.rows.length, 'row')} from ${data.sites.map(({name}) => name).join(' · ')}`),
       bad > 0 && element('p', {className: 'alarm'},
           `Wrong or failed: ${counted(bad, 'row')}. No figure rests on them; see the table.`),
       !hasCharts && hint('This ridgeline was built without its chart library.',
@@ -22,7 +27,8 @@ function pageHeader() {
 
 const linkNames = {
   nearness: 'Portable code', gpu: 'GPU and CPU', portability: 'Portability', sizes: 'Sizes',
-  roofline: 'Rooflines', caches: 'Caches', scaling: 'Scaling', diagnoses: 'Diagnoses',
+  roofline: 'Rooflines', caches: 'Caches', scaling: 'Scaling', movement: 'Transfers',
+  diagnoses: 'Diagnoses',
   machines: 'Machines', rows: 'All rows',
 };
 
@@ -54,10 +60,10 @@ function start() {
   const links = element('div', {className: 'links'});
   document.body.append(pageHeader(), element('nav', {}, element('div', {}, links, precision, theme)),
       element('main', {}, drawn,
-          section('machines', 'Machines', sheetTable(data.sheets.machines)), tableSection()));
+          isOnlyTraces ? [] : [section('machines', 'Machines', sheetTable(data.sheets.machines)), tableSection()]));
   setTheme(darkness.matches);
   links.append(...[...document.querySelectorAll('section')].map(
-      ({id}) => element('a', {href: `#${id}`}, linkNames[id])));
+      ({id}) => element('a', {href: `#${id}`}, linkNames[id] ?? 'Trace')));
 }
 
 start();

@@ -100,7 +100,8 @@ function rooflineChart(rows) {
 }
 
 function rooflineSection(rows) {
-  const platforms = groups(rows.filter(hasRate), (row) => [row.site, row.place]).filter((list) =>
+  const platforms = groups(rows.filter((row) => hasRate(row) && !row.message),
+      (row) => [row.site, row.place]).filter((list) =>
     list.some((row) => row.roof?.intensity > 0) &&
     ['GB/s', 'GFLOP/s'].every((unit) => list.some((row) => row.role === 'ceiling' && row.unit === unit)));
   // Of a sweep over threads, only the widest run is drawn.

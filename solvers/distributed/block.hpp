@@ -1,0 +1,79 @@
+// One rank's share of a diffusion solve: the written-once kernel on its block, between exchanges of
+// halos as deep as the steps that a pass fuses.
+#pragma once
+
+#include "ridgeline/solvers/distributed/halos.hpp"
+
+namespace ridgeline {
+
+template <class T>
+class BlockSolver {
+ public:
+  /// Every rank must make one at the same time. An empty `shape` picks.
+  BlockSolver(const World& world, Engine<T>& engine, const Triple& extents,
+              const DiffusionParameters& parameters, std::int64_t steps, const std::string& shape)
+      : engine_(engine),
+        parameters_(parameters),
+        blocks_(extents, world.size, world.grid),
+        mapping_(agreed_mapping(steps, shape)),
+        own_(blocks_.block(world.rank)),
+        held_(blocks_.with_halo(own_, depth())),
+        slabs_(blocks_.slabs(world.rank, depth())),
+        halos_(world, engine, blocks_, depth()) {}
+
+  const Mapping& mapping() const { return mapping_; }
+  const Decomposition& decomposition() const { return blocks_; }
+  /// Of one grid, with its halos.
+  std::int64_t cells() const { return held_.cells(); }
+  template <class Value>
+  Region<Value> own_cells(Value* grid) const {
+    return {grid, held_, own_};
+  }
+
+  /// Passes go from `in` to `first`, and then between that and `second`, which may be `in`.
+  /// Returns the grid that holds the result.
+  T* advance(T* in, T* first, T* second, std::int64_t steps) {
+    const auto count = static_cast<int>(slabs_.size());
+    halos_.expect(in);
+    for (int slab = 0; slab < count; ++slab) halos_.send(slab, in);
+    for (std::int64_t left = (steps + depth() - 1) / depth(); left > 0; --left) {
+      const auto fused = static_cast<int>((steps + left - 1) / left);
+      if (left > 1) halos_.expect(first);
+      for (int slab = 0; slab < count; ++slab) {
+        halos_.await(blocks_.with_halo(slabs_[slab], depth()));
+        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, parameters_, fused, mapping_.shape);
+        if (left > 1) halos_.send(slab, first);
+      }
+      halos_.next_pass();
+      steps -= fused;
+      in = first;
+      std::swap(first, second);
+    }
+    halos_.finish_sending();
+    return in;
+  }
+
+ private:
+  int depth() const { return mapping_.fused_steps; }
+
+  /// Machines may have tuned differently, so rank 0 decides.
+  Mapping agreed_mapping(std::int64_t steps, const std::string& shape) const {
+    steps = std::max<std::int64_t>(steps, 1);
+    for (const std::int64_t extent : blocks_.extents()) {
+      if (extent > 1) steps = std::min(steps, extent);
+    }
+    const Triple largest = blocks_.block(0).extents();
+    return engine_.plan_block(largest, steps,
+                              broadcast(engine_.plan_block(largest, steps, shape).shape));
+  }
+
+  Engine<T>& engine_;
+  DiffusionParameters parameters_;
+  Decomposition blocks_;
+  Mapping mapping_;
+  Box own_, held_;
+  std::vector<Box> slabs_;
+  Halos<T> halos_;
+};
+
+}  // namespace ridgeline

@@ -1,0 +1,51 @@
+// The messages that fill a block's halos. One goes from each slab of a block to each rank whose
+// halo it meets, so edges, corners and blocks thinner than a halo need no cases of their own.
+#pragma once
+
+#include "ridgeline/core/decomposition.hpp"
+#include "ridgeline/solvers/distributed/world.hpp"
+#include "ridgeline/solvers/engine.hpp"
+
+namespace ridgeline {
+
+template <class T>
+class Halos {
+ public:
+  Halos(const World& world, Engine<T>& engine, const Decomposition& blocks, int depth);
+
+  /// Gets ready to receive the halos of `grid`. Those of the grid before it may still be awaited.
+  void expect(T* grid);
+  /// Sends what others need of a slab of `grid`, once the work queued on it is done.
+  void send(int slab, T* grid);
+  /// Waits until the cells of `box` are in the grid that was expected first.
+  void await(const Box& box);
+  /// Ends a pass, all of whose halos have been awaited.
+  void next_pass() { oldest_ = 1 - oldest_; }
+  void finish_sending();
+
+ private:
+  struct Message {
+    int peer, slab;
+    Box box;
+    std::unique_ptr<Array<T>> packed;  // null where the box is one run of the grid's own memory
+    MPI_Request request = MPI_REQUEST_NULL;
+    bool arrived = true;
+  };
+  struct Arrivals {
+    T* grid = nullptr;
+    std::vector<Message> messages;
+  };
+
+  Message message(int peer, int slab, const Box& box, bool may_stay_in_place);
+  T* address(Message& item, T* grid) const;
+  void make_progress();
+
+  const World& world_;
+  Engine<T>& engine_;
+  Box held_;
+  std::vector<Message> sends_;
+  std::array<Arrivals, 2> arrivals_;
+  int oldest_ = 0, newest_ = 1;
+};
+
+}  // namespace ridgeline

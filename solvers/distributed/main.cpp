@@ -1,0 +1,126 @@
+// A worker that is one rank of an MPI job. All ranks go through the harness in step: they read rank
+// 0's clock, so they make the same decisions, and a fence waits for them all.
+#include <omp.h>
+
+#include <iostream>
+
+#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/benchmarks/harness/serve.hpp"
+#include "ridgeline/solvers/distributed/world.hpp"
+
+namespace ridgeline {
+namespace {
+
+class AllRanks final : public Device {
+ public:
+  explicit AllRanks(std::unique_ptr<Device> own) : own_(std::move(own)) {}
+
+  void fence() override {
+    own_->fence();
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  void evict_caches() override { own_->evict_caches(); }
+  bool run_pace_loop() override { return own_->run_pace_loop(); }
+  void launch_nothing() override { own_->launch_nothing(); }
+  void begin_range(const std::string& name) override { own_->begin_range(name); }
+  void end_range() override { own_->end_range(); }
+
+  std::optional<std::string> affinity() const override {
+    std::string text;
+    for (const std::string& part : gather(own_->affinity().value_or(""))) {
+      text += (text.empty() || part.empty() ? "" : " | ") + part;
+    }
+    return text.empty() ? std::nullopt : std::optional(text);
+  }
+
+  CacheFigures count(const std::function<void()>& /*prepare*/, const std::function<void()>& /*run*/,
+                     double /*seconds*/) override {
+    return unavailable_figures("rows on several ranks are not counted");
+  }
+
+ private:
+  std::unique_ptr<Device> own_;
+};
+
+/// The others may be waiting for this rank, so it ends them all.
+void abort_job() {
+  MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed));
+}
+
+/// Ranks that the launcher left on the same CPUs share them out, a part for each thread.
+void take_cores(int threads, MPI_Comm machine, const World& world) {
+  omp_set_num_threads(threads);
+  const std::string own = allowed_cpus();
+  const std::vector<std::string> all = gather(own, machine);
+  const auto sharers = static_cast<int>(std::count(all.begin(), all.end(), own));
+  const auto place = static_cast<int>(std::count(all.begin(), all.begin() + world.local_rank, own));
+  if (omp_get_proc_bind() != omp_proc_bind_false) return;  // the user's binding
+  const std::vector<std::string> parts = share_cpus(sharers * threads);
+#pragma omp parallel
+  bind_thread(parts.at(place * threads + omp_get_thread_num()));
+}
+
+ExitStatus serve_as_rank(Request request) {
+  World& world = World::current();
+  MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &world.size);
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  MPI_Comm_rank(machine, &world.local_rank);
+  MPI_Comm_size(machine, &world.local_size);
+
+  request = decode_request(broadcast(encode(request)));
+  if (request.ranks != world.size) {
+    throw std::runtime_error(
+        "it is in a job of " + std::to_string(world.size) + " ranks, not " +
+        std::to_string(request.ranks) +
+        "; the launcher may belong to another MPI than the one that Ridgeline was built with");
+  }
+  world.grid = request.settings.grid;
+  const int devices = device_count();
+  request.device = (request.device + world.local_rank) % devices;
+  world.device_sharers = (world.local_size - world.local_rank % devices + devices - 1) / devices;
+  if (request.threads) take_cores(*request.threads, machine, world);
+  MPI_Comm_free(&machine);
+
+  Surroundings surroundings;
+  surroundings.send = [&](const Reply& reply) {
+    const bool failed = reply.row && reply.row->status == Status::failed;
+    if (world.rank == 0 || failed) send_reply(reply);
+    if (failed) abort_job();
+  };
+  surroundings.open = [&](const Backend& backend, int device) {
+    std::unique_ptr<Device> own = open_device(backend, device);
+    world.backend = backend;
+    world.device = own.get();
+    MPI_Barrier(MPI_COMM_WORLD);  // all have read the free memory before any takes it
+    return std::make_unique<AllRanks>(std::move(own));
+  };
+  surroundings.clock = [] {
+    double now = steady_seconds();
+    MPI_Bcast(&now, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    return now;
+  };
+  return serve(request, surroundings);
+}
+
+}  // namespace
+}  // namespace ridgeline
+
+int main(int count, char** arguments) {
+  using namespace ridgeline;  // NOLINT(google-build-using-namespace)
+  return run_worker(count, arguments, [](const Request& request) {
+    if (request.plan) return serve(request, {});
+    int granted = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &granted);
+    try {
+      const ExitStatus status = serve_as_rank(request);
+      MPI_Finalize();
+      return status;
+    } catch (const std::exception& fault) {
+      std::cerr << "rank " + std::to_string(World::current().rank) + ": " + fault.what() + "\n";
+      abort_job();
+      return ExitStatus::failed;
+    }
+  });
+}

@@ -1,0 +1,38 @@
+// This process as one of the ranks of an MPI job.
+#pragma once
+
+#include <mpi.h>
+
+#include <string>
+#include <vector>
+
+#include "ridgeline/backends/common/device.hpp"
+#include "ridgeline/benchmarks/harness/registry.hpp"
+
+namespace ridgeline {
+
+struct World {
+  /// The one that `main` fills in.
+  static World& current();
+
+  int rank = 0, size = 1;
+  int local_rank = 0, local_size = 1;  ///< Among the ranks of this machine.
+  std::vector<std::int64_t> grid;      ///< As the user gave it.
+  Backend backend;
+  Device* device = nullptr;  ///< Its fence waits for this rank alone.
+  int device_sharers = 1;    ///< The ranks that use this rank's processor.
+
+  /// Whether MPI can send from and to the back end's memory.
+  bool reaches_device() const;
+  /// Throws unless every rank of this machine can have `bytes` at once.
+  void require_room(std::int64_t bytes) const;
+};
+
+/// Rank 0's text, on every rank.
+std::string broadcast(std::string text);
+/// Every rank's text, in order, on every rank of `ranks`.
+std::vector<std::string> gather(const std::string& own, MPI_Comm ranks = MPI_COMM_WORLD);
+/// The worst of every rank's check.
+Check worst_of(const Check& own);
+
+}  // namespace ridgeline

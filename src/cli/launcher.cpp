@@ -1,0 +1,85 @@
+#include "ridgeline/cli/launcher.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+#include <system_error>
+
+namespace ridgeline {
+namespace {
+
+void suggest(Environment& environment, const char* name, const char* value) {
+  if (std::getenv(name) == nullptr) environment[name] = value;
+}
+
+/// Settings for Open MPI's mpiexec, which others ignore. The user's own come first.
+void suggest_defaults(Environment& environment) {
+  // The ranks share out the cores themselves, and have no more rights than any other worker.
+  suggest(environment, "OMPI_MCA_hwloc_base_binding_policy", "none");
+  suggest(environment, "OMPI_MCA_rmaps_base_oversubscribe", "1");
+  suggest(environment, "PRTE_MCA_hwloc_default_binding_policy", "none");
+  suggest(environment, "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+  suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT", "1");
+  suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+  for (const char* job : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"}) {
+    if (std::getenv(job) != nullptr) return;
+  }
+  // Outside a scheduler's job there is one machine, and no network need be opened.
+  suggest(environment, "OMPI_MCA_pml", "ob1");
+  suggest(environment, "OMPI_MCA_btl", "self,vader");
+  suggest(environment, "OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8");
+}
+
+[[noreturn]] void become(const Invocation& worker) {
+  for (const auto& [name, value] : worker.environment) setenv(name.c_str(), value.c_str(), 1);
+  execv(worker.command[0].c_str(), argument_list(worker.command).data());
+  throw std::system_error(errno, std::generic_category(), "cannot start " + worker.command[0]);
+}
+
+}  // namespace
+
+Launched launched_as() {
+  for (const auto& [rank, ranks] :
+       {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
+        std::pair("PMI_RANK", "PMI_SIZE"), std::pair("SLURM_PROCID", "SLURM_STEP_NUM_TASKS")}) {
+    if (std::getenv(rank) != nullptr && std::getenv(ranks) != nullptr) {
+      return {std::atoi(std::getenv(rank)), std::atoi(std::getenv(ranks))};
+    }
+  }
+  return {};
+}
+
+Invocation invocation_of(const Worker& worker, const Request& request) {
+  Invocation invocation{{worker.path, encode(request)},
+                        run_environment(worker.backend(request.backend), request.threads)};
+  if (request.ranks == 1) return invocation;
+  // Each rank's OpenMP would bind its threads to the same cores.
+  invocation.environment.erase("OMP_PROC_BIND");
+  invocation.environment.erase("OMP_PLACES");
+
+  const Launched launched = launched_as();
+  if (launched.ranks == request.ranks) {
+    if (launched.rank > 0) become(invocation);
+    return invocation;
+  }
+  if (launched.ranks > 1) {
+    throw UsageError(fmt::format("this needs {} ranks, but the launcher started {}", request.ranks,
+                                 launched.ranks));
+  }
+  std::vector<std::string> words;
+  std::istringstream text(worker.launcher);
+  for (std::string word; text >> word;) words.push_back(word);
+  if (words.empty()) {
+    words = {"mpiexec"};
+    suggest_defaults(invocation.environment);
+  }
+  words.insert(words.end(), {"-n", std::to_string(request.ranks)});
+  invocation.command.insert(invocation.command.begin(), words.begin(), words.end());
+  invocation.is_launcher = true;
+  return invocation;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,25 @@
+// Starts the worker for a request: by itself, or as the ranks of an MPI job.
+#pragma once
+
+#include "ridgeline/cli/workers.hpp"
+
+namespace ridgeline {
+
+/// Where a site's own mpiexec or srun has put this very process.
+struct Launched {
+  int rank = 0, ranks = 1;
+};
+
+Launched launched_as();
+
+struct Invocation {
+  std::vector<std::string> command;
+  Environment environment;
+  bool is_launcher = false;
+};
+
+/// If this process is itself a rank other than 0 of the request's job, it becomes the worker, and
+/// this does not return. Throws UsageError if it is in a job of another size.
+Invocation invocation_of(const Worker& worker, const Request& request);
+
+}  // namespace ridgeline

@@ -1,0 +1,33 @@
+add_library(ridgeline_trace_analysis STATIC chrome.cpp messages.cpp recording.cpp summary.cpp timeline.cpp)
+target_link_libraries(ridgeline_trace_analysis PUBLIC ridgeline_core
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_options(ridgeline_trace_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+# A library that goes into other people's programs, and so stays loaded and has no sanitizer.
+function(ridgeline_tracer target)
+  add_library(${target} SHARED ${ARGN})
+  target_include_directories(${target} PRIVATE "${RIDGELINE_INCLUDE_DIR}")
+  target_compile_features(${target} PRIVATE cxx_std_17)
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
+  target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_RPATH_USE_ORIGIN ON)
+  ridgeline_helper(${target})
+endfunction()
+
+find_package(Threads REQUIRED)
+ridgeline_tracer(ridgeline-trace kokkos_tool.cpp recorder.cpp)
+if(with_mpi)
+  ridgeline_tracer(ridgeline-trace-mpi mpi_calls.cpp mpi_ledger.cpp mpi_messages.cpp)
+  target_link_libraries(ridgeline-trace-mpi PRIVATE ridgeline-trace MPI::MPI_CXX)
+endif()
+if(RIDGELINE_CUPTI_INCLUDE AND RIDGELINE_CUPTI_LIBRARY AND with_cuda)
+  ridgeline_tracer(ridgeline-trace-cuda "${PROJECT_SOURCE_DIR}/backends/cuda/activity.cpp")
+  target_include_directories(ridgeline-trace-cuda SYSTEM PRIVATE
+    "${RIDGELINE_CUPTI_INCLUDE}" ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(ridgeline-trace-cuda PRIVATE ridgeline-trace "${RIDGELINE_CUPTI_LIBRARY}")
+endif()

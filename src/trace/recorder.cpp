@@ -1,0 +1,229 @@
+#include "ridgeline/trace/recorder.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <deque>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <unordered_map>
+
+namespace ridgeline::trace {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t block_bytes = 1 << 20;
+constexpr std::size_t most_name_bytes = 16 << 20;
+
+std::int64_t nanoseconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+const std::int64_t loaded_at = now();
+
+std::uint64_t clock_identity() {
+  std::string boot;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+  std::error_code absent;
+  return std::hash<std::string>()(boot + fs::read_symlink("/proc/self/ns/time", absent).string());
+}
+
+/// The file is mapped once at its greatest length, and given disk a block at a time: a full disk
+/// then drops events, where a sparse file would kill the program.
+class Recorder {
+ public:
+  Recorder() {
+    const char* const limit = std::getenv("RIDGELINE_TRACE_EVENTS");
+    if (limit != nullptr && std::atoll(limit) > 0) {
+      limit_ = std::min<std::int64_t>(std::atoll(limit), 100 * default_event_limit);
+    }
+    const char* const chosen = std::getenv(directory_variable);
+    const fs::path directory = chosen != nullptr ? chosen : default_directory;
+    if (!open_files(directory)) {
+      std::fprintf(stderr, "ridgeline: warning: cannot write a trace in '%s': %s\n",
+                   directory.c_str(), std::strerror(errno));
+      limit_ = 0;
+      return;
+    }
+    header_->start = loaded_at;
+    header_->epoch = nanoseconds(CLOCK_REALTIME) - now();
+    header_->clock = clock_identity();
+    header_->magic = events_magic;
+    name_of("");
+  }
+
+  Header& header() { return *header_; }
+
+  Event* add(const Event& event) {
+    const std::int64_t count = header_->events;
+    if (count >= limit_ || !reserve(length_of(count + 1))) {
+      ++header_->dropped;
+      return nullptr;
+    }
+    Event* const place = reinterpret_cast<Event*>(header_ + 1) + count;
+    *place = event;
+    header_->events = count + 1;
+    return place;
+  }
+
+  std::uint32_t name_of(std::string_view text) {
+    if (const auto known = positions_.find(text); known != positions_.end()) return known->second;
+    if (name_bytes_ > most_name_bytes) return 0;
+    const std::string& kept = names_.emplace_back(text);
+    const auto length = static_cast<ssize_t>(kept.size() + 1);
+    if (pwrite(names_file_, kept.c_str(), length, static_cast<off_t>(name_bytes_)) != length) {
+      name_bytes_ = SIZE_MAX;
+      return 0;
+    }
+    name_bytes_ += length;
+    return positions_[kept] = static_cast<std::uint32_t>(names_.size() - 1);
+  }
+
+ private:
+  static std::int64_t length_of(std::int64_t events) {
+    return static_cast<std::int64_t>(sizeof(Header) + events * sizeof(Event));
+  }
+
+  bool open_files(const fs::path& directory) {
+    std::error_code seen_below;
+    fs::create_directories(directory, seen_below);
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    std::string stem = (directory / host.data()).string() + "." + std::to_string(getpid());
+    constexpr int flags = O_RDWR | O_CREAT | O_CLOEXEC;
+    // A process number comes again after an exec, and in another container.
+    while ((events_file_ = open((stem + ".events").c_str(), flags | O_EXCL, 0666)) < 0) {
+      if (errno != EEXIST) return false;
+      stem += "+";
+    }
+    names_file_ = open((stem + ".names").c_str(), flags | O_TRUNC, 0666);
+    if (names_file_ < 0 || !reserve(length_of(0))) return false;
+    void* const start =
+        mmap(nullptr, length_of(limit_), PROT_READ | PROT_WRITE, MAP_SHARED, events_file_, 0);
+    if (start == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr)
+    header_ = static_cast<Header*>(start);
+    return true;
+  }
+
+  bool reserve(std::int64_t length) {
+    if (length <= reserved_) return true;
+    rlimit largest{};
+    getrlimit(RLIMIT_FSIZE, &largest);
+    errno = static_cast<rlim_t>(reserved_ + block_bytes) > largest.rlim_cur
+                ? EFBIG
+                : posix_fallocate(events_file_, reserved_, block_bytes);
+    if (errno != 0) {
+      limit_ = 0;
+      return false;
+    }
+    // Earlier blocks stay in the file, and leave the program's memory.
+    if (reserved_ > block_bytes) madvise(header_, reserved_ - block_bytes, MADV_DONTNEED);
+    reserved_ += block_bytes;
+    return true;
+  }
+
+  Header unwritten_{};
+  Header* header_ = &unwritten_;
+  std::int64_t limit_ = default_event_limit, reserved_ = 0;
+  int events_file_ = -1, names_file_ = -1;
+  std::deque<std::string> names_;
+  std::unordered_map<std::string_view, std::uint32_t> positions_;
+  std::size_t name_bytes_ = 0;
+};
+
+// Made at the first event, so that shells and launchers leave no file, and never destroyed, since
+// events come as late as other libraries' destructors. A forked child makes its own.
+Recorder* current = nullptr;
+std::mutex recording;
+thread_local std::uint32_t own_thread = 0;
+
+template <class Act>
+auto with_recorder(const Act& act) {
+  const int saved = errno;
+  const std::lock_guard lock(recording);
+  if (current == nullptr) current = new Recorder;
+  const auto result = act(*current);
+  errno = saved;
+  return result;
+}
+
+__attribute__((constructor)) void on_load() {
+  pthread_atfork([] { recording.lock(); }, [] { recording.unlock(); },
+                 [] {
+                   recording.unlock();
+                   current = nullptr;
+                   own_thread = 0;
+                 });
+  // Preloading this library is then all that a batch script has to do. Kokkos 3 reads the first of
+  // these, and later versions the second.
+  const std::string self = sibling_library("libridgeline-trace.so");
+  if (std::getenv("KOKKOS_PROFILE_LIBRARY") == nullptr &&
+      std::getenv("KOKKOS_TOOLS_LIBS") == nullptr) {
+    setenv("KOKKOS_PROFILE_LIBRARY", self.c_str(), 0);
+    setenv("KOKKOS_TOOLS_LIBS", self.c_str(), 0);
+  }
+  const std::string cuda = sibling_library("libridgeline-trace-cuda.so");
+  if (access(cuda.c_str(), R_OK) == 0) setenv("CUDA_INJECTION64_PATH", cuda.c_str(), 0);
+}
+
+__attribute__((destructor)) void on_unload() {
+  if (current == nullptr) return;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  current->header().peak_resident_bytes = usage.ru_maxrss * 1024;
+  current->header().end = now();
+}
+
+}  // namespace
+
+std::int64_t now() {
+  return nanoseconds(CLOCK_MONOTONIC);
+}
+
+std::uint32_t name_of(std::string_view text) {
+  return with_recorder([&](Recorder& recorder) { return recorder.name_of(text); });
+}
+
+Event* record(Event event) {
+  if (own_thread == 0) own_thread = static_cast<std::uint32_t>(gettid());
+  if (event.thread == 0 && event.kind != Kind::gpu_kernel && event.kind != Kind::gpu_copy) {
+    event.thread = own_thread;
+  }
+  return with_recorder([&](Recorder& recorder) { return recorder.add(event); });
+}
+
+Event* begin(Kind kind, std::string_view name, std::int64_t bytes) {
+  const std::uint32_t position = name_of(name);
+  return record({now(), 0, bytes, kind, position});
+}
+
+void finish(Event* event) {
+  if (event != nullptr) event->end = now();
+}
+
+void edit_header(const std::function<void(Header&)>& edit) {
+  with_recorder([&](Recorder& recorder) { return edit(recorder.header()), true; });
+}
+
+std::string sibling_library(const char* name) {
+  Dl_info self{};
+  dladdr(&loaded_at, &self);
+  std::error_code ignored;
+  return fs::absolute(self.dli_fname, ignored).replace_filename(name).string();
+}
+
+}  // namespace ridgeline::trace

@@ -1,0 +1,22 @@
+// A Kokkos program that knows nothing of Ridgeline. Its arguments are how many kernels to launch,
+// and its exit status; with a status of -1 it is killed within one more kernel.
+#include <Kokkos_Core.hpp>
+#include <csignal>
+#include <cstdio>
+
+int main(int count, char** arguments) {
+  const Kokkos::ScopeGuard kokkos(count, arguments);
+  const int status = std::stoi(arguments[2]);
+  { const Kokkos::View<char*> brief("brief", 9000); }
+  const Kokkos::View<double*> a("a", 1000);
+  const Kokkos::View<double*> b("b", 1000);
+  const Kokkos::RangePolicy<Kokkos::Serial> once(0, 1);
+  for (int launch = std::stoi(arguments[1]); launch > 0; --launch) {
+    Kokkos::parallel_for("add \"one\" </script>", once, [=](int at) { a(at) += 1; });
+  }
+  Kokkos::deep_copy(b, a);
+  std::printf("%.0f\n", b(0));
+  std::fflush(stdout);
+  if (status < 0) Kokkos::parallel_for("fatal", once, [](int /*at*/) { std::raise(SIGKILL); });
+  return status;
+}
