@@ -51,6 +51,23 @@ void add_rank_options(CLI::App& app, CLI::Option* ranks, std::string& grid, std:
       ->type_name("COMMAND");
 }
 
+void add_memory_option(CLI::App& app, SelectionOptions& options) {
+  const auto take = [&](const std::string& value) {
+    // Its value may be left out, and a kernel's name then follows at once. This runs after the
+    // other kernels have been stored, since it is declared after them.
+    const bool is_kernel = value == "matmul" || value == "diffusion";
+    if (is_kernel) options.kernels.push_back(value);
+    options.memory = CLI::detail::split(is_kernel || value.empty() ? "all" : value, ',');
+  };
+  app.add_option_function<std::string>(
+         "--memory", take,
+         "Ways to hold the data on a GPU: resident, once-pageable, once-pinned, step-pageable and "
+         "step-pinned; only by name, managed and managed-prefetch")
+      ->expected(0, 1)
+      ->default_str("all")
+      ->type_name("[A,B]");
+}
+
 void add_time_options(CLI::App& app, Settings& settings) {
   app.add_option("--min-time", settings.min_time, "Sample each row for this long (default 0.25)")
       ->check(positive_number())
@@ -193,13 +210,7 @@ int dispatch(int count, char** arguments) {
   run_app.add_option("--repeat", run.repeat, "Pool N rounds through all rows, in new processes")
       ->transform(whole_number(1, 1000))
       ->type_name("N");
-  add_list(
-      run_app, "--memory", run.selection.memory, "[A,B]",
-      "Ways to hold the data on a GPU: resident, once-pageable, once-pinned, step-pageable and "
-      "step-pinned; only by name, managed and managed-prefetch")
-      ->expected(0, CLI::detail::expected_max_vector_size)
-      ->allow_extra_args(false)
-      ->default_str("all");
+  add_memory_option(run_app, run.selection);
   CLI::Option* const ranks =
       add_list(run_app, "--ranks", run.selection.ranks, "N,N", "MPI ranks, for diffusion");
   add_rank_options(run_app, ranks, run.selection.grid, run.selection.workers.launcher);

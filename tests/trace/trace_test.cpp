@@ -22,8 +22,8 @@ Tally tally_of(const std::vector<Tally>& tallies, const std::string& name) {
 class Trace : public CommandTest {
  protected:
   Outcome trace(const std::string& program, const std::string& variables = "") const {
-    return shell("PATH=$RIDGELINE_TESTS:$PATH " + variables + " ridgeline trace -o t -- " +
-                 program);
+    return shell("OMP_PROC_BIND=false PATH=$RIDGELINE_TESTS:$PATH " + variables +
+                 " ridgeline trace -o t -- " + program);
   }
   TraceSummary summary() const { return read_trace_summary(path("t")).value(); }
   nlohmann::json chrome() const {
@@ -69,7 +69,8 @@ TEST_F(Trace, SummarisesAKokkosProgramAndPassesItsOutputAndStatusThrough) {
 }
 
 TEST_F(Trace, OneVariableInABatchScriptIsEnough) {
-  EXPECT_EQ(shell("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$(ridgeline trace --library) "
+  EXPECT_EQ(shell("OMP_PROC_BIND=false ASAN_OPTIONS=verify_asan_link_order=0 "
+                  "LD_PRELOAD=$(ridgeline trace --library) "
                   "$RIDGELINE_TESTS/launches 4 0")
                 .out,
             "4\n");
