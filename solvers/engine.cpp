@@ -65,7 +65,7 @@ class KokkosEngine final : public Engine<T> {
   }
 
   void diffuse_block(const T* in, const Region<T>& out, const DiffusionParameters& parameters,
-                     int steps, const std::string& shape) override {
+                     int steps, const std::string& shape, int sharers) override {
     const Triple extents = out.held.extents();
     const detail::GridExtents n = grid_extents(extents);
     const auto rate = [&](int axis) {
@@ -74,14 +74,14 @@ class KokkosEngine final : public Engine<T> {
     const auto at = [&](const Triple& cell, int axis) {
       return static_cast<int>(cell[axis] - out.held.first[axis]);
     };
-    detail::run_window<Space, T>(
-        space_,
-        {detail::dense_grid(in, n),
-         detail::dense_grid(out.data, n),
-         n,
-         {rate(2), rate(1), rate(0)}},
-        {at(out.box.first, 1), at(out.box.last, 1), at(out.box.first, 0), at(out.box.last, 0)},
-        steps, shape);
+    detail::run_window<Space, T>(space_,
+                                 {detail::dense_grid(in, n),
+                                  detail::dense_grid(out.data, n),
+                                  n,
+                                  {rate(2), rate(1), rate(0)}},
+                                 {at(out.box.first, 1), at(out.box.last, 1), at(out.box.first, 0),
+                                  at(out.box.last, 0), sharers},
+                                 steps, shape);
   }
 
   void copy(const Region<T>& to, const Region<T>& from) override {

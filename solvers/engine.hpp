@@ -38,10 +38,10 @@ class Engine {
   virtual Mapping plan_block(const Triple& extents, std::int64_t steps,
                              const std::string& shape) = 0;
   /// One pass of at most the planned steps, from a block with its halos to `out.box`. It may also
-  /// spoil the halo in x beside that.
+  /// spoil the halos in x and y beside that. `sharers` ranks use this processor.
   virtual void diffuse_block(const T* in, const Region<T>& out,
                              const DiffusionParameters& parameters, int steps,
-                             const std::string& shape) = 0;
+                             const std::string& shape, int sharers) = 0;
   /// Both are in the back end's memory, and have the same box.
   virtual void copy(const Region<T>& to, const Region<T>& from) = 0;
 };

@@ -114,8 +114,10 @@ struct FusedSteps {
     const int tile = team.league_rank();
     const Span xs = plan.x.span(tile % plan.x.count);
     Span ys = plan.y.span(tile / plan.x.count % plan.y.count);
-    ys.first = greater(ys.first, plan.window.y_first);
-    ys.last = lesser(ys.last, plan.window.y_last);
+    if constexpr (!Shape::fixed_patch) {
+      ys.first = greater(ys.first, plan.window.y_first);
+      ys.last = lesser(ys.last, plan.window.y_last);
+    }
     const int z_first = plan.window.z_first + tile / plan.x.count / plan.y.count * plan.run_planes;
     const int z_last = lesser(plan.window.z_last, z_first + plan.run_planes);
 
@@ -182,7 +184,7 @@ template <class Shape, bool Packed, bool Uniform, class Space, class T>
 void launch_fused(const Space& space, const StepOperands<T>& step, const FusedPlan& plan,
                   int steps) {
   FusedSteps<Space, Shape, Packed, Uniform> kernel{
-      step, plan, steps, {}, should_stream<Space, typename Shape::Pack>(step)};
+      step, plan, steps, {}, should_stream<Space, typename Shape::Pack>(step, plan.window.sharers)};
   for (int level = 0; level < steps; ++level) kernel.rates[level] = step.rates;
   Kokkos::parallel_for(
       "ridgeline::diffusion::tuned",

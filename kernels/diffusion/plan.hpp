@@ -48,9 +48,11 @@ inline TiledAxis tile_axis(int extent, int levels, int granule, int boundary, in
   return {extent, covered, halo, advance, advance + overlap, ceil_div(length, advance), shift};
 }
 
-/// The rows and planes that a pass writes. The rest of the grid is only read, as a halo.
+/// The planes that a pass writes; the others are only read, as a halo. Rows outside it need not be
+/// computed either, though a fixed patch does so.
 struct Window {
   int y_first, y_last, z_first, z_last;
+  int sharers = 1;  // of the caches: processes that each work on a grid like this one
 };
 
 struct FusedPlan {

@@ -13,12 +13,13 @@ class BlockSolver {
   BlockSolver(const World& world, Engine<T>& engine, const Triple& extents,
               const DiffusionParameters& parameters, std::int64_t steps, const std::string& shape)
       : engine_(engine),
+        sharers_(world.device_sharers),
         parameters_(parameters),
         blocks_(extents, world.size, world.grid),
         mapping_(agreed_mapping(steps, shape)),
         own_(blocks_.block(world.rank)),
         held_(blocks_.with_halo(own_, depth())),
-        slabs_(blocks_.slabs(world.rank, depth())),
+        slabs_(world.slabs(blocks_, world.rank, depth())),
         halos_(world, engine, blocks_, depth()) {}
 
   const Mapping& mapping() const { return mapping_; }
@@ -41,7 +42,8 @@ class BlockSolver {
       if (left > 1) halos_.expect(first);
       for (int slab = 0; slab < count; ++slab) {
         halos_.await(blocks_.with_halo(slabs_[slab], depth()));
-        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, parameters_, fused, mapping_.shape);
+        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, parameters_, fused, mapping_.shape,
+                              sharers_);
         if (left > 1) halos_.send(slab, first);
       }
       halos_.next_pass();
@@ -68,6 +70,7 @@ class BlockSolver {
   }
 
   Engine<T>& engine_;
+  int sharers_;
   DiffusionParameters parameters_;
   Decomposition blocks_;
   Mapping mapping_;

@@ -15,31 +15,37 @@ MPI_Datatype mpi_type() {
 template <class T>
 Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& blocks, int depth)
     : world_(world), engine_(engine), held_(blocks.with_halo(blocks.block(world.rank), depth)) {
-  const bool whole_planes = blocks.parts()[1] * blocks.parts()[2] == 1 && world.reaches_device();
-  const std::vector<Box> own = blocks.slabs(world.rank, depth);
+  const Box block = blocks.block(world.rank);
+  const std::vector<Box> own = world.slabs(blocks, world.rank, depth);
   for (int peer = 0; peer < world.size; ++peer) {
-    if (peer == world.rank || blocks.block(peer).intersection(held_).cells() == 0) continue;
-    const Box wanted = blocks.with_halo(blocks.block(peer), depth);
+    const Box other = blocks.block(peer);
+    if (peer == world.rank || other.intersection(held_).cells() == 0) continue;
+    // Straight above or below, and with whole rows, both ranks hold a plane's part as one run.
+    const bool is_face = blocks.parts()[2] == 1 && other.first[1] == block.first[1];
     for (int slab = 0; slab < static_cast<int>(own.size()); ++slab) {
-      const Box box = own[slab].intersection(wanted);
-      if (box.cells() > 0) sends_.push_back(message(peer, slab, box, whole_planes));
+      add(sends_, peer, slab, own[slab].intersection(blocks.with_halo(other, depth)), is_face);
     }
-    const std::vector<Box> theirs = blocks.slabs(peer, depth);
+    const std::vector<Box> theirs = world.slabs(blocks, peer, depth);
     for (int slab = 0; slab < static_cast<int>(theirs.size()); ++slab) {
-      const Box box = theirs[slab].intersection(held_);
-      if (box.cells() == 0) continue;
       for (Arrivals& arrivals : arrivals_)
-        arrivals.messages.push_back(message(peer, slab, box, whole_planes));
+        add(arrivals.messages, peer, slab, theirs[slab].intersection(held_), is_face);
     }
   }
 }
 
+/// A face goes a plane at a time, whether or not this rank has to stage it: the other may not.
 template <class T>
-typename Halos<T>::Message Halos<T>::message(int peer, int slab, const Box& box,
-                                             bool may_stay_in_place) {
-  if (box.cells() > INT_MAX) throw std::runtime_error("a halo has over 2^31 cells; use more ranks");
-  return {peer, slab, box,
-          may_stay_in_place ? nullptr : engine_.allocate("ridgeline::halo", box.cells())};
+void Halos<T>::add(std::vector<Message>& messages, int peer, int slab, const Box& box,
+                   bool is_face) {
+  const std::int64_t planes = is_face ? 1 : box.extent(0);
+  for (Box part = box; part.cells() > 0; part.first[0] += planes, part.last[0] = box.last[0]) {
+    part.last[0] = part.first[0] + planes;
+    if (part.cells() > INT_MAX)
+      throw std::runtime_error("a halo has over 2^31 cells; use more ranks");
+    const bool in_place = is_face && world_.reaches_device();
+    messages.push_back(
+        {peer, slab, part, in_place ? nullptr : engine_.allocate("ridgeline::halo", part.cells())});
+  }
 }
 
 template <class T>
@@ -68,6 +74,8 @@ void Halos<T>::send(int slab, T* grid) {
     if (item.packed)
       engine_.copy({item.packed->data(), item.box, item.box}, {grid, held_, item.box});
   }
+  // While a GPU works on this slab, the host is free to see the earlier ones off.
+  if (world_.backend.is_gpu()) finish_sending();
   make_progress();
   world_.device->fence();
   for (Message& item : sends_) {
@@ -76,6 +84,7 @@ void Halos<T>::send(int slab, T* grid) {
     MPI_Isend(address(item, grid), static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer,
               item.slab, MPI_COMM_WORLD, &item.request);
   }
+  if (!world_.overlaps) finish_sending();
 }
 
 /// Most libraries start a large transfer only from within a call.

@@ -36,7 +36,7 @@ class Halos {
     std::vector<Message> messages;
   };
 
-  Message message(int peer, int slab, const Box& box, bool may_stay_in_place);
+  void add(std::vector<Message>& messages, int peer, int slab, const Box& box, bool is_face);
   T* address(Message& item, T* grid) const;
   void make_progress();
 

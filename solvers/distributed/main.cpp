@@ -93,6 +93,7 @@ ExitStatus serve_as_rank(Request request) {
     std::unique_ptr<Device> own = open_device(backend, device);
     world.backend = backend;
     world.device = own.get();
+    world.overlaps = backend.is_gpu() || messages_move_unattended(world);
     MPI_Barrier(MPI_COMM_WORLD);  // all have read the free memory before any takes it
     return std::make_unique<AllRanks>(std::move(own));
   };

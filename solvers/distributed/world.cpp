@@ -4,9 +4,11 @@
 #include <mpi-ext.h>
 #endif
 
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <stdexcept>
+#include <thread>
 
 #include "ridgeline/core/units.hpp"
 
@@ -33,6 +35,38 @@ void World::require_room(std::int64_t bytes) const {
   throw std::runtime_error("the " + std::to_string(device_sharers) + " ranks on this " +
                            (backend.is_gpu() ? "GPU" : "machine") + " need " + bytes_text(needed) +
                            " of memory, but " + bytes_text(free) + " are free");
+}
+
+// Through PMPI, so that a trace's matrix holds only the halos.
+bool messages_move_unattended(const World& world) {
+  constexpr int length = 256 << 10;
+  constexpr std::chrono::milliseconds absence{20};
+  std::vector<char> bytes(length);
+  int moved = 1;
+  // The nearest rank, and one that is likely on another machine.
+  for (const int peer : {world.rank ^ 1, world.size - 1 - world.rank}) {
+    const bool paired = peer < world.size && peer != world.rank;
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (paired) {  // libraries connect at the first message
+      PMPI_Sendrecv_replace(bytes.data(), length, MPI_BYTE, peer, 0, peer, 0, MPI_COMM_WORLD,
+                            MPI_STATUS_IGNORE);
+    }
+    if (paired && world.rank < peer) {
+      PMPI_Isend(bytes.data(), length, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &request);
+      std::this_thread::sleep_for(absence);
+    } else if (paired) {
+      PMPI_Irecv(bytes.data(), length, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &request);
+      int done = 0;
+      for (const auto end = std::chrono::steady_clock::now() + absence / 2;
+           done == 0 && std::chrono::steady_clock::now() < end;) {
+        PMPI_Test(&request, &done, MPI_STATUS_IGNORE);
+      }
+      moved &= done != 0 ? 1 : 0;
+    }
+    PMPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Allreduce(MPI_IN_PLACE, &moved, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+  }
+  return moved != 0;
 }
 
 std::string broadcast(std::string text) {

@@ -8,6 +8,7 @@
 
 #include "ridgeline/backends/common/device.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
+#include "ridgeline/core/decomposition.hpp"
 
 namespace ridgeline {
 
@@ -22,11 +23,24 @@ struct World {
   Device* device = nullptr;  ///< Its fence waits for this rank alone.
   int device_sharers = 1;    ///< The ranks that use this rank's processor.
 
+  /// Whether halos can travel while a kernel runs: it runs on a GPU, or MPI moves messages
+  /// unattended.
+  bool overlaps = true;
+
+  /// The runs of planes that a rank computes one after the other.
+  std::vector<Box> slabs(const Decomposition& blocks, int of_rank, int depth) const {
+    return overlaps ? blocks.slabs(of_rank, depth) : std::vector{blocks.block(of_rank)};
+  }
   /// Whether MPI can send from and to the back end's memory.
   bool reaches_device() const;
   /// Throws unless every rank of this machine can have `bytes` at once.
   void require_room(std::int64_t bytes) const;
 };
+
+/// Whether a large message arrives while its sender stays out of MPI, as with RDMA or a single-copy
+/// mechanism. Where it does not, a rank that computed with sends under way would stall its
+/// neighbours for as long. All ranks must ask together.
+bool messages_move_unattended(const World& world);
 
 /// Rank 0's text, on every rank.
 std::string broadcast(std::string text);

@@ -76,7 +76,7 @@ TEST_F(DiffuseFiles, UntilArrivesExactlyAndSnapshotsHoldTheirSteps) {
   EXPECT_THAT(
       succeed("ridgeline diffuse --input f.npy --dx 1 --until 9.5 -o o.npy --snapshot-every 4"),
       HasSubstr("10 of dt 0.95, to t = 9.5"));
-  EXPECT_EQ(shell("ls o*").out, "o.npy\no_00.npy\no_04.npy\no_08.npy\no_10.npy\n");
+  EXPECT_EQ(shell("LC_ALL=C ls o*").out, "o.npy\no_00.npy\no_04.npy\no_08.npy\no_10.npy\n");
   EXPECT_LT(number("max(error(f'o_{n:02}.npy', diffused(np.load('f.npy'), [0.095] * 2, n)) for n "
                    "in (0, 4, 8, 10))"),
             1e-14);

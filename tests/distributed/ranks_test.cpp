@@ -59,6 +59,13 @@ TEST_F(Ranks, RunChecksItsRowsAndReportsStrongAndWeakScaling) {
       3);
 }
 
+TEST_F(Ranks, AreRightWithoutOverlapWhereMpiMovesNothingUnattended) {
+  const Results results =
+      run("diffusion --ranks 4 --grid 1x2x2 --size 33x30x70 --backend serial", 0,
+          "OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_smsc=^cma");
+  EXPECT_EQ(results.rows.at(0).status, Status::ok);
+}
+
 TEST_F(Ranks, RunUnderTheSitesOwnLauncher) {
   EXPECT_THAT(succeed("mpiexec -n 3 ridgeline diffuse --size 32 -o out.npy --backend serial | grep "
                       "-c 7.118277e-05; ls"),
