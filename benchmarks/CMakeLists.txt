@@ -36,7 +36,10 @@ foreach(kind IN LISTS worker_kinds)
   if(kind STREQUAL "cuda")
     target_sources(${builtin} PRIVATE
       baselines/cuda/matmul.cu baselines/cuda/diffusion.cu baselines/vendor/cublas.cpp)
-    target_link_libraries(${builtin} PRIVATE CUDA::cublas)
+    target_link_libraries(${builtin} PRIVATE ${CMAKE_DL_LIBS})
+    set_source_files_properties(baselines/vendor/cublas.cpp PROPERTIES
+      COMPILE_DEFINITIONS RIDGELINE_CUBLAS_DIR="$<TARGET_FILE_DIR:CUDA::cublas>"
+      INCLUDE_DIRECTORIES $<TARGET_PROPERTY:CUDA::cublas,INTERFACE_INCLUDE_DIRECTORIES>)
   else()
     target_sources(${builtin} PRIVATE baselines/openmp/matmul.cpp baselines/openmp/diffusion.cpp)
     if(blas_library)

@@ -5,8 +5,9 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
           -P "${PROJECT_SOURCE_DIR}/cmake/build_info.cmake")
 
 add_library(ridgeline_core STATIC
-  core/decomposition.cpp core/trace_summary.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp core/protocol.cpp
-  core/record.cpp core/results_file.cpp core/statistics.cpp core/units.cpp "${build_info}")
+  core/decomposition.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
+  core/protocol.cpp core/record.cpp core/results_file.cpp core/statistics.cpp
+  core/trace_summary.cpp core/units.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -17,8 +18,8 @@ target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 add_library(ridgeline_report STATIC
   report/analysis.cpp report/answers.cpp report/blocks.cpp report/cache_table.cpp
   report/comparison.cpp report/comparison_table.cpp report/csv.cpp report/diagnosis.cpp
-  report/gbench.cpp report/html.cpp report/markdown.cpp report/page.cpp report/roofline.cpp
-  report/sheets.cpp report/survey.cpp report/table.cpp report/text.cpp report/movement_table.cpp
+  report/gbench.cpp report/html.cpp report/markdown.cpp report/movement_table.cpp report/page.cpp
+  report/roofline.cpp report/sheets.cpp report/survey.cpp report/table.cpp report/text.cpp
   report/trace_sheets.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
@@ -27,11 +28,13 @@ list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
 ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_cli STATIC
-  cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/execute.cpp cli/inventory_commands.cpp
-  cli/process.cpp cli/report_command.cpp cli/run_command.cpp cli/schedule.cpp cli/simulate.cpp
-  cli/tune_command.cpp cli/workers.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/matmul_command.cpp cli/solve.cpp
-  cli/launcher.cpp cli/trace_command.cpp)
-target_link_libraries(ridgeline_cli PUBLIC ridgeline_report ridgeline_arrays ridgeline_trace_analysis PRIVATE fmt::fmt)
+  cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/diffuse_command.cpp
+  cli/diffusion_task.cpp cli/execute.cpp cli/inventory_commands.cpp cli/launcher.cpp
+  cli/matmul_command.cpp cli/process.cpp cli/report_command.cpp cli/run_command.cpp
+  cli/schedule.cpp cli/simulate.cpp cli/solve.cpp cli/trace_command.cpp cli/tune_command.cpp
+  cli/workers.cpp)
+target_link_libraries(ridgeline_cli PUBLIC ridgeline_report ridgeline_arrays ridgeline_trace_analysis
+  PRIVATE fmt::fmt)
 
 add_executable(ridgeline cli/main.cpp)
 target_link_libraries(ridgeline PRIVATE ridgeline_cli CLI11::CLI11)

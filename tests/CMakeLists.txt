@@ -37,15 +37,13 @@ ridgeline_worker_program(faulty-worker host)
 ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
 
 add_executable(unit-tests
-  support/command.cpp core/results_file_test.cpp report/table_test.cpp
-  harness/measure_test.cpp harness/oracle_test.cpp harness/planner_test.cpp
-  backends/counters_test.cpp report/diagnosis_test.cpp
-  report/answers_test.cpp report/comparison_test.cpp report/page_test.cpp
-  cli/compare_test.cpp cli/diffuse_test.cpp cli/matmul_test.cpp cli/memory_test.cpp
-  harness/shuttle_test.cpp distributed/decomposition_test.cpp distributed/ranks_test.cpp
-  trace/analysis_test.cpp trace/trace_test.cpp
-  cli/report_test.cpp
-  cli/cache_test.cpp cli/failure_test.cpp cli/run_test.cpp cli/tune_test.cpp)
+  backends/counters_test.cpp cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
+  cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
+  cli/tune_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
+  distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
+  harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp
+  report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
+  support/command.cpp trace/analysis_test.cpp trace/trace_test.cpp)
 target_link_libraries(unit-tests PRIVATE
   ridgeline_builtin_host ridgeline_backends_host ridgeline_cli nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   GTest::gmock_main)

@@ -37,13 +37,11 @@ class BlockWorkload final : public Workload {
       result_ = block_->advance(grids_[0]->data(), grids_[1]->data(), grids_[2]->data(), steps_);
       return block_->mapping();
     };
-    return {
-        run,
-        {{"grid", block_->decomposition().text()},
-         {"halo_depth", std::to_string(block_->mapping().fused_steps)},
-         {"overlap",
-          world.overlaps ? "yes" : "no: this MPI moves a message only while both ranks are in it"},
-         {"halos", world.reaches_device() ? "direct" : "staged through the host"}}};
+    return {run,
+            {{"grid", block_->decomposition().text()},
+             {"halo_depth", std::to_string(block_->mapping().fused_steps)},
+             {"overlap", world.overlaps ? "yes" : "no"},
+             {"halos", world.reaches_device() ? "direct" : "staged through the host"}}};
   }
 
   void reset() override { grids_[1]->poison(), grids_[2]->poison(); }

@@ -2,6 +2,8 @@
 // 0's clock, so they make the same decisions, and a fence waits for them all.
 #include <omp.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "ridgeline/backends/common/host_facts.hpp"
@@ -93,7 +95,10 @@ ExitStatus serve_as_rank(Request request) {
     std::unique_ptr<Device> own = open_device(backend, device);
     world.backend = backend;
     world.device = own.get();
-    world.overlaps = backend.is_gpu() || messages_move_unattended(world);
+    const char* const wish = std::getenv("RIDGELINE_OVERLAP");
+    const std::string choice = broadcast(wish != nullptr ? wish : "");
+    world.overlaps =
+        choice.empty() ? backend.is_gpu() || messages_move_unattended(world) : choice != "0";
     MPI_Barrier(MPI_COMM_WORLD);  // all have read the free memory before any takes it
     return std::make_unique<AllRanks>(std::move(own));
   };

@@ -214,6 +214,7 @@ int dispatch(int count, char** arguments) {
   CLI::Option* const ranks =
       add_list(run_app, "--ranks", run.selection.ranks, "N,N", "MPI ranks, for diffusion");
   add_rank_options(run_app, ranks, run.selection.grid, run.selection.workers.launcher);
+  run_app.get_option("--grid")->needs(ranks);
   run_app.add_flag("--weak", run.selection.weak, "--size is that of each rank's block")
       ->needs(ranks);
   run_app.add_flag("--sweep", run.selection.sweep, "Sizes from the first cache out to memory")

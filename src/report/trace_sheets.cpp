@@ -64,7 +64,11 @@ Sheet ranks_sheet(const TraceSummary& trace) {
 }
 
 /// A name of a template's instance can fill a screen.
-std::string shortened(const std::string& text) {
+std::string shortened(std::string text) {
+  for (const std::string_view noise : {"void ", "(anonymous namespace)::"}) {
+    if (const std::size_t at = text.find(noise); at != std::string::npos && text.back() == ')')
+      text.erase(at, noise.size());
+  }
   constexpr std::size_t most = 48;
   if (text.size() <= most) return text;
   std::size_t end = most - 3;

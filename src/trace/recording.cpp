@@ -71,6 +71,7 @@ void Recording::link_launches() {
   if (links.empty()) return;
   std::sort(links.begin(), links.end());
 
+  is_launch_.resize(header_.events);
   struct Launch {
     std::int64_t start, end, position;
     std::uint32_t name;
@@ -78,9 +79,10 @@ void Recording::link_launches() {
   std::map<std::uint32_t, std::vector<Launch>> launches;  // of each thread, in order
   read([&](const Event& event, std::int64_t position) {
     if (event.kind != Kind::kernel) return;
+    // One whose record was lost with the program would otherwise pass for a kernel of no length.
+    is_launch_[position] = name(event.detail) == "Cuda";
     launches[event.thread].push_back({event.start, event.end, position, event.name});
   });
-  is_launch_.resize(header_.events);
   read([&](const Event& call, std::int64_t /*position*/) {
     if (call.kind != Kind::api || !std::binary_search(links.begin(), links.end(), call.link))
       return;

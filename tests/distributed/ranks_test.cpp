@@ -59,11 +59,25 @@ TEST_F(Ranks, RunChecksItsRowsAndReportsStrongAndWeakScaling) {
       3);
 }
 
-TEST_F(Ranks, AreRightWithoutOverlapWhereMpiMovesNothingUnattended) {
-  const Results results =
-      run("diffusion --ranks 4 --grid 1x2x2 --size 33x30x70 --backend serial", 0,
-          "OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_MCA_smsc=^cma");
-  EXPECT_EQ(results.rows.at(0).status, Status::ok);
+TEST_F(Ranks, AreRightWithOverlapAndWithout) {
+  for (const auto& [wish, overlap] : {std::pair("0", "no"), std::pair("1", "yes")}) {
+    for (const char* grid : {"1x2x2", "2x1x2", "1x1x4"}) {
+      const Results results = run(
+          std::string("diffusion --ranks 4 --size 33x30x99 --steps 14 --backend serial --grid ") +
+              grid,
+          0, std::string("RIDGELINE_OVERLAP=") + wish);
+      EXPECT_EQ(results.rows.at(0).status, Status::ok) << grid;
+      EXPECT_EQ(results.rows.at(0).details.at("overlap"), overlap);
+    }
+  }
+}
+
+TEST_F(Ranks, DoNotOverlapWhereMpiMovesNothingUnattended) {
+  if (shell("ompi_info --all | grep -q btl_vader_single_copy_mechanism").status != 0)
+    GTEST_SKIP() << "needs Open MPI 4";
+  const Results results = run("diffusion --ranks 2 --size 20 --backend serial", 0,
+                              "OMPI_MCA_btl_vader_single_copy_mechanism=none");
+  EXPECT_EQ(results.rows.at(0).details.at("overlap"), "no");
 }
 
 TEST_F(Ranks, RunUnderTheSitesOwnLauncher) {

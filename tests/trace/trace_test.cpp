@@ -108,9 +108,10 @@ TEST_F(Trace, OnAGpuSeesKokkosAndHandWrittenKernelsCopiesAndCalls) {
   const Tally kernel = tally_of(result.kernels, "ridgeline::diffusion::naive");
   EXPECT_EQ(kernel.calls, 5);
   EXPECT_THAT(kernel.geometries, ElementsAre(HasSubstr("block")));
-  EXPECT_THAT(result.kernels, testing::Contains(testing::AllOf(
-                                  testing::Field(&Tally::name, HasSubstr("textbook_step<float")),
-                                  testing::Field(&Tally::calls, 5))));
+  EXPECT_THAT(result.kernels,
+              testing::Contains(testing::AllOf(
+                  testing::Field(&Tally::name, HasSubstr("textbook_step<unsigned int, float>")),
+                  testing::Field(&Tally::calls, 5))));
   EXPECT_GE(tally_of(result.copies, "GPU to host").bytes, 2 * 4 * 64 * 64 * 64);
   EXPECT_GE(tally_of(result.api_calls, "cudaLaunchKernel").calls, 10);
   EXPECT_GE(result.peak_bytes.at("GPU, by CUDA"), 3 * 4 * 64 * 64 * 64);
