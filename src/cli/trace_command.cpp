@@ -84,14 +84,16 @@ bool merge(const fs::path& directory) {
   const std::vector<trace::Message> messages = trace::match_and_align(recordings);
   TraceSummary summary = trace::summarise(recordings, messages);
   trace::add_timeline(recordings, timeline_spans, summary);
-  fmt::print(stderr, "\nridgeline trace: {}", render_trace(summary, terminal_rows));
 
   OutputFile(directory / "summary.json").replace(trace_summary_json(summary));
   OutputFile(directory / "report.html")
       .replace(render_html(Survey({}, {{short_name(directory), summary}})));
-  const TemporaryDirectory staging(directory);
-  trace::write_chrome_trace(recordings, messages, staging.path() / "trace.json");
-  OutputFile(directory / "trace.json").adopt(staging.path() / "trace.json");
+  {
+    const TemporaryDirectory staging(directory);
+    trace::write_chrome_trace(recordings, messages, staging.path() / "trace.json");
+    OutputFile(directory / "trace.json").adopt(staging.path() / "trace.json");
+  }
+  fmt::print(stderr, "\nridgeline trace: {}", render_trace(summary, terminal_rows));
   fmt::print(stderr, "\nIn {}: report.html, trace.json for Perfetto, and summary.json\n",
              directory.string());
   return true;

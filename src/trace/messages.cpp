@@ -79,7 +79,8 @@ void note_barriers(const std::vector<Recording>& recordings, Delays& delays) {
   for (const Recording& recording : recordings) {
     if (recording.header().ranks > 1) jobs[recording.header().job].push_back(&recording);
   }
-  for (const auto& [job, ranks] : jobs) {
+  for (const auto& job : jobs) {
+    const std::vector<const Recording*>& ranks = job.second;
     if (static_cast<int>(ranks.size()) > ranks.front()->header().ranks)
       continue;  // jobs that we cannot tell apart
     const Clock root = ranks.front()->header().clock;

@@ -101,7 +101,7 @@ TEST_F(Page, SortsAndFiltersTenThousandRows) {
 
 TEST_F(Page, OpensWithNoRowsAtAll) {
   write("a.json", results_json({}));
-  EXPECT_EQ(probe("a.json", "return all('.hint').length;"), 10);
+  EXPECT_EQ(probe("a.json", "return all('.hint').length;"), 11);
 }
 
 }  // namespace

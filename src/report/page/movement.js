@@ -60,5 +60,7 @@ function movementSection(rows) {
       ]),
       moved.length === 0 && hint('No row copies its data to a GPU.', 'ridgeline run --memory --json memory.json'),
       spread.length === 0 &&
-          hint('No row runs on several ranks.', 'ridgeline run diffusion --ranks 1,2,4 --size 256 --json ranks.json'));
+          hint('No row runs on several ranks.', 'ridgeline run diffusion --ranks 1,2,4 --size 256 --json ranks.json'),
+      data.traces.length === 0 &&
+          hint('There is no trace; name its directory beside the results.', 'ridgeline trace -- PROGRAM'));
 }
