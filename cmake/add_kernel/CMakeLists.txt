@@ -1,4 +1,5 @@
 # The workers of one ridgeline_add_kernel call, whose variables this directory inherits.
+set(CMAKE_CXX_EXTENSIONS OFF)
 if(NOT TARGET ridgeline_harness)
   include("${CMAKE_CURRENT_LIST_DIR}/../ridgeline-harness.cmake" OPTIONAL)
 endif()
@@ -22,7 +23,6 @@ endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O3 -DNDEBUG)
 endif()
-set(CMAKE_CXX_EXTENSIONS OFF)
 
 set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel.cpp")
 file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [=[

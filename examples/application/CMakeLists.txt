@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(application LANGUAGES CXX)
 
+set(CMAKE_CXX_EXTENSIONS OFF)  # as Kokkos asks
 find_package(Kokkos REQUIRED)
 find_package(ridgeline REQUIRED)
 
