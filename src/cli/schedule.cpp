@@ -72,8 +72,7 @@ Selection parse_selection(const SelectionOptions& options) {
   }
   // Beside other kernels, the ceilings keep their own sizes.
   selection.size_ceilings = !options.kernels.empty() &&
-                            std::all_of(options.kernels.begin(), options.kernels.end(),
-                                        [](const std::string& name) { return is_ceiling(name); });
+                            std::all_of(options.kernels.begin(), options.kernels.end(), is_ceiling);
   selection.add_ceilings = options.add_ceilings && !selection.size_ceilings;
   selection.sweep = options.sweep;
   selection.tuning = options.tuning;

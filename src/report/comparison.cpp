@@ -35,6 +35,15 @@ double sampling_error(const Timing& a, const Timing& b) {
   return 2 * std::sqrt(variance);
 }
 
+std::size_t rounds_of(const Timing& a, const Timing& b) {
+  return std::min(a.rounds.size(), b.rounds.size());
+}
+
+/// The quantile that stands for a row's time: the median, or of many rounds the lower quartile.
+double typical_fraction(const Timing& a, const Timing& b) {
+  return rounds_of(a, b) >= many_rounds ? 0.25 : 0.5;
+}
+
 /// What speaks for `slow` being the slower of two timings.
 struct Evidence {
   double least_growth = HUGE_VAL;  // among the quantiles that count
@@ -47,12 +56,11 @@ struct Evidence {
 /// Interference only ever adds time, so the quick end of the samples must have moved too. Many
 /// rounds all but surely include quiet moments, and are judged by those alone.
 Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
-  const std::size_t rounds =
-      std::max<std::size_t>(1, std::min(quick.rounds.size(), slow.rounds.size()));
+  const std::size_t rounds = rounds_of(quick, slow);
   const bool many = rounds >= many_rounds;
   Evidence evidence;
   double slackening = 1;
-  for (const double fraction : {0.0, 0.25, many ? 0.25 : 0.5}) {
+  for (const double fraction : {0.0, 0.25, typical_fraction(quick, slow)}) {
     evidence.least_growth =
         std::min(evidence.least_growth, time_at(slow, fraction) / time_at(quick, fraction));
     if (quick.pace.empty() || slow.pace.empty()) continue;
@@ -81,8 +89,7 @@ Change judge(const std::string& name, const Record* before, const Record* after,
   const bool on_gpu = after->backend == "cuda";
   const Evidence slower = weigh(old_time, new_time, on_gpu);
   const Evidence faster = weigh(new_time, old_time, on_gpu);
-  const double fraction =
-      std::min(old_time.rounds.size(), new_time.rounds.size()) >= many_rounds ? 0.25 : 0.5;
+  const double fraction = typical_fraction(old_time, new_time);
   const double old_seconds = time_at(old_time, fraction);
   const double new_seconds = time_at(new_time, fraction);
   const double ratio = new_seconds / old_seconds;
