@@ -39,7 +39,7 @@ ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
 add_executable(unit-tests
   backends/counters_test.cpp cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
   cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
-  cli/tune_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
+  cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
   harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp
   report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
@@ -74,7 +74,7 @@ endif()
 
 if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
   set(check "${CMAKE_CURRENT_SOURCE_DIR}/package/check")
-  foreach(step archive kernel incomplete application fetched clean)
+  foreach(step archive kernel incomplete application fetched released clean)
     add_test(NAME Package.${step} COMMAND "${check}" ${step} "${PROJECT_BINARY_DIR}")
   endforeach()
   foreach(step kernel application)
@@ -83,7 +83,7 @@ if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
   set_tests_properties(Package.archive PROPERTIES FIXTURES_SETUP installed)
   set_tests_properties(Package.clean PROPERTIES FIXTURES_CLEANUP installed)
   set_tests_properties(Package.kernel Package.incomplete Package.application Package.fetched
-    Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
+    Package.released    Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
   set_tests_properties(Package.kernel PROPERTIES FIXTURES_SETUP example)
   set_tests_properties(Gpu.Package.kernel PROPERTIES FIXTURES_REQUIRED "installed;example")
 endif()
