@@ -2,8 +2,9 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One suite of kernel tests, linked once for each kind of worker.
-add_library(kernel_suite OBJECT kernels/main.cpp kernels/matmul_test.cpp kernels/diffusion_test.cpp)
-target_link_libraries(kernel_suite PUBLIC ridgeline_core GTest::gmock)
+add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp
+  kernels/diffusion_test.cpp)
+target_link_libraries(kernel_suite PUBLIC ridgeline_core GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_executable(kernel-tests-${kind})

@@ -8,7 +8,7 @@
 
 #include "ridgeline/backends/common/host_planes.hpp"
 #include "ridgeline/backends/common/host_product.hpp"
-#include "ridgeline/backends/common/huge_pages.hpp"
+#include "ridgeline/backends/common/host_teams.hpp"
 #include "ridgeline/backends/common/shape_list.hpp"
 #include "ridgeline/core/tuning.hpp"
 
@@ -71,25 +71,16 @@ struct HostTraits {
   /// Outputs larger than this many bytes are stored past the caches.
   static constexpr Index streaming_bytes = Index{48} << 20;
 
-  static constexpr int scratch_level = 1;
-
-  /// The alignment of `bytes` of scratch, and how much to ask Kokkos for in order to have it.
-  /// Scratch that fills much of a second-level cache goes on huge pages.
-  RIDGELINE_INLINE static constexpr std::size_t scratch_alignment(std::size_t bytes) {
-    return bytes >= huge_page_bytes / 8 ? huge_page_bytes : 64;
-  }
-  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) {
-    return round_up(bytes, scratch_alignment(bytes)) + scratch_alignment(bytes);
+  /// Runs `kernel(team)` for `teams` teams of a shape, each with `bytes` of scratch.
+  template <class Shape, class Space, class Kernel>
+  static void launch_teams(const char* label, const Space& space, int teams, std::size_t bytes,
+                           const Kernel& kernel) {
+    host::launch_lone_teams(label, space, teams, bytes, kernel);
   }
 
-  template <class T, class Team>
-  RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
-    const std::size_t bytes = elements * sizeof(T);
-    auto* start =
-        static_cast<char*>(team.team_scratch(scratch_level).get_shmem(scratch_request(bytes)));
-    start += -reinterpret_cast<std::uintptr_t>(start) % scratch_alignment(bytes);
-    prefer_huge_pages(start, round_up(bytes, scratch_alignment(bytes)));
-    return reinterpret_cast<T*>(start);
+  template <class T>
+  RIDGELINE_INLINE static T* scratch(const host::LoneTeam& team, std::size_t /*elements*/) {
+    return static_cast<T*>(team.scratch);
   }
 
   /// The system's own copy, a share for each processor.
@@ -119,18 +110,6 @@ inline int league_size(Index teams) {
                                 " teams; a launch takes at most 2147483647");
   }
   return static_cast<int>(teams);
-}
-
-/// `teams` teams of a shape, with `elements` of its scalars in scratch.
-template <class Shape, class Space>
-auto team_policy(const Space& space, Index teams, std::size_t elements) {
-  using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::teams_per_processor>;
-  const std::size_t bytes =
-      Traits<Space>::scratch_request(elements * sizeof(typename Shape::Scalar));
-  Kokkos::TeamPolicy<Space, Bounds> policy(space, league_size(teams), Shape::threads);
-  policy.set_scratch_size(Traits<Space>::scratch_level, Kokkos::PerTeam(static_cast<int>(bytes)));
-  policy.set_chunk_size(1);
-  return policy;
 }
 
 }  // namespace ridgeline

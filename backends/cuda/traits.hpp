@@ -78,7 +78,6 @@ struct Traits<Kokkos::Cuda> {
   static constexpr int saturating_threads = 256;
   static constexpr Index streaming_bytes = Index{48} << 20;
 
-  static constexpr int scratch_level = 0;
   static constexpr std::size_t scratch_alignment = 128;
   RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) {
     return bytes + scratch_alignment;
@@ -94,6 +93,15 @@ struct Traits<Kokkos::Cuda> {
     cuda::check(
         cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, space.cuda_stream()),
         "copying on the GPU");
+  }
+
+  template <class Shape, class Kernel>
+  static void launch_teams(const char* label, const Kokkos::Cuda& space, int teams,
+                           std::size_t bytes, const Kernel& kernel) {
+    using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::teams_per_processor>;
+    Kokkos::TeamPolicy<Kokkos::Cuda, Bounds> policy(space, teams, Shape::threads);
+    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_request(bytes))));
+    launch(label, space, policy, kernel);
   }
 
   // Going through a shared-memory address tells the compiler which memory this is.

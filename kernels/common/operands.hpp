@@ -7,6 +7,7 @@
 #include <numeric>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "ridgeline/backends/common/portability.hpp"
 
@@ -44,6 +45,20 @@ struct Lattice {
   Index last() const { return first + reach(0) + reach(1) + reach(2); }
 };
 
+/// The two halves of a lattice along the axis that reaches furthest; the second is the larger.
+inline std::pair<Lattice, Lattice> halves(const Lattice& whole) {
+  int widest = 0;
+  for (int axis = 1; axis < 3; ++axis) {
+    if (whole.reach(axis) > whole.reach(widest)) widest = axis;
+  }
+  Lattice low = whole;
+  Lattice high = whole;
+  low.extents[widest] /= 2;
+  high.extents[widest] -= low.extents[widest];
+  high.first += low.extents[widest] * whole.strides[widest];
+  return {low, high};
+}
+
 /// Exact, so that interleaved parts of one array count as separate: halves the wider lattice until
 /// the two lie apart or start at the same element.
 inline bool intersect(const Lattice& a, const Lattice& b) {  // NOLINT(misc-no-recursion)
@@ -51,19 +66,36 @@ inline bool intersect(const Lattice& a, const Lattice& b) {  // NOLINT(misc-no-r
   if (a.first == b.first) return true;
   if (a.last() - a.first < b.last() - b.first) return intersect(b, a);
   Index common = 0;
-  int widest = 0;
   for (int axis = 0; axis < 3; ++axis) {
     if (a.extents[axis] > 1) common = std::gcd(common, a.strides[axis]);
     if (b.extents[axis] > 1) common = std::gcd(common, b.strides[axis]);
-    if (a.reach(axis) > a.reach(widest)) widest = axis;
   }
   if ((a.first - b.first) % common != 0) return false;
-  Lattice low = a;
-  Lattice high = a;
-  low.extents[widest] /= 2;
-  high.extents[widest] -= low.extents[widest];
-  high.first += low.extents[widest] * a.strides[widest];
+  const auto [low, high] = halves(a);
   return intersect(low, b) || intersect(high, b);
+}
+
+/// Whether two of its elements have one address, so that writing them would be a race.
+inline bool overlaps_itself(Lattice lattice) {
+  const auto [nz, ny, nx] = lattice.extents;
+  if (nz * ny * nx == 0) return false;
+  bool nested = true;  // as nearly all are: each axis steps over all of those with smaller strides
+  for (int axis = 0; axis < 3; ++axis) {
+    if (lattice.extents[axis] == 1) continue;
+    if (lattice.strides[axis] == 0) return true;
+    Index inner = 0;
+    for (int other = 0; other < 3; ++other) {
+      if (other != axis && lattice.strides[other] <= lattice.strides[axis])
+        inner += lattice.reach(other);
+    }
+    nested = nested && inner < lattice.strides[axis];
+  }
+  while (!nested && lattice.last() > lattice.first) {
+    const auto [low, high] = halves(lattice);
+    if (intersect(low, high)) return true;
+    lattice = high;
+  }
+  return false;
 }
 
 template <class View>

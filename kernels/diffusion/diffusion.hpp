@@ -40,8 +40,14 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
     detail::reject_diffusion("the input and the output (", detail::extents_text(out),
                              ") partly overlap; pass one view as both, or separate ones");
   }
+  if (detail::overlaps_itself(to)) {
+    detail::reject_diffusion("the output (", detail::extents_text(out),
+                             ") has strides that make its cells share memory");
+  }
   detail::check_diffusion(parameters, to.extents, steps);
   if (out.size() == 0) return {};
+  if (parameters.kappa * parameters.dt == 0)
+    steps = 0;  // or zero times an infinity would spread NaN
 
   // The view's axes as x, y and z: by stride, with axes of one cell last.
   std::array<int, 3> axes{2, 1, 0};

@@ -186,10 +186,9 @@ void launch_fused(const Space& space, const StepOperands<T>& step, const FusedPl
   FusedSteps<Space, Shape, Packed, Uniform> kernel{
       step, plan, steps, {}, should_stream<Space, typename Shape::Pack>(step, plan.window.sharers)};
   for (int level = 0; level < steps; ++level) kernel.rates[level] = step.rates;
-  Kokkos::parallel_for(
-      "ridgeline::diffusion::tuned",
-      team_policy<Shape>(space, plan.teams(), Shape::scratch_size(plan.x.size, plan.y.size)),
-      kernel);
+  Traits<Space>::template launch_teams<Shape>(
+      "ridgeline::diffusion::tuned", space, league_size(plan.teams()),
+      Shape::scratch_size(plan.x.size, plan.y.size) * sizeof(T), kernel);
 }
 
 /// One pass of `steps` steps, at most plan.levels.

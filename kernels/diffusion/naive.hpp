@@ -20,9 +20,9 @@ void naive_step(const Space& space, const StepOperands<T>& step) {
       space, {0, 0, 0}, {n.x, n.y, n.z},
       {Traits<Space>::strip_lanes * Traits<Space>::strip_columns, 2, 1});
   if (step.rates.uniform()) {
-    Kokkos::parallel_for("ridgeline::diffusion::naive", policy, NaiveStep<T, true>{step});
+    launch("ridgeline::diffusion::naive", space, policy, NaiveStep<T, true>{step});
   } else {
-    Kokkos::parallel_for("ridgeline::diffusion::naive", policy, NaiveStep<T, false>{step});
+    launch("ridgeline::diffusion::naive", space, policy, NaiveStep<T, false>{step});
   }
 }
 

@@ -62,10 +62,9 @@ struct CopyGrid {
 template <class Space, class T>
 void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride = 1,
                Index out_stride = 1) {
-  Kokkos::parallel_for(
-      "ridgeline::diffusion::copy",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, step.extents.cells()),
-      CopyGrid<T>{step, in_stride, out_stride});
+  launch("ridgeline::diffusion::copy", space,
+         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, step.extents.cells()),
+         CopyGrid<T>{step, in_stride, out_stride});
 }
 
 template <class Space, class T>

@@ -73,9 +73,8 @@ void launch_single_step(const Space& space, const StepOperands<T>& step) {
   const int items = league_size(Index{across} * down * ceil_div(n.z, Kernel::planes));
   using Policy =
       Kokkos::RangePolicy<Space, typename Traits<Space>::ItemBounds, Kokkos::IndexType<int>>;
-  Kokkos::parallel_for("ridgeline::diffusion::single_step",
-                       Policy(space, 0, items).set_chunk_size(1),
-                       Kernel{step, across, down, should_stream<Space, Pack>(step)});
+  launch("ridgeline::diffusion::single_step", space, Policy(space, 0, items).set_chunk_size(1),
+         Kernel{step, across, down, should_stream<Space, Pack>(step)});
 }
 
 template <class Space, class T>

@@ -24,10 +24,9 @@ struct NaiveMatmul {
 template <class Space, class T, class A, class B, class C>
 void naive_matmul(const Space& space, T alpha, const A& a, const B& b, T beta, const C& c) {
   using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
-  Kokkos::parallel_for(
-      "ridgeline::matmul::naive",
-      Policy(space, {0, 0}, {static_cast<Index>(c.extent(0)), static_cast<Index>(c.extent(1))}),
-      NaiveMatmul<T, A, B, C>{alpha, beta, a, b, c});
+  launch("ridgeline::matmul::naive", space,
+         Policy(space, {0, 0}, {static_cast<Index>(c.extent(0)), static_cast<Index>(c.extent(1))}),
+         NaiveMatmul<T, A, B, C>{alpha, beta, a, b, c});
 }
 
 /// i-k-j: a thread takes a strip of one row of C, with j across its vector lanes, so that B is read
@@ -85,10 +84,9 @@ void interchanged_matmul(const Space& space, T alpha, const A& a, const B& b, T 
   const auto strips =
       ceil_div<Index>(static_cast<Index>(c.extent(1)), Kernel::lanes * Kernel::columns);
   const Index teams = ceil_div<Index>(static_cast<Index>(c.extent(0)), Kernel::threads) * strips;
-  Kokkos::parallel_for(
-      "ridgeline::matmul::interchanged",
-      typename Kernel::Policy(space, league_size(teams), Kernel::threads, Kernel::lanes),
-      Kernel{alpha, beta, a, b, c, static_cast<int>(strips)});
+  launch("ridgeline::matmul::interchanged", space,
+         typename Kernel::Policy(space, league_size(teams), Kernel::threads, Kernel::lanes),
+         Kernel{alpha, beta, a, b, c, static_cast<int>(strips)});
 }
 
 }  // namespace ridgeline::detail

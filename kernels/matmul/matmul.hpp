@@ -2,7 +2,8 @@
 //
 //   for i, j:  C(i, j) = alpha * (sum over k of A(i, k) * B(k, j)) + beta * C(i, j)
 //
-// It costs 2mnk operations and moves at least mk + kn + mn words. With beta = 0, C is not read.
+// It costs 2mnk operations and moves at least mk + kn + mn words. As in BLAS, beta = 0 does not
+// read C, and alpha = 0 reads neither A nor B.
 #pragma once
 
 #include <stdexcept>
@@ -46,12 +47,35 @@ void check_matmul(const A& a, const B& b, const C& c) {
     throw std::invalid_argument("matmul: A is " + extents_text(a) + ", B is " + extents_text(b) +
                                 " and C is " + extents_text(c) + "; they must be MxK, KxN and MxN");
   }
+  if (overlaps_itself(lattice_of(c))) {
+    throw std::invalid_argument("matmul: C (" + extents_text(c) +
+                                ") has strides that make its elements share memory");
+  }
   const bool shares_a = share_elements(c, a);
   if (shares_a || share_elements(c, b)) {
     throw std::invalid_argument("matmul: C (" + extents_text(c) + ") overlaps " +
                                 (shares_a ? "A (" + extents_text(a) : "B (" + extents_text(b)) +
                                 "); the result needs memory of its own");
   }
+}
+
+template <class T>
+struct ScaleMatrix {
+  T beta;
+  StridedMatrix<T> c;
+
+  KOKKOS_FUNCTION void operator()(Index element) const {
+    T& target = *c.at(element / c.columns, element % c.columns);
+    target = beta == 0 ? 0 : beta * target;
+  }
+};
+
+template <class Space, class T>
+void scale_matrix(const Space& space, T beta, const StridedMatrix<T>& c) {
+  if (beta == 1) return;
+  launch("ridgeline::matmul::scale", space,
+         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, c.rows * c.columns),
+         ScaleMatrix<T>{beta, c.row_stride < c.column_stride ? c.transposed() : c});
 }
 
 }  // namespace detail
@@ -67,6 +91,10 @@ Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, con
   detail::require_view<Space, 2, T, C>();
   detail::check_matmul(a, b, c);
   if (c.size() == 0) return {};
+  if (alpha == 0 || a.extent(1) == 0) {
+    detail::scale_matrix(space, beta, detail::strided_matrix<T>(c));
+    return {};
+  }
 
   const detail::ProductOperands<T> operands{alpha, beta, detail::strided_matrix<const T>(a),
                                             detail::strided_matrix<const T>(b),

@@ -200,34 +200,29 @@ template <class Space, class T>
 void sum_slices(const Space& space, const ProductOperands<T>& operands, const T* partial,
                 int slices) {
   const StridedMatrix<T>& c = operands.c;
-  Kokkos::parallel_for(
-      "ridgeline::matmul::sum_slices",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, c.rows * c.columns),
-      SumSlices<T>{operands.alpha, operands.beta, partial, slices, c});
+  launch("ridgeline::matmul::sum_slices", space,
+         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, c.rows * c.columns),
+         SumSlices<T>{operands.alpha, operands.beta, partial, slices, c});
 }
 
 template <class Shape, bool Packed, class Space, class T>
 void launch_blocks(const Space& space, const ProductOperands<T>& operands, const MatmulPlan& plan) {
   const BlockedMatmul<Space, Shape, Packed> kernel{operands, plan,
                                                    operands.c.rows * operands.c.columns};
-  Kokkos::parallel_for("ridgeline::matmul::tuned",
-                       team_policy<Shape>(space, plan.teams(), Shape::stages * kernel.stage_size()),
-                       kernel);
+  Traits<Space>::template launch_teams<Shape>(
+      "ridgeline::matmul::tuned", space, league_size(plan.teams()),
+      Shape::stages * kernel.stage_size() * sizeof(T), kernel);
 }
 
 template <class Space, class T, bool Split>
 using ProductShapesOf = std::conditional_t<Split, typename Traits<Space>::SplitProductShapes,
                                            typename Traits<Space>::template ProductShapes<T>>;
 
-/// `Split` selects the shapes that split FP32 into TF32. C must not be empty.
+/// `Split` selects the shapes that split FP32 into TF32. No operand may be empty.
 template <class Space, class T, bool Split>
 Mapping tuned_matmul(const Space& space, ProductOperands<T> operands, const std::string& shape_name,
                      int slices, Workspace<Space>& workspace) {
   using Shapes = ProductShapesOf<Space, T, Split>;
-  if (operands.a.columns == 0) {
-    sum_slices<Space, T>(space, operands, nullptr, 0);
-    return {};
-  }
   // A column-major product is the row-major product of the transposes.
   if (operands.c.row_stride < operands.c.column_stride) {
     operands = {operands.alpha, operands.beta, operands.b.transposed(), operands.a.transposed(),

@@ -185,6 +185,15 @@ TYPED_TEST(Diffusion, ConservesMass) {
   }
 }
 
+TYPED_TEST(Diffusion, NoDiffusivityLeavesAnInfinityWhereItIs) {
+  for (const Choice& choice : choices<TypeParam>("diffusion")) {
+    std::vector<TypeParam> memory{1, INFINITY, 2};
+    const Window<3> line{0, {1, 1, 3}, {3, 3, 1}};
+    run(choice, DiffusionCall{line, line, 0, 1, equal, 2}, memory);
+    EXPECT_THAT(memory, testing::ElementsAre(1, INFINITY, 2)) << text(choice);
+  }
+}
+
 TYPED_TEST(Diffusion, RejectsBadArgumentsWithTheirValues) {
   Arena<TypeParam> arena;
   const DiffusionCall good = this->lay_out({{4, 5, 6}, 1}, arena);
@@ -199,6 +208,7 @@ TYPED_TEST(Diffusion, RejectsBadArgumentsWithTheirValues) {
               HasSubstr("4x5x6 and the output is 4x5x5"));
   EXPECT_THAT(message([](auto& call) { call.out.offset = call.in.offset + 1; }),
               HasSubstr("partly overlap"));
+  EXPECT_THAT(message([](auto& call) { call.out.strides[0] = 0; }), HasSubstr("share memory"));
   EXPECT_THAT(message([](auto& call) { call.steps = -2; }), HasSubstr("steps is -2"));
   EXPECT_THAT(message([](auto& call) { call.spacing[1] = 0; }), HasSubstr("spacing 0 on axis 1"));
   EXPECT_THAT(message([](auto& call) { call.kappa = NAN; }), HasSubstr("kappa is nan"));

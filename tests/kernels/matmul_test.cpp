@@ -109,6 +109,22 @@ TYPED_TEST(Matmul, EmptyExtents) {
   this->expect_right({0, 7, 3});
 }
 
+TYPED_TEST(Matmul, NoProductMeansThatAAndBAreNotRead) {
+  using Values = std::vector<TypeParam>;
+  for (const Choice& choice : choices<TypeParam>("matmul")) {
+    const auto result = [&](double alpha, Long k, double beta, TypeParam c) {
+      Values memory{NAN, INFINITY, c};
+      run(choice,
+          MatmulCall{{0, {1, k}, {1, 1}}, {1, {k, 1}, {1, 1}}, {2, {1, 1}, {1, 1}}, alpha, beta},
+          memory);
+      return memory[2];
+    };
+    EXPECT_EQ(result(0, 1, 2, 5), 10) << text(choice);
+    EXPECT_EQ(result(0, 1, 0, NAN), 0) << text(choice);
+    EXPECT_EQ(result(INFINITY, 0, 2, 5), 10) << text(choice);
+  }
+}
+
 TYPED_TEST(Matmul, RepeatsBitForBit) {
   Arena<TypeParam> arena;
   const MatmulCall call = this->lay_out({64, 48, 6000}, arena);
@@ -140,6 +156,13 @@ TYPED_TEST(Matmul, RejectsBadOperandsWithTheirValues) {
   call = good;
   call.c.offset = good.b.offset + 5;
   EXPECT_THAT(rejection([&] { run(tuned, call, arena.memory); }), HasSubstr("overlaps B"));
+  for (const Long stride : {0, 3}) {
+    call = good;
+    call.c.strides = {stride, 1};
+    EXPECT_THAT(rejection([&] { run(tuned, call, arena.memory); }), HasSubstr("share memory"));
+  }
+  call.c.strides = {3, 4};  // interleaved, but all apart
+  EXPECT_EQ(rejection([&] { run(tuned, call, arena.memory); }), "nothing was thrown");
   EXPECT_THAT(rejection([&] {
                 run({tuned.backend, "tuned", "9x9"}, good, arena.memory);
               }),

@@ -1,0 +1,81 @@
+// Every launch of the library goes through here, since Kokkos silently skips or mixes up work when
+// OpenMP gives it fewer threads than it began with, or before version 4 when callers overlap.
+#pragma once
+
+#include <mutex>
+#include <stdexcept>
+#include <string>
+
+#include "ridgeline/backends/common/portability.hpp"
+
+namespace ridgeline {
+
+/// Lives for one launch. `teams` says that it uses Kokkos's teams, whose state all callers share.
+template <class Space>
+class LaunchGuard {
+ public:
+  LaunchGuard(const Space& /*space*/, bool teams) {
+    static std::mutex launching;
+    constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+    if (KOKKOS_VERSION < 40000 && (teams || !on_host)) turn_ = std::unique_lock(launching);
+  }
+
+ private:
+  std::unique_lock<std::mutex> turn_;
+};
+
+#ifdef KOKKOS_ENABLE_OPENMP
+template <>
+class LaunchGuard<Kokkos::OpenMP> {
+ public:
+  LaunchGuard(const Kokkos::OpenMP& space, bool teams) {
+    if (!is_nested()) {
+      require_threads(space.concurrency());
+    } else if (teams) {
+      throw std::runtime_error(
+          "this variant cannot run on Kokkos::OpenMP inside a parallel region, nor before Kokkos 4 "
+          "from another thread than the one that started Kokkos; use tuned, or Kokkos::Serial");
+    }
+    if (was_dynamic_) omp_set_dynamic(0);
+  }
+  ~LaunchGuard() {
+    if (was_dynamic_) omp_set_dynamic(1);
+  }
+  LaunchGuard(const LaunchGuard&) = delete;
+  LaunchGuard& operator=(const LaunchGuard&) = delete;
+
+ private:
+  /// Kokkos then runs a range on the calling thread alone.
+  static bool is_nested() {
+#if KOKKOS_VERSION < 40000
+    return Kokkos::OpenMP::in_parallel();
+#else
+    return omp_get_level() > 0;
+#endif
+  }
+
+  static void require_threads(int wanted) {
+    const int allowed = omp_get_max_active_levels() > 0 ? omp_get_thread_limit() : 1;
+    if (wanted <= allowed) return;
+    throw std::runtime_error("Kokkos began with " + std::to_string(wanted) +
+                             " threads, but OpenMP now allows " + std::to_string(allowed) +
+                             "; see OMP_THREAD_LIMIT and OMP_MAX_ACTIVE_LEVELS");
+  }
+
+  bool was_dynamic_ = omp_get_dynamic() != 0;
+};
+#endif
+
+template <class Policy>
+inline constexpr bool is_team_policy = false;
+template <class... Properties>
+inline constexpr bool is_team_policy<Kokkos::TeamPolicy<Properties...>> = true;
+
+/// Kokkos::parallel_for that does all of its work, or throws.
+template <class Space, class Policy, class Functor>
+void launch(const char* label, const Space& space, const Policy& policy, const Functor& functor) {
+  const LaunchGuard<Space> guard(space, is_team_policy<Policy>);
+  Kokkos::parallel_for(label, policy, functor);
+}
+
+}  // namespace ridgeline
