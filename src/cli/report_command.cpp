@@ -4,7 +4,9 @@
 #include <map>
 
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/values.hpp"
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/report/formats.hpp"
@@ -14,13 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string format_of(const ReportOptions& options) {
-  if (!options.format.empty()) return options.format;
-  const std::map<std::string, std::string> by_extension{
-      {".html", "html"}, {".htm", "html"}, {".md", "markdown"}, {".csv", "csv"}};
-  const auto found = by_extension.find(fs::path(options.output.value_or("")).extension().string());
-  return found == by_extension.end() ? "table" : found->second;
-}
+struct ReportOptions {
+  std::vector<std::string> files;
+  std::optional<Format> format;
+  std::string output = "-";
+};
 
 /// A report gets shared, so a file goes by its name alone unless another has the same.
 Survey read_all(const std::vector<std::string>& paths) {
@@ -39,44 +39,58 @@ Survey read_all(const std::vector<std::string>& paths) {
   return Survey(std::move(runs), std::move(traces));
 }
 
-}  // namespace
-
 int report_command(const ReportOptions& options) {
   const Survey survey = read_all(options.files);
-  std::optional<OutputFile> file;
-  if (options.output) {
-    for (const std::string& input : options.files) {
-      std::error_code absent;
-      if (fs::equivalent(input, *options.output, absent)) {
-        throw UsageError("-o '" + *options.output + "' would replace the results that it reports");
-      }
+  const OutputFile file(options.output, options.format
+                                            ? std::vector{*options.format}
+                                            : std::vector{Format::table, Format::markdown,
+                                                          Format::csv, Format::html, Format::json});
+  for (const std::string& input : options.files) {
+    if (file.is(input) || file.is(fs::path(input) / "summary.json")) {
+      throw UsageError("-o '" + options.output + "' would replace the results that it reports");
     }
-    file.emplace(*options.output);
   }
 
-  const std::string format = format_of(options);
-  if (!survey.traces().empty() && (format == "csv" || format == "gbench")) {
+  const Format format = file.format();
+  if (!survey.traces().empty() && (format == Format::csv || format == Format::json)) {
     throw UsageError("'" + survey.traces().front().name +
                      "' is a trace; those render as table, markdown or html");
   }
-  if (format == "html" && !has_chart_library()) {
-    fmt::print(stderr,
-               "ridgeline: warning: the page has no charts, since Plotly.js was missing at build "
-               "time; see docs/building.md\n");
+  if (format == Format::html && !has_chart_library()) {
+    warn("the page has no charts, since Plotly.js was missing at build time; see docs/building.md");
   }
-  const std::map<std::string, std::string (*)(const Survey&)> renderers{
-      {"table", render_tables},
-      {"markdown", render_markdown},
-      {"csv", render_csv},
-      {"gbench", render_gbench},
-      {"html", render_html}};
-  const std::string text = renderers.at(format)(survey);
-  if (file) {
-    file->replace(text);
-  } else {
-    fmt::print("{}", text);
+  for (const auto& [name, results] : survey.runs()) {
+    if (!results.context.complete) warn("'" + name + "' is incomplete: its run was cut short");
   }
+  const std::map<Format, std::string (*)(const Survey&)> renderers{
+      {Format::table, render_tables},
+      {Format::markdown, render_markdown},
+      {Format::csv, render_csv},
+      {Format::json, render_gbench},
+      {Format::html, render_html}};
+  file.replace(renderers.at(format)(survey));
   return 0;
+}
+
+}  // namespace
+
+void add_report(const Command& parent) {
+  const Command command = parent.subcommand(
+      "report", "Render saved results, from any machines",
+      {"report gpu-node.json laptop.json -o report.html", "report results.json --format csv"});
+  const auto options = std::make_shared<ReportOptions>();
+  command.words("results", "Files saved by `run --json`, and traces", options->files).required();
+  command.value("--format", "F",
+                "table, markdown, csv, gbench or html (default by -o's extension, or table)",
+                [&format = options->format](const std::string& name) {
+                  format = format_among(name, {{"table", Format::table},
+                                               {"markdown", Format::markdown},
+                                               {"csv", Format::csv},
+                                               {"gbench", Format::json},
+                                               {"html", Format::html}});
+                });
+  command.value("-o,--output", "FILE", "Write here, not to stdout", text(options->output));
+  command.runs(options, report_command);
 }
 
 }  // namespace ridgeline

@@ -8,9 +8,10 @@
 
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/launcher.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
+#include "ridgeline/cli/trace_folder.hpp"
+#include "ridgeline/cli/values.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
-#include "ridgeline/report/formats.hpp"
 #include "ridgeline/trace/analysis.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)
@@ -20,7 +21,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t timeline_spans = 30'000, terminal_rows = 20;
+struct TraceOptions {
+  std::vector<std::string> program;  ///< With none, the directory's events are merged.
+  std::optional<std::string> directory;
+  bool no_mpi = false, print_library = false;
+};
 
 /// The one to preload; it brings the others.
 fs::path tracer_library(bool with_mpi) {
@@ -77,28 +82,6 @@ int run_program(const std::vector<std::string>& command) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-/// Returns false if there are no events to merge.
-bool merge(const fs::path& directory) {
-  std::vector<trace::Recording> recordings = trace::read_recordings(directory);
-  if (recordings.empty()) return false;
-  const std::vector<trace::Message> messages = trace::match_and_align(recordings);
-  TraceSummary summary = trace::summarise(recordings, messages);
-  trace::add_timeline(recordings, timeline_spans, summary);
-
-  OutputFile(directory / "summary.json").replace(trace_summary_json(summary));
-  OutputFile(directory / "report.html")
-      .replace(render_html(Survey({}, {{short_name(directory), summary}})));
-  {
-    const TemporaryDirectory staging(directory);
-    trace::write_chrome_trace(recordings, messages, staging.path() / "trace.json");
-    OutputFile(directory / "trace.json").adopt(staging.path() / "trace.json");
-  }
-  fmt::print(stderr, "\nridgeline trace: {}", render_trace(summary, terminal_rows));
-  fmt::print(stderr, "\nIn {}: report.html, trace.json for Perfetto, and summary.json\n",
-             directory.string());
-  return true;
-}
-
 fs::path unused_directory() {
   std::string name = trace::default_directory;
   for (int count = 2; fs::exists(name); ++count)
@@ -106,23 +89,23 @@ fs::path unused_directory() {
   return name;
 }
 
-}  // namespace
-
 int trace_command(const TraceOptions& options) {
   if (options.print_library) {
     fmt::print("{}\n", tracer_library(!options.no_mpi).string());
     return 0;
   }
   fs::path directory = options.directory.value_or(trace::default_directory);
+  if (directory == "-") throw UsageError("a trace is a folder of files, and cannot go to stdout");
+  if (options.directory) require_own_files(directory);
   if (options.program.empty()) {
-    if (merge(directory)) return 0;
+    if (merge_trace(directory)) return 0;
     throw UsageError("'" + directory.string() +
                      "' holds no events; to record some: ridgeline trace -- PROGRAM");
   }
   // Under a launcher every rank comes here, and none knows when the others are done.
   if (const Launched launched = launched_as(); launched.ranks > 1) {
     if (launched.rank == 0)
-      fmt::print(stderr, "ridgeline: afterwards, run: ridgeline trace -o {}\n", directory.string());
+      note("ridgeline: afterwards, run: ridgeline trace -o " + directory.string());
     arrange_tracing(directory, !options.no_mpi);
     return run_program(options.program);
   }
@@ -137,21 +120,36 @@ int trace_command(const TraceOptions& options) {
   const int status = run_program(options.program);
 
   if (trace::event_files(directory).size() == earlier.size()) {
-    fmt::print(stderr,
-               "ridgeline: nothing was traced: '{}' used no Kokkos, CUDA or MPI that the tracer "
-               "can reach\n",
-               options.program[0]);
+    note("ridgeline: nothing was traced: '" + options.program[0] +
+         "' used no Kokkos, CUDA or MPI that the tracer can reach");
     if (is_new) fs::remove(directory, fault);
     return status;
   }
   try {
     for (fs::path file : earlier) fs::remove(file), fs::remove(file.replace_extension(".names"));
-    merge(directory);
+    merge_trace(directory);
   } catch (const std::exception& failure) {
-    fmt::print(stderr, "ridgeline: {}; the events are kept\n", failure.what());
+    note(fmt::format("ridgeline: {}; the events are kept", failure.what()));
     if (status == 0) return static_cast<int>(ExitStatus::failed);
   }
   return status;
+}
+
+}  // namespace
+
+void add_trace(const Command& parent) {
+  const Command command =
+      parent.subcommand("trace", "Show where a Kokkos, CUDA or MPI program's time goes",
+                        {"trace -- ./app arguments", "trace -o run1 -- mpiexec -n 4 ./app"});
+  const auto options = std::make_shared<TraceOptions>();
+  command.rest("program", "After --; with none, merges what DIR already holds", options->program);
+  command.value("-o,--output", "DIR", "Where the trace goes (default ridgeline-trace)",
+                text(options->directory));
+  command.flag("--no-mpi", "Leave MPI alone, for a program built with another one",
+               options->no_mpi);
+  command.flag("--library", "Print the library that a batch script puts in LD_PRELOAD",
+               options->print_library);
+  command.runs(options, trace_command);
 }
 
 }  // namespace ridgeline

@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "ridgeline/cli/advice.hpp"
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/tuning_file.hpp"
 #include "ridgeline/core/units.hpp"
@@ -14,6 +17,11 @@
 
 namespace ridgeline {
 namespace {
+
+struct TuneOptions {
+  SelectionOptions selection;
+  Settings settings;
+};
 
 /// Every shape of one variant on one problem.
 using Contest = std::vector<Record>;
@@ -26,10 +34,11 @@ std::vector<TuningEntry> earlier_entries(const std::string& path) {
   try {
     return read_tuning(path);
   } catch (const std::runtime_error& fault) {
-    const std::string kept = path + ".old";
-    std::filesystem::copy_file(path, kept, std::filesystem::copy_options::overwrite_existing);
-    fmt::print(stderr, "ridgeline: warning: {}: {}; starting afresh, with a copy in {}\n", path,
-               fault.what(), kept);
+    std::string kept = path + ".old";
+    for (int count = 2; std::filesystem::exists(kept); ++count)
+      kept = fmt::format("{}.old{}", path, count);
+    std::filesystem::copy_file(path, kept);
+    warn(fmt::format("{}: {}; starting afresh, with a copy in {}", path, fault.what(), kept));
     return {};
   }
 }
@@ -58,9 +67,7 @@ void record_winner(const Contest& contest, std::vector<TuningEntry>& entries, Te
        loser->status == Status::ok ? seconds_text(seconds_of(*loser)) : to_text(loser->status)});
 }
 
-}  // namespace
-
-int tune_command(const RunOptions& options) {
+int tune_command(const TuneOptions& options) {
   const std::string path = tuning_path();
   if (path.empty()) throw UsageError("there is nowhere to save to; set RIDGELINE_TUNING to a file");
   SelectionOptions selection = options.selection;
@@ -70,6 +77,9 @@ int tune_command(const RunOptions& options) {
   std::error_code reported_below;
   std::filesystem::create_directories(std::filesystem::path(path).parent_path(), reported_below);
   const OutputFile file(path);
+  if (!file.is_regular())
+    throw UsageError("RIDGELINE_TUNING must name a plain file, not '" + path + "'");
+  for (const std::string& advice : advice_on(selection, schedule)) warn(advice);
 
   catch_interruptions();
   std::vector<Contest> contests;
@@ -80,8 +90,7 @@ int tune_command(const RunOptions& options) {
     contests.back().push_back(row);
     ++done;
     if (row.reason)
-      fmt::print(stderr, "ridgeline: {} {}: {}\n", row.label(), row.shape.value_or(""),
-                 *row.reason);
+      note(fmt::format("ridgeline: {} {}: {}", row.label(), row.shape.value_or(""), *row.reason));
     any_bad = any_bad || row.is_bad();
   });
   // An interrupted contest has no winner.
@@ -90,15 +99,28 @@ int tune_command(const RunOptions& options) {
     contests.pop_back();
   }
 
-  std::vector<TuningEntry> entries = earlier_entries(path);
   TextTable table("lllllrr");
-  for (const Contest& contest : contests) record_winner(contest, entries, table);
-  file.replace(tuning_json(entries));
+  file.update([&] {
+    std::vector<TuningEntry> entries = earlier_entries(path);
+    for (const Contest& contest : contests) record_winner(contest, entries, table);
+    return tuning_json(entries);
+  });
   fmt::print("{}Saved in {}\n",
              table.text({"kernel", "back end", "", "sizes near", "winner", "time", "slowest"}),
              path);
   if (interruption() != 0) return 128 + interruption();
   return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
+}
+
+}  // namespace
+
+void add_tune(const Command& parent) {
+  const Command command =
+      parent.subcommand("tune", "Time the compiled tile shapes and save the winners",
+                        {"tune", "tune matmul --backend cuda --size 3000x500x8000"});
+  const auto options = std::make_shared<TuneOptions>();
+  add_selection_options(command, options->selection, options->settings);
+  command.runs(options, tune_command);
 }
 
 }  // namespace ridgeline

@@ -66,5 +66,13 @@ TEST_F(Tune, AStaleOrDamagedFileGetsAWarningAndTheDefaults) {
   EXPECT_EQ(read("tuning.json.old"), files.back().first);
 }
 
+TEST_F(Tune, SeveralAtOnceKeepEveryWinner) {
+  shell(
+      "for n in 2 4 8 16 32 64; do ridgeline tune matmul --backend serial --precision f32 --size "
+      "$n --min-time 0.002 & done; wait");
+  EXPECT_EQ(read_tuning(path("tuning.json")).size(), 6U);
+  EXPECT_EQ(shell("ls").out, "tuning.json\n");
+}
+
 }  // namespace
 }  // namespace ridgeline::test
