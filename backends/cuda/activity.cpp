@@ -16,7 +16,11 @@ namespace ridgeline::trace {
 namespace {
 
 // Newer records only add fields after those that are read here.
+#if CUDA_VERSION >= 12000
 using KernelRecord = CUpti_ActivityKernel9;
+#else
+using KernelRecord = CUpti_ActivityKernel7;
+#endif
 using CopyRecord = CUpti_ActivityMemcpy5;
 using MemoryRecord = CUpti_ActivityMemory3;
 

@@ -61,6 +61,7 @@ RIDGELINE_JSON_FIELDS(CacheLevel) {
 RIDGELINE_JSON_FIELDS(Processor) {
   FIELD(name), FIELD(cores), FIELD(threads), FIELD(caches), FIELD(memory_bytes), FIELD(free_bytes);
   FIELD(numa_nodes), FIELD(compute_capability), FIELD(warp_size), FIELD(driver);
+  FIELD(cpu_quota), FIELD(thread_limit);
 }
 
 RIDGELINE_JSON_FIELDS(Build) {
@@ -86,7 +87,7 @@ RIDGELINE_JSON_FIELDS(CacheFigures) {
   FIELD(l1_accesses), FIELD(l1_bytes), FIELD(l2_bytes), FIELD(ll_bytes), FIELD(dram_bytes);
   FIELD(dram_gbytes_per_s), FIELD(size), FIELD(least_bytes), FIELD(executed_flops), FIELD(threads);
   FIELD(isa), FIELD(kernel_seconds), FIELD(occupancy), FIELD(sectors_per_request), FIELD(launches);
-  FIELD(launch);
+  FIELD(launch), FIELD(last_level_simulated);
 }
 
 RIDGELINE_JSON_FIELDS(Roofline) {
@@ -115,14 +116,14 @@ RIDGELINE_JSON_FIELDS(Record) {
   FIELD(gflops), FIELD(gbytes_per_s), FIELD(gcells_per_s), FIELD(effective_bandwidth);
   FIELD(shape), FIELD(primitives), FIELD(affinity), FIELD(details);
   FIELD(launching_seconds), FIELD(cache), FIELD(roofline), FIELD(diagnosis);
-  FIELD(memory), FIELD(transfers);
+  FIELD(memory), FIELD(transfers), FIELD(timed_out), FIELD(time_limit);
 }
 
 RIDGELINE_JSON_FIELDS(Context) {
   FIELD(cpu), FIELD(gpu);
   fields_of_Build(field, value.build);
   FIELD(version), FIELD(date), FIELD(system), FIELD(command), FIELD(seed), FIELD(environment);
-  FIELD(backends);
+  FIELD(backends), FIELD(complete);
 }
 
 }  // namespace ridgeline

@@ -16,6 +16,8 @@ inline std::string json_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+inline constexpr std::size_t largest_saved_mebibytes = 512;
+
 class FieldWriter {
  public:
   explicit FieldWriter(Json& json) : json_(json) {}

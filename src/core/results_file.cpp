@@ -1,12 +1,11 @@
 #include "ridgeline/core/results_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/json.hpp"
+#include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
 namespace {
@@ -50,11 +49,9 @@ std::string results_json(const Results& results) {
 }
 
 Results read_results(const std::string& path) {
-  std::ifstream file(path);
-  if (!file) throw UsageError("cannot read '" + path + "': " + std::strerror(errno));
   std::string part;
   try {
-    const Json json = Json::parse(file);
+    const Json json = Json::parse(read_json_text(path, largest_saved_mebibytes));
     if (!json.contains("schema_version") || !json["schema_version"].is_number_unsigned() ||
         json["schema_version"] == 0 || !json.contains("results") || !json["results"].is_array()) {
       throw std::runtime_error("it is not a Ridgeline results file");
@@ -70,6 +67,10 @@ Results read_results(const std::string& path) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
       Record& row = results.rows.emplace_back(item.get<Record>());
       if (!item.contains("role")) row.role = role_by_name(row);
+      // Before there was a field for it, only the reason told.
+      if (!item.contains("timed_out") && row.status == Status::skipped) {
+        row.timed_out = row.reason.value_or("").find("--time-limit") != std::string::npos;
+      }
       if (row.size.extents.empty()) throw std::runtime_error("its size has no extents");
       check_timing(row);
     }
@@ -77,10 +78,8 @@ Results read_results(const std::string& path) {
   } catch (const Json::parse_error& fault) {
     throw UsageError("cannot read '" + path + "': it is truncated or not JSON (at byte " +
                      std::to_string(fault.byte) + ")");
-  } catch (const std::ios_base::failure& fault) {
-    throw UsageError("cannot read '" + path + "': " + fault.code().message());
   } catch (const std::exception& fault) {
-    throw UsageError("cannot read '" + path + "': " + part + fault.what());
+    throw UsageError("cannot read '" + path + "': " + part + excerpt(fault.what(), 300));
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/json.hpp"
+#include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
 
@@ -60,7 +62,7 @@ std::optional<TraceSummary> read_trace_summary(const std::string& path) {
   file.read(start.data(), static_cast<std::streamsize>(start.size()));
   if (start.find("\"trace_version\"") == std::string::npos) return std::nullopt;
   try {
-    const Json json = Json::parse(std::ifstream(name), nullptr, false);
+    const Json json = Json::parse(read_json_text(name, largest_saved_mebibytes), nullptr, false);
     if (json.is_discarded()) throw std::runtime_error("it is truncated or not JSON");
     if (json.at("trace_version") != trace_version) {
       throw std::runtime_error("it has trace version " + json_text(json["trace_version"]) +
@@ -68,7 +70,7 @@ std::optional<TraceSummary> read_trace_summary(const std::string& path) {
     }
     return json.get<TraceSummary>();
   } catch (const std::exception& fault) {
-    throw UsageError("cannot read '" + name + "': " + fault.what());
+    throw UsageError("cannot read '" + name + "': " + excerpt(fault.what(), 300));
   }
 }
 

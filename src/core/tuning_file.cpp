@@ -1,8 +1,10 @@
 #include "ridgeline/core/tuning_file.hpp"
 
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
+
+#include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
 
@@ -13,11 +15,12 @@ std::vector<TuningEntry> read_tuning(const std::string& path) {
   if (!std::filesystem::exists(path, ignored)) return {};
   std::vector<TuningEntry> entries;
   try {
-    std::ifstream file(path);
-    const auto json = nlohmann::json::parse(file);
+    const std::string text = read_json_text(path, 16);
+    if (text.empty()) return {};  // `tune` has made it, and is about to fill it
+    const auto json = nlohmann::json::parse(text);
     if (json.at("tuning_version") != tuning_version) {
-      throw std::runtime_error("it has version " + json["tuning_version"].dump() + ", not " +
-                               std::to_string(tuning_version));
+      throw std::runtime_error("it has version " + excerpt(json["tuning_version"].dump(), 40) +
+                               ", not " + std::to_string(tuning_version));
     }
     for (const auto& item : json.at("winners").get<std::vector<nlohmann::json>>()) {
       entries.push_back({{item.at("device"), item.at("kernel"), item.at("variant"),
@@ -26,7 +29,7 @@ std::vector<TuningEntry> read_tuning(const std::string& path) {
                          item.at("among")});
     }
   } catch (const nlohmann::json::exception& fault) {
-    throw std::runtime_error(std::string("it is damaged (") + fault.what() + ")");
+    throw std::runtime_error(std::string("it is damaged (") + excerpt(fault.what(), 200) + ")");
   }
   return entries;
 }

@@ -104,13 +104,15 @@ class Recorder {
     std::array<char, 256> host{};
     gethostname(host.data(), host.size() - 1);
     std::string stem = (directory / host.data()).string() + "." + std::to_string(getpid());
-    constexpr int flags = O_RDWR | O_CREAT | O_CLOEXEC;
+    constexpr int flags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
     // A process number comes again after an exec, and in another container.
-    while ((events_file_ = open((stem + ".events").c_str(), flags | O_EXCL, 0666)) < 0) {
+    for (;; stem += "+") {
+      if (access((stem + ".names").c_str(), F_OK) == 0) continue;
+      events_file_ = open((stem + ".events").c_str(), flags, 0666);
+      if (events_file_ >= 0) break;
       if (errno != EEXIST) return false;
-      stem += "+";
     }
-    names_file_ = open((stem + ".names").c_str(), flags | O_TRUNC, 0666);
+    names_file_ = open((stem + ".names").c_str(), flags, 0666);
     if (names_file_ < 0 || !reserve(length_of(0))) return false;
     void* const start =
         mmap(nullptr, length_of(limit_), PROT_READ | PROT_WRITE, MAP_SHARED, events_file_, 0);

@@ -114,7 +114,12 @@ std::vector<fs::path> event_files(const fs::path& directory) {
   std::vector<fs::path> files;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory, absent)) {
-    if (entry.path().extension() == ".events") files.push_back(entry.path());
+    if (entry.path().extension() != ".events" || !entry.is_regular_file(absent)) continue;
+    // Not a user's file of that name, nor that of a process which was killed as it made it.
+    std::uint64_t magic = 0;
+    std::ifstream(entry.path(), std::ios::binary)
+        .read(reinterpret_cast<char*>(&magic), sizeof magic);
+    if (magic << 16U == events_magic << 16U) files.push_back(entry.path());
   }
   return files;
 }
@@ -123,10 +128,6 @@ std::vector<Recording> read_recordings(const fs::path& directory) {
   std::vector<Recording> recordings;
   std::map<std::uint64_t, std::int64_t> epochs;
   for (const fs::path& file : event_files(directory)) {
-    // A process that was killed as it made its file, or that found the disk full.
-    std::uint64_t magic = 0;
-    std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(&magic), sizeof magic);
-    if (magic == 0) continue;
     Recording& recording = recordings.emplace_back(file);
     const Header& header = recording.header();
     recording.shift = epochs.try_emplace(header.clock, header.epoch).first->second;

@@ -41,7 +41,7 @@ class Recording {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> labels_;  // by link
 };
 
-/// The files of events in a directory.
+/// The files of events in a directory, of any version.
 std::vector<std::filesystem::path> event_files(const std::filesystem::path& directory);
 
 /// In the order of their ranks, with clocks aligned only as well as the machines' own are.

@@ -94,7 +94,7 @@ TEST_F(TraceAnalysis, CountsACutFilesLostEventsAndRefusesAForeignOne) {
   record(0, {span(Kind::kernel, 110, 111), span(Kind::kernel, 120, 129)});
   shell("truncate -s -5 0.events");
   EXPECT_EQ(analysed().dropped, 1);
-  write("1.events", std::string(200, 'x'));
+  write("1.events", "RLEVTS99" + std::string(200, 'x'));
   EXPECT_THROW(analysed(), UsageError);
 }
 

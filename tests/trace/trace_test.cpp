@@ -68,6 +68,19 @@ TEST_F(Trace, SummarisesAKokkosProgramAndPassesItsOutputAndStatusThrough) {
   EXPECT_EQ(tally_of(summary().kernels, label).calls, 3);
 }
 
+TEST_F(Trace, TouchesOnlyWhatATraceWrote) {
+  shell("mkdir t; echo mine | tee t/run7.events t/run7.names");
+  for (int round = 0; round < 2; ++round) EXPECT_EQ(trace("launches 3 0").status, 0);
+  EXPECT_EQ(read("t/run7.events") + read("t/run7.names"), "mine\nmine\n");
+  for (const std::string name : {"report.html", "trace.json", "summary.json"}) {
+    shell("mv t/" + name + " kept; ridgeline report \"$DATA/version1.json\" --format html > t/" +
+          name + "; cp t/" + name + " mine");
+    EXPECT_THAT(trace("launches 3 0").err, HasSubstr(name + "' is not from a trace"));
+    EXPECT_EQ(shell("ridgeline trace -o t").status, 2);
+    EXPECT_EQ(shell("cmp mine t/" + name + " && mv kept t/" + name).status, 0);
+  }
+}
+
 TEST_F(Trace, OneVariableInABatchScriptIsEnough) {
   EXPECT_EQ(shell("OMP_PROC_BIND=false ASAN_OPTIONS=verify_asan_link_order=0 "
                   "LD_PRELOAD=$(ridgeline trace --library) "
