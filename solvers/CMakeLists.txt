@@ -1,5 +1,5 @@
-add_library(ridgeline_solvers STATIC field.cpp)
-target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness)
+add_library(ridgeline_solvers STATIC doubts.cpp field.cpp)
+target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness PRIVATE fmt::fmt)
 
 # Objects, not an archive: the solver registers itself.
 add_library(ridgeline_tasks OBJECT tasks.cpp)

@@ -5,6 +5,7 @@
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
+#include "ridgeline/solvers/doubts.hpp"
 #include "ridgeline/solvers/teaching.hpp"
 
 namespace ridgeline {
@@ -25,18 +26,24 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
                    const std::function<void(const Progress&)>& report) {
   const Triple extents = as_triple(task.shape);
   const std::int64_t cells = Box{{}, extents}.cells();
+  Doubts<T> doubts([&](double own) { return field.sum(own); });
   if (task.inputs.empty()) {
     TeachingSolution(extents, task.parameters, 0).fill(field.host());
   } else {
-    read_region(open_npy(task.inputs.front()), field.host());
+    const ArrayFile input = open_npy(task.inputs.front());
+    read_region(input, field.host());
+    doubts.check_input(input, field.host());
   }
+  if (task.steps > 0) doubts.check_step(field.host(), extents, task.parameters);
   field.upload();
 
   Progress progress;
-  const auto time = [&] { return static_cast<double>(progress.steps) * task.parameters.dt; };
+  const auto step = [&] { return task.first_step + progress.steps; };
+  const auto time = [&] { return static_cast<double>(step()) * task.parameters.dt; };
   // An empty `name` saves nothing.
   const auto announce = [&](const std::string& name) {
     Progress now = progress;
+    now.warnings = doubts.warnings();
     if (!name.empty() && !task.staging.empty()) {
       write_region(now.file.emplace(task.staging + "/" + name),
                    task.as_vti ? vti_frame(extents, task.parameters.spacing, sizeof(T), time())
@@ -49,12 +56,13 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
 
   const std::int64_t every = task.snapshot_every;
   while (true) {
-    const bool due = every > 0 && (progress.steps % every == 0 || progress.steps == task.steps);
+    const bool due =
+        every > 0 && (step() % every == 0 || progress.steps == 0 || progress.steps == task.steps);
     if (due) field.download();
     announce(due ? std::to_string(progress.steps) : "");
     if (progress.steps == task.steps) break;
     std::int64_t steps = std::min(stint_of(cells, on_gpu), task.steps - progress.steps);
-    if (every > 0) steps = std::min(steps, every - progress.steps % every);
+    if (every > 0) steps = std::min(steps, every - step() % every);
     device.fence();
     const double start = steady_seconds();
     field.advance(steps);
@@ -64,6 +72,8 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   }
 
   field.download();
+  doubts.check_result(field.host());
+  if (task.steps > 0) doubts.check_step(field.host(), extents, task.parameters);
   if (task.inputs.empty()) {
     const double squares =
         TeachingSolution(extents, task.parameters, time()).squared_error(field.host());

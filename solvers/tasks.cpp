@@ -2,6 +2,7 @@
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
+#include "ridgeline/solvers/doubts.hpp"
 #include "ridgeline/solvers/engine.hpp"
 #include "ridgeline/solvers/field.hpp"
 
@@ -23,17 +24,22 @@ class Operands final : public Workload {
 template <class T>
 void run_matmul(const Solving& solving, Engine<T>& engine) {
   const Task& task = solving.task;
+  Doubts<T> doubts;
   const auto load = [&](const ArrayFile& file) {
     const Triple extents = as_triple(file.shape);
     auto array = engine.allocate(file.path, extents[1] * extents[2]);
     read_region(file, whole_region(array->host(), extents));
+    doubts.check_input(file, whole_region(array->host(), extents));
     array->upload();
     return array;
   };
+  // A vector is a row on the left, and a column on the right.
   const ArrayFile first = open_npy(task.inputs.at(0));
-  const std::int64_t m = task.shape.at(0), n = task.shape.at(1), k = first.shape.at(1);
+  const ArrayFile second = open_npy(task.inputs.at(1));
+  const std::int64_t m = as_triple(first.shape)[1], k = first.shape.back();
+  const std::int64_t n = second.shape.size() == 2 ? second.shape[1] : 1;
   const auto a = load(first);
-  const auto b = load(open_npy(task.inputs.at(1)));
+  const auto b = load(second);
   const auto c = engine.allocate("ridgeline::matmul::c", m * n);
 
   const MatmulArguments<T> arguments{a->data(), b->data(), c->data(), m, n, k};
@@ -45,12 +51,14 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   const double start = steady_seconds();
   portable ? engine.multiply(arguments, task.variant) : void(baseline.run());
   solving.device.fence();
-  const Progress progress{1, steady_seconds() - start, task.staging + "/result", {}, true};
+  Progress progress{1, steady_seconds() - start, Path(task.staging + "/result"), {}, true};
 
   c->download();
   const Triple extents = as_triple(task.shape);
   write_region(*progress.file, npy_frame(task.shape, sizeof(T)), extents,
                whole_region(c->host(), extents));
+  doubts.check_result(whole_region(c->host(), extents));
+  progress.warnings = doubts.warnings();
   solving.report(progress);
 }
 
@@ -69,11 +77,10 @@ class WholeField final : public Field<T> {
       return engine_.diffuse(field_->data(), extents_, task_.parameters, steps, task_.variant);
     }
     if (!next_) next_ = grid(), spare_ = grid();
-    const auto& [kappa, dt, spacing] = task_.parameters;
     Operands operands(DiffusionArguments<T>{
         field_->data(), next_->data(), spare_->data(), static_cast<int>(extents_[2]),
         static_cast<int>(extents_[1]), static_cast<int>(extents_[0]), steps,
-        static_cast<T>(kappa * dt / (spacing[0] * spacing[0]))});
+        static_cast<T>(rate_along(task_.parameters, 0, 2))});
     variant_.prepare(operands, "").run();
     std::swap(field_, next_);
   }

@@ -37,11 +37,13 @@ class BlockWorkload final : public Workload {
       result_ = block_->advance(grids_[0]->data(), grids_[1]->data(), grids_[2]->data(), steps_);
       return block_->mapping();
     };
-    return {run,
-            {{"grid", block_->decomposition().text()},
-             {"halo_depth", std::to_string(block_->mapping().fused_steps)},
-             {"overlap", world.overlaps ? "yes" : "no"},
-             {"halos", world.reaches_device() ? "direct" : "staged through the host"}}};
+    Prepared prepared{run,
+                      {{"grid", block_->decomposition().text()},
+                       {"halo_depth", std::to_string(block_->mapping().fused_steps)},
+                       {"overlap", world.overlaps ? "yes" : "no"},
+                       {"halos", world.reaches_device() ? "direct" : "staged through the host"}}};
+    if (world.crowding) prepared.warnings = {*world.crowding};
+    return prepared;
   }
 
   void reset() override { grids_[1]->poison(), grids_[2]->poison(); }
@@ -107,7 +109,12 @@ class BlockField final : public Field<T> {
 template <class T>
 void solve(const Solving& solving) {
   BlockField<T> field(solving.task);
-  run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(), solving.report);
+  run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(),
+                [&](Progress progress) {
+                  if (const auto& warning = World::current().crowding)
+                    progress.warnings.push_back(*warning);
+                  solving.report(progress);
+                });
 }
 
 bool add_to_registry() {

@@ -50,12 +50,13 @@ void abort_job() {
 }
 
 /// Ranks that the launcher left on the same CPUs share them out, a part for each thread.
-void take_cores(int threads, MPI_Comm machine, const World& world) {
+void take_cores(int threads, MPI_Comm machine, World& world) {
   omp_set_num_threads(threads);
   const std::string own = allowed_cpus();
   const std::vector<std::string> all = gather(own, machine);
   const auto sharers = static_cast<int>(std::count(all.begin(), all.end(), own));
   const auto place = static_cast<int>(std::count(all.begin(), all.begin() + world.local_rank, own));
+  world.crowding = crowding(describe_cpu(), sharers * threads);
   if (omp_get_proc_bind() != omp_proc_bind_false) return;  // the user's binding
   const std::vector<std::string> parts = share_cpus(sharers * threads);
 #pragma omp parallel

@@ -23,6 +23,8 @@ struct World {
   Device* device = nullptr;  ///< Its fence waits for this rank alone.
   int device_sharers = 1;    ///< The ranks that use this rank's processor.
 
+  std::optional<std::string> crowding;  ///< The warning, if the ranks' threads have to share cores.
+
   /// Whether halos can travel while a kernel runs: it runs on a GPU, or MPI moves messages
   /// unattended.
   bool overlaps = true;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <system_error>
 #include <tuple>
@@ -41,19 +42,49 @@ class Descriptor {
   int id_;
 };
 
+/// IEEE binary16.
+struct Half {
+  std::uint16_t bits;
+
+  explicit operator float() const {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const float size = exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
+                       : exponent == 0
+                           ? std::ldexp(static_cast<float>(fraction), -24)
+                           : std::ldexp(static_cast<float>(fraction + 1024), exponent - 25);
+    return bits >> 15 == 0 ? size : -size;
+  }
+  explicit operator double() const { return static_cast<float>(*this); }
+};
+
+/// Any byte but zero is true.
+struct Truth {
+  std::uint8_t byte;
+
+  explicit operator float() const { return byte != 0 ? 1 : 0; }
+  explicit operator double() const { return static_cast<float>(*this); }
+};
+
+template <class Word>
+constexpr char kind_of = std::is_same_v<Word, Truth> ? 'b'
+                         : !std::is_integral_v<Word> ? 'f'
+                         : std::is_signed_v<Word>    ? 'i'
+                                                     : 'u';
+
 /// Calls `visit` with a value of the type that a file's elements have, if it is one that we read.
 template <class Visit>
 bool visit_type(char kind, int word_bytes, const Visit& visit) {
   const auto attempt = [&](auto word) {
-    using Word = decltype(word);
-    const char own = std::is_floating_point_v<Word> ? 'f' : std::is_signed_v<Word> ? 'i' : 'u';
-    if (own != kind || static_cast<int>(sizeof word) != word_bytes) return false;
+    if (kind_of<decltype(word)> != kind || static_cast<int>(sizeof word) != word_bytes)
+      return false;
     visit(word);
     return true;
   };
-  return std::apply([&](auto... words) { return (attempt(words) || ...); },
-                    std::tuple<float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
-                               std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>());
+  return std::apply(
+      [&](auto... words) { return (attempt(words) || ...); },
+      std::tuple<Truth, Half, float, double, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
+                 std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>());
 }
 
 template <class Word>
@@ -88,6 +119,16 @@ void convert(const char* elements, const ArrayFile& array, const Region<T>& regi
 }
 
 }  // namespace
+
+std::string natural_precision(const std::vector<ArrayFile>& inputs) {
+  bool any_float = false;
+  for (const ArrayFile& array : inputs) {
+    if (array.kind == 'b') continue;
+    if (array.kind != 'f' || array.word_bytes > 4) return "f64";
+    any_float = true;
+  }
+  return any_float ? "f32" : "f64";
+}
 
 bool is_readable_type(char kind, int word_bytes) {
   return visit_type(kind, word_bytes, [](auto /*word*/) {});

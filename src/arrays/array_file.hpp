@@ -14,13 +14,14 @@ struct ArrayFile {
   std::string path;
   std::int64_t offset = 0;  ///< Of the first element.
   std::vector<std::int64_t> shape;
-  char kind = 'f';  ///< f for a float, i for a signed integer, u for an unsigned one.
+  char kind = 'f';  ///< f for a float, i and u for signed and unsigned integers, b for bool.
   int word_bytes = 8;
   bool swapped = false;  ///< Its byte order is not this machine's.
   bool fortran_order = false;
-
-  bool is_f32() const { return kind == 'f' && word_bytes == 4; }
 };
+
+/// "f32" if there are floats of at most that size and nothing else but bools; otherwise "f64".
+std::string natural_precision(const std::vector<ArrayFile>& inputs);
 
 bool is_readable_type(char kind, int word_bytes);
 

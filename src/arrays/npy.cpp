@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <string_view>
 
 #include "ridgeline/core/error.hpp"
@@ -65,21 +66,36 @@ std::string_view value_of(std::string_view header, const std::string& key) {
   refuse("its header has no '" + key + "'");
 }
 
+/// A kind and a size in bytes, such as "f8", for NumPy's other ways to write one.
+std::string type_code(const std::string& type) {
+  static const std::map<std::string, std::string> others{
+      {"?", "b1"},      {"bool", "b1"}, {"e", "f2"},      {"half", "f2"},  {"f", "f4"},
+      {"single", "f4"}, {"d", "f8"},    {"double", "f8"}, {"float", "f8"}, {"b", "i1"},
+      {"h", "i2"},      {"i", "i4"},    {"l", "i8"},      {"q", "i8"},     {"int", "i8"},
+      {"B", "u1"},      {"H", "u2"},    {"I", "u4"},      {"L", "u8"},     {"Q", "u8"}};
+  if (const auto found = others.find(type); found != others.end()) return found->second;
+  for (const std::string name : {"float", "int", "uint"}) {
+    for (const int bytes : {1, 2, 4, 8}) {
+      if (type == name + std::to_string(8 * bytes)) return name[0] + std::to_string(bytes);
+    }
+  }
+  return type;
+}
+
 void read_type(std::string_view value, ArrayFile& array) {
-  const std::string_view type =
-      value[0] == '[' ? "structured" : value.substr(1, value.find(value[0], 1) - 1);
-  const bool known = type.size() == 3 && std::strchr("<>|=", type[0]) != nullptr &&
-                     is_readable_type(type[1], type[2] - '0');
-  if (!known) {
-    const std::size_t kind = std::string_view("cbOUSMmf").find(type.size() > 1 ? type[1] : ' ');
-    const std::array names{"complex", "bool",     "object",    "text",
-                           "bytes",   "datetime", "timedelta", "a float of another size"};
-    refuse(fmt::format("its dtype is {}{}; use float32, float64 or an integer type",
+  const std::string type(value[0] == '[' ? "structured"
+                                         : value.substr(1, value.find(value[0], 1) - 1));
+  const std::string code = type_code(type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0));
+  if (code.size() != 2 || !is_readable_type(code[0], code[1] - '0')) {
+    const std::size_t kind = std::string_view("cOUSMmf").find(code[0]);
+    const std::array names{
+        "complex", "object", "text", "bytes", "datetime", "timedelta", "a float of another size"};
+    refuse(fmt::format("its dtype is {}{}; use float16, float32, float64, bool or an integer type",
                        type.substr(0, 20),
                        kind < names.size() ? fmt::format(" ({})", names.at(kind)) : ""));
   }
-  array.kind = type[1];
-  array.word_bytes = type[2] - '0';
+  array.kind = code[0];
+  array.word_bytes = code[1] - '0';
   array.swapped = type[0] == (little_endian ? '>' : '<');
 }
 
@@ -93,6 +109,7 @@ std::vector<std::int64_t> read_shape(std::string_view value) {
     if (fault != std::errc() || extent < 0) refuse("its header's shape is damaged");
     value.remove_prefix(static_cast<std::size_t>(end - value.data()));
     shape.push_back(extent);
+    if (shape.size() > 64) refuse("its header claims more than 64 axes");
   }
   return shape;
 }

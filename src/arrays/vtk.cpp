@@ -44,13 +44,15 @@ _)",
   return {head, "\n  </AppendedData>\n</VTKFile>\n"};
 }
 
-std::string pvd_text(const std::vector<std::pair<double, std::string>>& images) {
-  std::string text =
-      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
-  for (const auto& [time, name] : images) {
-    text += fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", time, attribute(name));
-  }
-  return text + "  </Collection>\n</VTKFile>\n";
+std::string pvd_entry(double time, const std::string& file) {
+  return fmt::format("    <DataSet timestep=\"{}\" file=\"{}\"/>\n", time, attribute(file));
+}
+
+std::optional<std::string> pvd_before(const std::string& text, const std::string& file) {
+  if (text.rfind(pvd_head, 0) != 0) return std::nullopt;
+  const std::size_t entry = text.find(" file=\"" + attribute(file) + "\"/>");
+  if (entry != std::string::npos) return text.substr(0, text.rfind('\n', entry) + 1);
+  return text.substr(0, text.rfind(pvd_tail));
 }
 
 }  // namespace ridgeline

@@ -3,10 +3,14 @@
 
 #include <chrono>
 
-#include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/diffusion_task.hpp"
+#include "ridgeline/cli/launcher.hpp"
+#include "ridgeline/cli/shared_options.hpp"
+#include "ridgeline/cli/snapshots.hpp"
 #include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/core/decomposition.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/text.hpp"
@@ -14,49 +18,19 @@
 namespace ridgeline {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Moves the worker's files to their names: OUT_0100.vti for a snapshot, and OUT.vti at the end.
-class Outputs {
- public:
-  Outputs(const std::string& name, Task& task)
-      : name_(name), result_(name), staging_(result_.directory()), task_(task) {
-    task.staging = staging_.path().string();
-    task.as_vti = name_.extension() == ".vti";
-    if (task.snapshot_every > 0 && task.as_vti)
-      collection_.emplace(fs::path(name).replace_extension(".pvd"));
-  }
-
-  void take(const Progress& progress) {
-    if (progress.done) return result_.adopt(*progress.file);
-    const std::string file =
-        fmt::format("{}_{:0{}}{}", name_.stem().string(), progress.steps,
-                    std::to_string(task_.steps).size(), name_.extension().string());
-    OutputFile(name_.parent_path() / file).adopt(*progress.file);
-    images_.emplace_back(static_cast<double>(progress.steps) * task_.parameters.dt, file);
-    if (collection_) collection_->replace(pvd_text(images_));
-  }
-
- private:
-  fs::path name_;
-  OutputFile result_;
-  TemporaryDirectory staging_;
-  const Task& task_;
-  std::optional<OutputFile> collection_;
-  std::vector<std::pair<double, std::string>> images_;
-};
+constexpr std::int64_t most_steps = INT64_MAX / 2;
 
 /// On stderr: every second on a terminal, and ever more rarely in a log.
 class ProgressLine {
  public:
   void show(const Progress& progress, std::int64_t steps) {
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
-    if (progress.done && shown_ && terminal_) fmt::print(stderr, "\r\x1b[K");
+    if (progress.done && shown_ && terminal_) note("\r\x1b[K", "");
     if (progress.done || progress.steps == 0 || elapsed < next_) return;
     const double part = static_cast<double>(progress.steps) / static_cast<double>(steps);
-    fmt::print(stderr, "{}step {} of {} ({:.0f}%), about {:.0f} s left{}",
-               terminal_ ? "\r\x1b[K" : "", progress.steps, steps, 100 * part,
-               elapsed / part - elapsed, terminal_ ? "" : "\n");
+    note(fmt::format("{}step {} of {} ({:.0f}%), about {:.0f} s left", terminal_ ? "\r\x1b[K" : "",
+                     progress.steps, steps, 100 * part, elapsed / part - elapsed),
+         terminal_ ? "" : "\n");
     next_ = elapsed + (terminal_ ? 1 : std::min(60.0, elapsed / 2));
     shown_ = true;
   }
@@ -67,15 +41,6 @@ class ProgressLine {
   double next_ = 1;
   bool terminal_ = isatty(STDERR_FILENO) != 0, shown_ = false;
 };
-
-void check_output(const DiffuseOptions& options) {
-  const std::optional<std::string>& output = options.common.output;
-  if (output && fs::path(*output).extension() != ".npy" &&
-      fs::path(*output).extension() != ".vti") {
-    throw UsageError("-o '" + *output + "' must end in .npy or .vti");
-  }
-  if (output) OutputFile{*output};
-}
 
 void check_baseline(const ScheduledRow& where, const Task& task) {
   if (where.row.role == Role::portable) return;
@@ -90,8 +55,9 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   const auto steps = static_cast<double>(task.steps);
   const double updates = static_cast<double>(nx * ny * nz) * steps / result.seconds / 1e9;
   TextTable table("ll");
-  table.add({"steps", fmt::format("{} of dt {:.6g}, to t = {:.6g}", task.steps, task.parameters.dt,
-                                  steps * task.parameters.dt)});
+  table.add({"steps",
+             fmt::format("{} of dt {:.6g}, to t = {:.6g}", task.steps, task.parameters.dt,
+                         static_cast<double>(task.first_step + task.steps) * task.parameters.dt)});
   if (task.steps > 0) {
     table.add({"time", seconds_text(result.seconds)});
     table.add({"rate", fmt::format("{} GFLOP/s, {} Gcell/s", number_text(13 * updates),
@@ -102,30 +68,83 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   return fmt::format("diffusion {}x{}x{}, {}\n{}", nx, ny, nz, place_text(where), table.text());
 }
 
-}  // namespace
-
 int diffuse_command(const DiffuseOptions& options) {
   Task task = diffusion_task(options);
-  check_output(options);
+  std::optional<OutputFile> output;
+  std::optional<Snapshots> snapshots;
+  if (options.common.output) {
+    output.emplace(*options.common.output, std::vector{Format::npy, Format::vti});
+    task.as_vti = output->format() == Format::vti;
+    if (task.snapshot_every > 0) snapshots.emplace(*output, task);
+  }
   const Triple extents = as_triple(task.shape);
   const std::string& grid = options.common.grid;
   const Decomposition blocks(extents, options.common.ranks,
                              grid.empty() ? std::vector<std::int64_t>() : parse_size(grid));
-  const int grids = task.variant.rfind("native", 0) == 0 ? 3 : 2;
-  const ScheduledRow where = choose_backend(
-      options.common, task, [&] { return Count(extents[0]) * extents[1] * extents[2] * grids; });
+  const ScheduledRow where = choose_backend(options.common, task, [&](Role role) {
+    return Count(extents[0]) * extents[1] * extents[2] * (role == Role::portable ? 2 : 3);
+  });
   check_baseline(where, task);
 
   catch_interruptions();
-  std::optional<Outputs> outputs;
-  if (options.common.output) outputs.emplace(*options.common.output, task);
+  std::optional<TemporaryDirectory> staging;
+  if (output) task.staging = staging.emplace(output->directory()).path().string();
   ProgressLine line;
   const Progress result = solve(where, options.common, task, [&](const Progress& progress) {
-    if (progress.file) outputs->take(progress);
+    if (progress.file)
+      progress.done ? output->adopt(*progress.file)
+                    : snapshots->take(progress.steps, *progress.file);
     line.show(progress, task.steps);
   });
-  fmt::print("{}", summary(where, task, result));
+  const std::string account = summary(where, task, result);
+  output ? output->tell(account) : fmt::print("{}", account);
   return 0;
+}
+
+}  // namespace
+
+void add_diffuse(const Command& parent) {
+  const Command command = parent.subcommand(
+      "diffuse", "Diffuse a .npy field, or the teaching problem",
+      {"diffuse --size 128",
+       "diffuse --input field.npy --kappa 1e-4 --dx 0.01 --until 60 -o field.vti",
+       "diffuse --input run_200.npy --first-step 200 --steps 200 --snapshot-every 100 -o run.npy"});
+  const auto options = std::make_shared<DiffuseOptions>();
+  SolveOptions& common = options->common;
+  command.value("--size", "S", "Of the teaching problem: N or NXxNYxNZ (default 128)",
+                text(options->size));
+  command
+      .value("--input", "FILE", "A field of one to three axes; the last is x", text(options->input))
+      .excludes("--size");
+  command.value("--kappa", "K", "Diffusivity (default 0.1)", positive(options->kappa));
+  command.list(
+      "--dx", "H,H",
+      "Spacing: one value, or one an axis in the array's order (default 1 / longest extent)",
+      positive(options->spacing));
+  command.value("--dt", "T", "Time step (default 0.1 dx^2 / kappa, which is stable)",
+                positive(options->dt));
+  command.value("--steps", "N", "Time steps", whole(options->steps, 0, most_steps));
+  command
+      .value("--until", "T", "Time to reach (default 0.1 for the teaching problem)",
+             positive(options->until, true))
+      .excludes("--steps");
+  add_solve_options(command, common, "The result, as .npy or .vti");
+  command
+      .value("--snapshot-every", "N", "Also save every N steps, beside -o",
+             whole(options->snapshot_every, 1))
+      .needs("--output");
+  command
+      .value("--first-step", "N", "The number of the input's step, from which snapshots count on",
+             whole(options->first_step, 0, most_steps))
+      .needs("--input");
+  common.ranks = launched_as().ranks;
+  command.value("--ranks", "N", "MPI ranks", whole(common.ranks, 1, most_ranks));
+  add_rank_options(command, common.grid, common.launcher);
+  command.runs(options, [](DiffuseOptions& given) {
+    // Rank 0 tells the others where.
+    if (launched_as().rank > 0 && given.common.ranks > 1) given.common.output.reset();
+    return diffuse_command(given);
+  });
 }
 
 }  // namespace ridgeline

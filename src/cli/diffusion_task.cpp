@@ -24,7 +24,7 @@ void choose_field(const DiffuseOptions& options, Task& task) {
     }
     task.inputs = {field.path};
     task.shape = field.shape;
-    if (field.is_f32()) task.precision = "f32";
+    task.precision = natural_precision({field});
   } else {
     const Problem size = make_problem("diffusion", {"nx", "ny", "nz"}, parse_size(options.size), 0);
     task.shape = {size["nz"], size["ny"], size["nx"]};
@@ -82,6 +82,7 @@ Task diffusion_task(const DiffuseOptions& options) {
   task.kernel = "diffusion";
   task.variant = options.common.variant;
   task.snapshot_every = options.snapshot_every;
+  task.first_step = options.first_step;
   choose_field(options, task);
   const Triple extents = as_triple(task.shape);
   task.parameters = {options.kappa, 0, spacing_of(options.spacing, task.shape)};

@@ -13,7 +13,7 @@ struct DiffuseOptions {
   std::vector<double> spacing;
   std::optional<double> dt, until;
   std::optional<std::int64_t> steps;
-  std::int64_t snapshot_every = 0;
+  std::int64_t snapshot_every = 0, first_step = 0;
 };
 
 /// All but its output. Throws UsageError.

@@ -5,21 +5,18 @@
 #include <cmath>
 
 #include "ridgeline/arrays/npy.hpp"
+#include "ridgeline/cli/advice.hpp"
 #include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/cli/launcher.hpp"
+#include "ridgeline/core/lists.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/units.hpp"
 
 namespace ridgeline {
 
-ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
-                            const std::function<Count()>& words) {
-  Count bytes;
-  try {
-    bytes = words() * (task.precision == "f32" ? 4 : 8);
-  } catch (const std::overflow_error&) {
-    throw UsageError(fmt::format("a result of shape {} needs more than 2^63 bytes of memory",
-                                 shape_text(task.shape)));
-  }
+ScheduledRow choose_backend(const SolveOptions& options, Task& task,
+                            const std::function<Count(Role)>& words) {
   SelectionOptions selection;
   selection.kernels = {task.kernel};
   selection.variants = {task.variant};
@@ -33,7 +30,17 @@ ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
   if (options.threads) selection.threads = {*options.threads};
   selection.workers.device = options.device;
   const Schedule schedule = make_schedule(selection);
-  bytes = bytes.value() / options.ranks;  // whether they fit together, only the ranks can tell
+  task.variant = schedule.rows.front().row.variant;
+  task.precision = schedule.rows.front().row.precision;
+  Count bytes;
+  try {
+    // Whether they fit together, only the ranks can tell.
+    bytes = (words(schedule.rows.front().row.role) * (task.precision == "f32" ? 4 : 8)).value() /
+            options.ranks;
+  } catch (const std::overflow_error&) {
+    throw UsageError(fmt::format("a result of shape {} needs more than 2^63 bytes of memory",
+                                 shape_text(task.shape)));
+  }
 
   std::string shortage;
   for (auto item = schedule.rows.rbegin(); item != schedule.rows.rend(); ++item) {
@@ -41,7 +48,11 @@ ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
     const std::int64_t on_host = item->worker->plan.free_host_bytes;
     const std::int64_t free =
         std::min(on_host, item->worker->backend(item->row.backend).processor->free_bytes);
-    if (bytes.value() <= free) return *item;
+    if (bytes.value() <= free) {
+      for (const std::string& advice : advice_on(selection, {{}, {}, {*item}, schedule.selection}))
+        warn(advice);
+      return *item;
+    }
     shortage =
         fmt::format("{} needs {} bytes ({}) of {} memory in {}, but {} bytes ({}) are free",
                     task.kernel, bytes.value(), bytes_text(static_cast<double>(bytes.value())),
@@ -60,17 +71,24 @@ Progress solve(const ScheduledRow& where, const SolveOptions& options, const Tas
   const auto [command, environment, is_launcher] = invocation_of(*where.worker, request);
   Process process(command, environment, is_launcher);
   std::optional<Progress> last;
+  std::vector<std::string> warned = where.row.warnings;
+  LastWords last_words;
   while (const auto line = process.read_line(HUGE_VAL)) {
     const std::optional<Reply> reply = decode_reply(*line);
     if (reply && reply->progress) {
+      for (const std::string& warning : reply->progress->warnings) {
+        if (!contains(warned, warning)) warn(warned.emplace_back(warning));
+      }
       advanced(last.emplace(*reply->progress));
     } else if (!line->empty()) {
-      fmt::print(stderr, "{}\n", *line);
+      last_words.hear(*line);
+      note(*line);
     }
   }
   if (last && last->done) return *last;
   if (interruption() != 0) throw interrupted();
-  throw Error(ExitStatus::failed, "the worker " + process.wait().value_or("ended early"));
+  throw Error(ExitStatus::failed,
+              last_words.after("the worker " + process.wait().value_or("ended early")));
 }
 
 std::string place_text(const ScheduledRow& where) {

@@ -18,9 +18,10 @@ struct SolveOptions {
 };
 
 /// The named back end, or else the first of cuda, openmp and serial that has the variant and
-/// memory for so many `words`. Throws Error.
-ScheduledRow choose_backend(const SolveOptions& options, const Task& task,
-                            const std::function<Count()>& words);
+/// memory for the `words` that a variant of its role needs. The task gets the workers' spelling of
+/// its names. Throws Error.
+ScheduledRow choose_backend(const SolveOptions& options, Task& task,
+                            const std::function<Count(Role)>& words);
 
 /// Runs the task, and returns its last progress. Throws Error if it fails or is interrupted.
 Progress solve(const ScheduledRow& where, const SolveOptions& options, const Task& task,

@@ -9,6 +9,14 @@ namespace ridgeline {
 
 constexpr std::string_view reply_marker = "@ridgeline ";
 
+void to_json(Json& json, const Path& path) {
+  json = std::vector<unsigned char>(path.begin(), path.end());
+}
+void from_json(const Json& json, Path& path) {
+  const auto bytes = json.get<std::vector<unsigned char>>();
+  path.assign(bytes.begin(), bytes.end());
+}
+
 RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
   FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
@@ -30,11 +38,11 @@ RIDGELINE_JSON_FIELDS(DiffusionParameters) {
 
 RIDGELINE_JSON_FIELDS(Task) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(inputs), FIELD(shape), FIELD(staging);
-  FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every);
+  FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every), FIELD(first_step);
 }
 
 RIDGELINE_JSON_FIELDS(Progress) {
-  FIELD(steps), FIELD(seconds), FIELD(file), FIELD(error), FIELD(done);
+  FIELD(steps), FIELD(seconds), FIELD(file), FIELD(error), FIELD(done), FIELD(warnings);
 }
 
 RIDGELINE_JSON_FIELDS(Request) {

@@ -9,26 +9,33 @@
 
 namespace ridgeline {
 
+/// A file's name. Unlike other text in JSON, it need not be UTF-8.
+struct Path : std::string {
+  Path(std::string name = "")
+      : std::string(std::move(name)) {}  // NOLINT(google-explicit-constructor)
+};
+
 struct Task {
   std::string kernel, variant, precision;
-  std::vector<std::string> inputs;  ///< .npy files; none for the teaching problem.
+  std::vector<Path> inputs;         ///< .npy files; none for the teaching problem.
   std::vector<std::int64_t> shape;  ///< Of the result.
   /// Where the worker leaves its files, for the command to move into place; empty for no output.
-  std::string staging;
+  Path staging;
   bool as_vti = false;
 
   DiffusionParameters parameters{};
   std::int64_t steps = 0;
   std::int64_t snapshot_every = 0;
+  std::int64_t first_step = 0;  ///< The number of the input's step.
 };
 
 struct Progress {
   std::int64_t steps = 0;
-  double seconds = 0;  ///< In the kernel, so far.
-  std::optional<std::string>
-      file{};                     ///< The result after `steps`, complete in the staging directory.
+  double seconds = 0;             ///< In the kernel, so far.
+  std::optional<Path> file{};     ///< The result after `steps`, complete in the staging directory.
   std::optional<double> error{};  ///< Against the teaching problem's solution.
   bool done = false;
+  std::vector<std::string> warnings{};
 };
 
 }  // namespace ridgeline

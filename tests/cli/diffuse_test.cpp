@@ -82,6 +82,56 @@ TEST_F(DiffuseFiles, UntilArrivesExactlyAndSnapshotsHoldTheirSteps) {
             1e-14);
 }
 
+TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {
+  numpy("np.save('f.npy', random.random((6, 8)))");
+  const std::string command =
+      "ridgeline diffuse --backend serial --steps 20 --snapshot-every 10 -o run.npy --input ";
+  succeed(command + "f.npy && " + command +
+          "f.npy && cp run_20.npy copy.npy && md5sum run_* > sums");
+  for (const char* input : {"run_20.npy", "run.npy", "copy.npy", "run_10.npy --first-step 20",
+                            "f.npy --first-step 10"}) {
+    const Outcome outcome = shell(command + input);
+    EXPECT_EQ(outcome.status, 2) << input;
+    EXPECT_THAT(outcome.err, HasSubstr("--first-step"));
+  }
+  succeed(command + "run_20.npy --first-step 20 && md5sum -c sums");
+  EXPECT_LT(number("max(error(f'run_{n:02}.npy', diffused(np.load('f.npy'), [0.1] * 2, n)) for n "
+                   "in range(0, 50, 10))"),
+            1e-14);
+}
+
+TEST_F(DiffuseFiles, ACollectionKeepsItsEarlierImagesAndIsNeverAUsersFile) {
+  numpy("np.save('f.npy', random.random((6, 8)))");
+  const std::string command =
+      "ridgeline diffuse --backend serial --dx 1 --steps 2 --snapshot-every 1 -o run.vti --input ";
+  write("run.pvd", "mine");
+  EXPECT_EQ(shell(command + "f.npy").status, 2);
+  EXPECT_EQ(read("run.pvd"), "mine");
+  succeed(
+      "rm run.pvd; ridgeline diffuse --backend serial --dx 1 --steps 2 --input f.npy -o two.npy; " +
+      command + "f.npy && " + command + "two.npy --first-step 2");
+  EXPECT_EQ(numpy("from xml.etree import ElementTree\nfor item in "
+                  "ElementTree.parse('run.pvd').iter('DataSet'): print(item.get('timestep'), "
+                  "item.get('file'), end=' ')"),
+            "0 run_0.vti 1 run_1.vti 2 run_2.vti 3 run_3.vti 4 run_4.vti ");
+}
+
+TEST_F(DiffuseFiles, AUselessResultComesWithItsCause) {
+  numpy(R"(
+f = random.random((20, 30)).astype('f4'); np.save('room.npy', 293 + f); np.save('big.npy', f * 3e38)
+f[3, 4] = np.nan; np.save('nan.npy', f)
+)");
+  const auto warning = [&](const std::string& options) {
+    return shell("ridgeline diffuse --dx 1 --input " + options).err;
+  };
+  EXPECT_THAT(warning("nan.npy --steps 9"), HasSubstr("holds 1 value that is NaN"));
+  EXPECT_THAT(warning("big.npy --steps 9"), HasSubstr("overflowed f32"));
+  EXPECT_THAT(warning("room.npy --steps 9 --dt 1e-5"),
+              AllOf(HasSubstr("stalls in rounding"), HasSubstr("--precision f64")));
+  for (const char* fine : {"room.npy --steps 9", "room.npy --steps 9 --dt 1e-5 --precision f64"})
+    EXPECT_EQ(warning(fine), "") << fine;
+}
+
 TEST_F(DiffuseFiles, VtksReaderOpensTheImages) {
   python_ = python_with("numpy, vtkmodules.vtkIOXML");
   if (python_.empty()) GTEST_SKIP() << "no VTK";

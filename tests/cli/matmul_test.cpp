@@ -44,6 +44,49 @@ TEST_F(MatmulFiles, EveryVariantOnEveryBackEndAgreesWithNumpy) {
   }
 }
 
+TEST_F(MatmulFiles, ReadsHalvesBoolsAndOtherSpellingsOfTypes) {
+  numpy(R"(
+halves = np.arange(65536, dtype='u2').view('f2'); np.save('half.npy', halves[np.isfinite(halves)][:, None].astype('>f2'))
+np.save('true.npy', np.ones((1, 1), bool))
+for name in 'float64', '<d', 'int16':
+    with open(name.strip('<') + '.npy', 'wb') as file:
+        np.lib.format.write_array_header_1_0(file, {'descr': name, 'fortran_order': False, 'shape': (2, 1)})
+        file.write(np.array([3, -4], name).tobytes())
+)");
+  succeed(
+      "for a in half float64 d int16; do ridgeline matmul $a.npy true.npy -o c$a.npy --backend "
+      "serial || exit; done");
+  EXPECT_EQ(numpy(R"(
+for a in 'half', 'float64', 'd', 'int16':
+    c = np.load(f'c{a}.npy'); print(c.dtype, (c == np.load(f'{a}.npy')).all())
+)"),
+            "float32 True\nfloat64 True\nfloat64 True\nfloat64 True\n");
+}
+
+TEST_F(MatmulFiles, VectorsMultiplyAsInNumpyAndNamesNeedNotBeUtf8) {
+  numpy("np.save('m.npy', random.random((5, 5))); np.save('v.npy', random.random(5))");
+  for (const std::string operands : {"mv", "vm", "vv"}) {
+    succeed(std::string(
+                "d=$(printf 'caf\\351'); mkdir -p $d; cp m.npy v.npy $d; ridgeline matmul $d/") +
+            operands[0] + ".npy $d/" + operands[1] + ".npy -o $d/c.npy && mv $d/c.npy .");
+    EXPECT_LT(number(std::string("error('c.npy', np.load('") + operands[0] + ".npy') @ np.load('" +
+                     operands[1] + ".npy'))"),
+              1e-15);
+  }
+}
+
+TEST_F(MatmulFiles, AUselessResultComesWithItsCause) {
+  numpy(
+      "np.save('big.npy', np.full((2, 2), 1e30, 'f4')); np.save('huge.npy', np.full((2, 2), "
+      "1e300)); np.save('nan.npy', [[1, 2], [np.nan, 4]])");
+  EXPECT_THAT(shell("ridgeline matmul big.npy big.npy -o c.npy").err, HasSubstr("overflowed f32"));
+  EXPECT_THAT(shell("ridgeline matmul big.npy nan.npy -o c.npy").err,
+              HasSubstr("'nan.npy' holds 1 value that is NaN"));
+  EXPECT_THAT(shell("ridgeline matmul huge.npy big.npy -o c.npy --precision f32").err,
+              HasSubstr("would overflow f32"));
+  EXPECT_EQ(shell("ridgeline matmul big.npy big.npy -o c.npy --precision f64").err, "");
+}
+
 TEST_F(MatmulFiles, EmptyMatricesMultiplyAsInNumpy) {
   numpy(
       "np.save('a.npy', np.ones((3, 0))); np.save('b.npy', np.ones((0, 2))); np.save('c.npy', "
@@ -56,7 +99,7 @@ TEST_F(MatmulFiles, EmptyMatricesMultiplyAsInNumpy) {
 TEST_F(MatmulFiles, BadInputGetsStatusTwoAndTheCauseAndLosesNothing) {
   numpy(R"(
 np.save('good.npy', np.ones((4, 4)))
-for kind in 'complex64 bool float16 U3 object'.split(): np.save(kind + '.npy', np.ones((4, 4)).astype(kind))
+for kind in 'complex64 longdouble U3 object'.split(): np.save(kind + '.npy', np.ones((4, 4)).astype(kind))
 np.save('records.npy', np.zeros((4, 4), [('shape', 'f4'), ('b', 'i4')]))
 np.savez('pack.npz', np.ones((4, 4)))
 np.save('cube.npy', np.ones((4, 4, 4))); np.save('wide.npy', np.ones((4, 5)))
@@ -72,8 +115,7 @@ np.save('column.npy', np.ones((3000000, 1), 'i1')); np.save('row.npy', np.ones((
   write("c.npy", "precious");
   for (const auto& [name, cause] :
        std::map<std::string, std::string>{{"complex64.npy", "complex"},
-                                          {"bool.npy", "bool"},
-                                          {"float16.npy", "<f2"},
+                                          {"longdouble.npy", "<f16"},
                                           {"U3.npy", "text"},
                                           {"object.npy", "object"},
                                           {"records.npy", "structured"},
