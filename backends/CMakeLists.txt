@@ -1,5 +1,5 @@
-add_library(ridgeline_host_facts STATIC common/host_facts.cpp)
-target_link_libraries(ridgeline_host_facts PUBLIC ridgeline_core PRIVATE PkgConfig::hwloc)
+add_library(ridgeline_host_facts STATIC common/host_facts.cpp common/limits.cpp)
+target_link_libraries(ridgeline_host_facts PUBLIC ridgeline_core PRIVATE PkgConfig::hwloc OpenMP::OpenMP_CXX)
 
 foreach(kind IN LISTS worker_kinds)
   set(target ridgeline_backends_${kind})

@@ -19,7 +19,7 @@ endif()
 # Apart from the harness's archive, since these call into a kind's back ends.
 foreach(part serve worker_main)
   add_library(ridgeline_${part} OBJECT harness/${part}.cpp)
-  target_link_libraries(ridgeline_${part} PRIVATE ridgeline_core)
+  target_link_libraries(ridgeline_${part} PRIVATE ridgeline_core OpenMP::OpenMP_CXX)
 endforeach()
 
 foreach(kind IN LISTS worker_kinds)

@@ -1,43 +1,46 @@
 #include "ridgeline/backends/common/host_facts.hpp"
 
 #include <hwloc.h>
-#include <unistd.h>
+#include <omp.h>
 
 #include <algorithm>
 #include <climits>
-#include <filesystem>
 #include <fstream>
 #include <memory>
 #include <stdexcept>
 
+#include "ridgeline/backends/common/limits.hpp"
+#include "ridgeline/core/cpu_name.hpp"
+
 namespace ridgeline {
 namespace {
 
-std::int64_t total_host_bytes() {
-  return std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-}
-
-/// The number after the word `key` in a file, or with no key, the number that it starts with.
-std::optional<std::int64_t> number_in(const std::filesystem::path& path,
-                                      const std::string& key = "") {
-  std::ifstream file(path);
-  for (std::string word; !key.empty() && word != key && file >> word;) {
+/// OpenMP binds the first thread as the program loads, and only its places remember the other CPUs.
+void restrict_to_places(hwloc_topology_t topology) {
+  hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> ids(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, ids.data());
+    for (const int id : ids) hwloc_bitmap_set(cpus, id);
   }
-  std::int64_t number = 0;
-  return file >> number ? std::optional(number) : std::nullopt;
+  hwloc_topology_restrict(topology, cpus, 0);
+  hwloc_bitmap_free(cpus);
 }
 
-/// Read once, before any thread is bound.
+/// Read once, before we bind any thread.
 hwloc_topology_t own_topology() {
   static const auto owner = [] {
     hwloc_topology_t topology = nullptr;
     if (hwloc_topology_init(&topology) != 0) throw std::runtime_error("hwloc could not start");
     std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> loaded(topology,
                                                                        hwloc_topology_destroy);
-    hwloc_topology_set_flags(
-        topology, HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM | HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING);
+    const bool bound = omp_get_proc_bind() != omp_proc_bind_false && omp_get_num_places() > 0;
+    hwloc_topology_set_flags(topology,
+                             HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM |
+                                 (bound ? 0 : HWLOC_TOPOLOGY_FLAG_RESTRICT_TO_CPUBINDING));
     if (hwloc_topology_load(topology) != 0)
       throw std::runtime_error("hwloc could not read the CPU");
+    if (bound) restrict_to_places(topology);
     return loaded;
   }();
   return owner.get();
@@ -74,22 +77,13 @@ void bind_thread(const std::string& cpus) {
   hwloc_bitmap_free(set);
 }
 
-std::int64_t free_host_bytes() {
-  std::int64_t free =
-      number_in("/proc/meminfo", "MemAvailable:").value_or(total_host_bytes() / 1024) * 1024;
-  // Containers and batch jobs are limited by their group or by one above it.
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (line.rfind("0::/", 0) != 0) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      const std::filesystem::path folder = "/sys/fs/cgroup" / group;
-      if (const auto limit = number_in(folder / "memory.max")) {
-        free = std::min(free, *limit - number_in(folder / "memory.stat", "anon").value_or(0));
-      }
-      if (group.empty()) break;
-    }
-  }
-  return free;
+bool may_run_on(const std::string& cpus) {
+  hwloc_bitmap_t set = hwloc_bitmap_alloc();
+  hwloc_bitmap_list_sscanf(set, cpus.c_str());
+  const bool any =
+      hwloc_bitmap_intersects(set, hwloc_topology_get_topology_cpuset(own_topology())) != 0;
+  hwloc_bitmap_free(set);
+  return any;
 }
 
 Processor describe_cpu() {
@@ -98,7 +92,8 @@ Processor describe_cpu() {
   hwloc_obj_t package = hwloc_get_obj_by_type(topology, HWLOC_OBJ_PACKAGE, 0);
   const char* model =
       package != nullptr ? hwloc_obj_get_info_by_name(package, "CPUModel") : nullptr;
-  cpu.name = model != nullptr ? model : "unknown CPU";
+  cpu.name = model != nullptr ? model : cpu_name(std::ifstream("/proc/cpuinfo"));
+  if (cpu.name.empty()) cpu.name = "unknown CPU";
   cpu.name.erase(cpu.name.find_last_not_of(' ') + 1);
   cpu.threads = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_PU);
   const int cores = hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE);
@@ -116,7 +111,11 @@ Processor describe_cpu() {
     if (facts.linesize > 0) cache.line_bytes = static_cast<int>(facts.linesize);
   }
   cpu.memory_bytes = total_host_bytes();
-  cpu.free_bytes = free_host_bytes();
+  const Limits limits = read_limits();
+  cpu.free_bytes = limits.free_bytes;
+  cpu.cpu_quota = limits.cpu_quota;
+  const int threads = omp_get_max_active_levels() > 0 ? omp_get_thread_limit() : 1;
+  if (threads < INT_MAX) cpu.thread_limit = threads;
   return cpu;
 }
 

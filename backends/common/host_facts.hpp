@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "ridgeline/core/machine.hpp"
 
 namespace ridgeline {
@@ -9,11 +7,10 @@ namespace ridgeline {
 /// The CPUs that this process was started on.
 Processor describe_cpu();
 
-/// The memory that this process could still fill, within its control group's limit.
-std::int64_t free_host_bytes();
-
 /// Those CPUs as a list, such as "0-3,8".
 std::string allowed_cpus();
+/// Whether any CPU of such a list is among them.
+bool may_run_on(const std::string& cpus);
 /// Them in `count` parts, as far apart as the caches and cores allow. Parts repeat if CPUs run out.
 std::vector<std::string> share_cpus(int count);
 /// Keeps the calling thread on one such part, where the system can.

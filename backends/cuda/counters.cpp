@@ -1,13 +1,12 @@
 #include "ridgeline/backends/cuda/counters.hpp"
 
-#ifndef RIDGELINE_CUPTI
+#if !defined(RIDGELINE_CUPTI) || !__has_include(<cupti_range_profiler.h>)
 namespace ridgeline::cuda {
 
 CacheFigures count_gpu_caches(int /*device*/, const std::function<void()>& /*prepare*/,
                               const std::function<void()>& /*run*/) {
   return unavailable_figures(
-      "this CUDA toolkit lacks CUPTI's range profiler; build with CUDA 12.6 or newer, and its "
-      "CUPTI");
+      "this CUDA toolkit lacks CUPTI's range profiler; build with CUPTI 12.6.80 or newer");
 }
 
 }  // namespace ridgeline::cuda
@@ -19,6 +18,8 @@ CacheFigures count_gpu_caches(int /*device*/, const std::function<void()>& /*pre
 #include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
@@ -29,6 +30,7 @@ CacheFigures count_gpu_caches(int /*device*/, const std::function<void()>& /*pre
 #include <vector>
 
 #include "ridgeline/backends/cuda/counter_faults.hpp"
+#include "ridgeline/core/lists.hpp"
 
 namespace ridgeline::cuda {
 namespace {
@@ -63,7 +65,7 @@ enum Metric {
   warps,
   metric_count
 };
-std::array<const char*, metric_count> metric_names{
+constexpr std::array<const char*, metric_count> metric_names{
     "l1tex__t_sectors_lookup_hit.sum",
     "l1tex__t_sectors_lookup_miss.sum",
     "l1tex__t_sectors.sum",
@@ -98,11 +100,17 @@ class MetricSet {
     CALL(cuptiProfilerHostInitialize, &host);
     host_ = host.pHostObject;  // lives as long as the worker
 
-    PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add);
-    add.pHostObject = host_;
-    add.ppMetricNames = metric_names.data();
-    add.numMetrics = metric_names.size();
-    CALL(cuptiProfilerHostConfigAddMetrics, &add);
+    // One by one, since a GPU may lack some: integrated ones have no DRAM of their own.
+    for (const char* name : metric_names) {
+      PARAMETERS(CUpti_Profiler_Host_ConfigAddMetrics_Params, add);
+      add.pHostObject = host_;
+      add.ppMetricNames = &name;
+      add.numMetrics = 1;
+      const CUptiResult status = cuptiProfilerHostConfigAddMetrics(&add);
+      (status == CUPTI_SUCCESS ? accepted_ : refused_).push_back(name);
+      if (refused_.size() == metric_names.size())
+        check(status, "cuptiProfilerHostConfigAddMetrics");
+    }
     PARAMETERS(CUpti_Profiler_Host_GetConfigImageSize_Params, size);
     size.pHostObject = host_;
     CALL(cuptiProfilerHostGetConfigImageSize, &size);
@@ -116,21 +124,31 @@ class MetricSet {
 
   const std::vector<std::uint8_t>& configuration() const { return configuration_; }
 
+  const std::vector<const char*>& accepted() const { return accepted_; }
+  const std::vector<const char*>& refused() const { return refused_; }
+
+  /// NaN for those that were refused.
   std::array<double, metric_count> evaluate(const std::vector<std::uint8_t>& counted) const {
     std::array<double, metric_count> values{};
-    PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, evaluation);
-    evaluation.pHostObject = host_;
-    evaluation.pCounterDataImage = counted.data();
-    evaluation.counterDataImageSize = counted.size();
-    evaluation.ppMetricNames = metric_names.data();
-    evaluation.numMetrics = metric_names.size();
-    evaluation.pMetricValues = values.data();
-    CALL(cuptiProfilerHostEvaluateToGpuValues, &evaluation);
+    values.fill(NAN);
+    for (int metric = 0; metric < metric_count; ++metric) {
+      const char* name = metric_names.at(metric);
+      if (!contains(accepted_, name)) continue;
+      PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params, evaluation);
+      evaluation.pHostObject = host_;
+      evaluation.pCounterDataImage = counted.data();
+      evaluation.counterDataImageSize = counted.size();
+      evaluation.ppMetricNames = &name;
+      evaluation.numMetrics = 1;
+      evaluation.pMetricValues = &values.at(metric);
+      CALL(cuptiProfilerHostEvaluateToGpuValues, &evaluation);
+    }
     return values;
   }
 
  private:
   CUpti_Profiler_Host_Object* host_ = nullptr;
+  std::vector<const char*> accepted_, refused_;
   std::vector<std::uint8_t> configuration_;
 };
 
@@ -154,8 +172,9 @@ std::vector<std::uint8_t> count_range(const MetricSet& metrics,
   (name).pRangeProfilerObject = profiler.get()
 
   PROFILER_PARAMETERS(GetCounterDataSize, size);
-  size.pMetricNames = metric_names.data();
-  size.numMetrics = metric_names.size();
+  std::vector<const char*> names = metrics.accepted();
+  size.pMetricNames = names.data();
+  size.numMetrics = names.size();
   size.maxNumOfRanges = size.maxNumRangeTreeNodes = 1;
   CALL(cuptiRangeProfilerGetCounterDataSize, &size);
   std::vector<std::uint8_t> counted(size.counterDataSize);
@@ -264,6 +283,12 @@ CacheFigures count_gpu_caches(int device, const std::function<void()>& prepare,
     const bool swamped = lookups * sector_bytes < 2e7 && lookups > 3 * values[l2_sectors];
     if (!swamped)
       figures.ll_hit_rate = figures.l2_hit_rate = hit_rate(value(l2_misses, 1), lookups);
+    if (swamped)
+      figures.reason = "the profiler's own traffic would swamp a small kernel's L2 hit rate";
+    if (!metrics.refused().empty()) {
+      figures.reason =
+          fmt::format("this GPU does not count {}", fmt::join(metrics.refused(), ", "));
+    }
     figures.l1_bytes = value(l1_sectors, sector_bytes);
     figures.ll_bytes = figures.l2_bytes = value(l2_sectors, sector_bytes);
     figures.dram_bytes = value(dram, 1);

@@ -11,7 +11,10 @@
 #include <cerrno>
 #include <chrono>
 #include <filesystem>
+#include <fstream>
 #include <list>
+
+#include "ridgeline/backends/common/host_facts.hpp"
 
 namespace ridgeline {
 
@@ -45,6 +48,10 @@ CacheFigures cache_figures(const PerfCounts& counts, int line_bytes, std::int64_
   figures.ll_hit_rate = hit_rate(each(3, 1), each(2, 1));
   figures.ll_bytes = each(2, line_bytes);
   figures.dram_bytes = each(3, line_bytes);
+  if (!(each(2, 1) > 0.0) || !each(3, 1)) {
+    figures.ll_hit_rate = figures.ll_bytes = figures.dram_bytes = std::nullopt;
+    figures.reason = "this CPU counts no loads at its last cache level, as with AMD's Zen";
+  }
   return figures;
 }
 
@@ -132,6 +139,13 @@ PerfCounts count_events(const std::vector<PerfEvent>& events, const std::functio
 
 CacheFigures count_cpu_caches(const std::function<void()>& prepare,
                               const std::function<void()>& run, double seconds, int line_bytes) {
+  std::string efficient_cores;
+  std::ifstream("/sys/bus/event_source/devices/cpu_atom/cpus") >> efficient_cores;
+  if (!efficient_cores.empty() && may_run_on(efficient_cores)) {
+    return unavailable_figures(
+        "this CPU has two kinds of core, and counts on only one; keep off CPUs " + efficient_cores +
+        " with taskset");
+  }
   const std::vector<PerfEvent> events{
       loads(PERF_COUNT_HW_CACHE_L1D, PERF_COUNT_HW_CACHE_RESULT_ACCESS),
       loads(PERF_COUNT_HW_CACHE_L1D, PERF_COUNT_HW_CACHE_RESULT_MISS),

@@ -8,6 +8,7 @@
 
 #include "ridgeline/benchmarks/harness/shuttle.hpp"
 #include "ridgeline/benchmarks/harness/simulation.hpp"
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/statistics.hpp"
 
 namespace ridgeline {
@@ -92,7 +93,7 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
   const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
   row.cold = bench.settings.cold;
   row.details = prepared.details;
-  row.warnings = prepared.warnings;
+  for (const std::string& warning : prepared.warnings) add_once(row.warnings, warning);
   row.affinity = bench.device.affinity();
 
   Mapping mapping;

@@ -191,8 +191,13 @@ std::vector<std::optional<int>> thread_counts(const Backend& backend, const Sele
                                               int ranks) {
   if (backend.is_gpu()) return {std::nullopt};
   if (backend.name == "serial") return {1};
-  if (selection.threads.empty()) return {std::max(1, backend.processor->cores / ranks)};
-  return {selection.threads.begin(), selection.threads.end()};
+  const Processor& cpu = backend.processor.value();
+  if (selection.threads.empty()) return {std::max(1, cpu.usable_cores() / ranks)};
+  std::vector<std::optional<int>> counts;
+  for (const int threads : selection.threads) {
+    add_once<std::optional<int>>(counts, std::min(threads, cpu.thread_limit.value_or(threads)));
+  }
+  return counts;
 }
 
 }  // namespace
@@ -210,6 +215,8 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
   row.memory = job.memory;
   row.ranks = job.ranks;
   if (!job.shape.empty()) row.shape = job.shape;
+  if (const auto warning = threads ? crowding(backend.processor.value(), *threads) : std::nullopt)
+    row.warnings = {*warning};
   try {
     const Cost cost = kernel.cost(job.size, word_bytes(job.precision));
     const Count executed = cost.executed_flops.value() > 0 ? cost.executed_flops : cost.flops;

@@ -1,18 +1,28 @@
 #include "ridgeline/benchmarks/harness/serve.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <iostream>
 
-#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/backends/common/limits.hpp"
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/benchmarks/harness/measure.hpp"
 #include "ridgeline/benchmarks/harness/planner.hpp"
 #include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/typed.hpp"
 
 namespace ridgeline {
 namespace {
+
+/// Kokkos appends a traceback, or says that it has none.
+std::string cause_of(const std::exception& fault) {
+  if (dynamic_cast<const std::bad_alloc*>(&fault) != nullptr) return "out of memory";
+  const std::string text = fault.what();
+  return trimmed(text.substr(0, std::min(text.find("\nTraceback"), text.find("\nBacktrace"))));
+}
 
 template <class Item, class Match>
 const Item& find(const std::vector<Item>& items, const std::string& what, const Match& match) {
@@ -106,7 +116,7 @@ ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
       if (variant.has_tile_shapes()) row.details["device"] = implementation.device_key();
     } catch (const std::exception& fault) {
       row.status = Status::failed;
-      row.reason = fault.what();
+      row.reason = cause_of(fault);
     }
     surroundings.send({{}, {}, row});
     if (row.status == Status::failed) return ExitStatus::failed;
@@ -134,7 +144,8 @@ ExitStatus serve(const Request& request, const Surroundings& surroundings) {
     backend.environment = Registry::global().variables();
   }
   if (request.plan) {
-    surroundings.send({make_plan(kernels, backends, *request.plan, free_host_bytes()), {}, {}});
+    surroundings.send(
+        {make_plan(kernels, backends, *request.plan, read_limits().free_bytes), {}, {}});
     return ExitStatus::fine;
   }
   const Backend& backend = named(backends, request.backend);
@@ -146,13 +157,14 @@ ExitStatus serve(const Request& request, const Surroundings& surroundings) {
 }
 
 int run_worker(int count, char** arguments, const std::function<ExitStatus(const Request&)>& act) {
+  omp_set_dynamic(0);  // a row runs on the threads that it names, and Kokkos counts on them all
   try {
     return static_cast<int>(act(decode_request(count == 2 ? arguments[1] : "")));
   } catch (const Error& fault) {
     std::cerr << fault.what() << '\n';
     return static_cast<int>(fault.status());
   } catch (const std::exception& fault) {
-    std::cerr << fault.what() << '\n';
+    std::cerr << cause_of(fault) << '\n';
     return static_cast<int>(ExitStatus::failed);
   }
 }

@@ -23,9 +23,10 @@ struct DiffusionFacts {
   }
 
   static std::vector<Size> default_sizes(const Target& target) {
-    if (target.is_gpu())
-      return {{target.processor.free_bytes > (std::int64_t{4} << 30) ? 512 : 256}};
-    return {{target.threads > 4 ? 384 : 256}};
+    std::int64_t side = target.is_gpu() ? 512 : target.threads > 4 ? 384 : 256;
+    while (side > 32 && 4 * side * side * side * target.word_bytes > target.processor.free_bytes)
+      side /= 2;
+    return {{side}};
   }
 
   static std::int64_t default_steps(const Size& /*size*/, const Target& /*target*/) { return 12; }

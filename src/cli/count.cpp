@@ -12,7 +12,7 @@ void add_cache_figures(const Schedule& schedule, Settings settings, int device,
   for (std::size_t index = 0; index < rows.size(); ++index) {
     Record& row = rows[index];
     if (row.status != Status::ok) continue;
-    if (row.role == Role::ceiling && !schedule.only_ceilings) {
+    if (row.role == Role::ceiling && !schedule.selection.size_ceilings) {
       row.cache = unavailable_figures("ceilings are counted only when run by themselves");
     } else if (!row.is_local()) {
       row.cache = unavailable_figures("rows that move their data are not counted");

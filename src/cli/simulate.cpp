@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <list>
 #include <sstream>
 
 #include "ridgeline/cli/execute.hpp"
+#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/cli/temporary_directory.hpp"
+#include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
 namespace {
@@ -66,7 +69,7 @@ class Simulation {
   }
 
   void finish() {
-    std::string last_words = "it gave no answer";
+    LastWords last_words;
     while (process_ && done_ < batch_.jobs.size()) {
       const std::optional<std::string> line = process_->read_line(patience_seconds);
       if (!line) break;
@@ -74,13 +77,14 @@ class Simulation {
       if (reply && reply->row) {
         if (reply->row->status == Status::failed) return give_up(reply->row->reason.value_or(""));
         take(*reply->row);
-      } else if (!reply && !line->empty()) {
-        last_words = *line;
+      } else if (!reply) {
+        last_words.hear(*line);
       }
     }
-    give_up(interruption() != 0                                 ? "it was interrupted"
-            : last_words.rfind("cannot start valgrind", 0) == 0 ? "install Valgrind"
-                                                                : last_words);
+    const std::string cause = last_words.cause("it gave no answer");
+    give_up(interruption() != 0                            ? "it was interrupted"
+            : cause.rfind("cannot start valgrind", 0) == 0 ? "install Valgrind"
+                                                           : cause);
   }
 
  private:
@@ -95,10 +99,9 @@ class Simulation {
     } catch (const std::runtime_error& fault) {
       return give_up(fault.what());
     }
-    fmt::print(stderr, "simulated {}\n", simulated.label());
+    note("simulated " + simulated.label());
     for (Record* row : batch_.rows[done_++]) {
-      figures.reason = row->cache->reason;
-      row->cache = figures;
+      row->cache = fill_in(row->cache.value(), figures);
     }
   }
 
@@ -123,8 +126,9 @@ std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& row
   for (std::size_t index = 0; index < rows.size(); ++index) {
     Record& row = rows[index];
     const ScheduledRow& planned = schedule.rows[index];
-    if (!row.threads || !row.cache || row.cache->source != CacheSource::unavailable) continue;
-    if (row.role == Role::ceiling && (!schedule.only_ceilings || row.bytes == 0)) continue;
+    if (!row.threads || !row.cache || row.cache->dram_bytes) continue;
+    if (row.role == Role::ceiling && (!schedule.selection.size_ceilings || row.bytes == 0))
+      continue;
 
     const std::string group =
         fmt::format("{}\n{}\n{}", planned.worker->path, row.backend, row.precision);
@@ -178,6 +182,19 @@ void read_callgrind(std::istream& file, int line_bytes, CacheFigures& figures) {
   figures.ll_hit_rate = hit_rate(last_misses, first_misses);
   figures.l2_bytes = first_misses * line_bytes;
   figures.dram_bytes = last_misses * line_bytes;
+}
+
+CacheFigures fill_in(CacheFigures counted, CacheFigures simulated) {
+  simulated.reason = counted.reason;
+  if (counted.source == CacheSource::unavailable) return simulated;
+  counted.last_level_simulated = true;
+  counted.ll_hit_rate = simulated.ll_hit_rate;
+  if (simulated.least_bytes > 0) {
+    counted.dram_bytes = simulated.dram_bytes.value() /
+                         static_cast<double>(*simulated.least_bytes) *
+                         static_cast<double>(counted.least_bytes.value_or(0));
+  }
+  return counted;
 }
 
 void simulate_caches(const Schedule& schedule, std::vector<Record>& rows) {

@@ -15,7 +15,10 @@ std::string simulated_geometry(const CacheLevel& cache);
 /// Fills in the rates and traffic from one of callgrind's files. Throws if it holds no counts.
 void read_callgrind(std::istream& file, int line_bytes, CacheFigures& figures);
 
-/// Simulates each correct CPU row whose figures are unavailable. `rows` follow the schedule's
+/// A simulation's figures where the counters gave none.
+CacheFigures fill_in(CacheFigures counted, CacheFigures simulated);
+
+/// Simulates each correct CPU row that lacks figures. `rows` follow the schedule's
 /// order.
 void simulate_caches(const Schedule& schedule, std::vector<Record>& rows);
 

@@ -22,7 +22,7 @@ struct LaunchFigures {
 
 struct CacheFigures {
   CacheSource source = CacheSource::unavailable;
-  std::optional<std::string> reason;  ///< Why the figures are not measured, and the remedy.
+  std::optional<std::string> reason;  ///< Why figures are missing or not measured, and the remedy.
 
   std::optional<double> l1_hit_rate, l2_hit_rate, ll_hit_rate;
   std::optional<double> l1_accesses;
@@ -40,6 +40,9 @@ struct CacheFigures {
   std::optional<double> kernel_seconds, occupancy, sectors_per_request;
   std::optional<std::int64_t> launches;
   std::optional<LaunchFigures> launch;
+
+  /// The others are measured, but `ll_hit_rate` and `dram_bytes` come from a simulation.
+  bool last_level_simulated = false;
 };
 
 inline CacheFigures unavailable_figures(std::string reason) {

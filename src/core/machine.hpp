@@ -29,7 +29,15 @@ struct Processor {
   std::optional<std::string> compute_capability;
   std::optional<int> warp_size;
   std::optional<std::string> driver;
+  std::optional<double> cpu_quota{};  ///< The cores' worth of time that its control group may use.
+  std::optional<int> thread_limit{};  ///< The most threads that OpenMP's settings allow.
+
+  /// The threads that it can keep running.
+  int usable_cores() const;
 };
+
+/// The warning that so many threads deserve, if they have to share cores.
+std::optional<std::string> crowding(const Processor& processor, int threads);
 
 /// The bytes of `cache` that `threads` threads reach when spread over the cores. A GPU, with no
 /// thread count, reaches all of its L2 but can count on only a quarter of its L1, which also holds

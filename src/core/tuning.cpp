@@ -8,6 +8,7 @@
 #include <fstream>
 #include <tuple>
 
+#include "ridgeline/core/cpu_name.hpp"
 #include "ridgeline/core/tuning_file.hpp"
 
 namespace ridgeline {
@@ -35,15 +36,6 @@ const std::vector<TuningEntry>& saved_entries() {
   return entries;
 }
 
-// Applications link this file, so it does without hwloc.
-std::string cpu_model() {
-  std::ifstream facts("/proc/cpuinfo");
-  for (std::string line; std::getline(facts, line);) {
-    if (line.rfind("model name", 0) == 0) return line.substr(line.find(": ") + 2);
-  }
-  return "CPU";
-}
-
 }  // namespace
 
 bool TuningKey::operator==(const TuningKey& other) const {
@@ -52,9 +44,9 @@ bool TuningKey::operator==(const TuningKey& other) const {
 }
 
 std::string host_device_key(int vector_bytes, int threads) {
-  static const std::string model = cpu_model();
-  return model + ", " + std::to_string(8 * vector_bytes) + "-bit, threads " +
-         std::to_string(threads);
+  static const std::string model = cpu_name(std::ifstream("/proc/cpuinfo"));
+  return (model.empty() ? "CPU" : model) + ", " + std::to_string(8 * vector_bytes) +
+         "-bit, threads " + std::to_string(threads);
 }
 
 std::string size_class(const std::vector<std::int64_t>& extents) {

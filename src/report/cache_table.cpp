@@ -53,7 +53,7 @@ std::vector<std::string> cache_cells(const Record& row) {
           times(cache.l1_bytes),
           times(cache.l2_bytes),
           times(cache.dram_bytes),
-          to_text(cache.source)};
+          to_text(cache.source) + std::string(cache.last_level_simulated ? ", LL simulated" : "")};
 }
 
 std::vector<std::string> launch_cells(const Record& row) {

@@ -53,7 +53,9 @@ TEST(CpuCounters, GiveFiguresForOneRun) {
   EXPECT_EQ(figures.l2_bytes, 16000);
   EXPECT_EQ(figures.ll_hit_rate, 0.75);
   EXPECT_EQ(figures.dram_bytes, 800);
-  EXPECT_FALSE(cache_figures({{2000, 500, std::nullopt, std::nullopt}}, 64, 1).dram_bytes);
+  const CacheFigures partial = cache_figures({{2000, 500, std::nullopt, std::nullopt}}, 64, 1);
+  EXPECT_FALSE(partial.dram_bytes);
+  EXPECT_THAT(partial.reason.value_or(""), HasSubstr("last cache level"));
 }
 
 TEST(Counters, ThatAreDeniedComeWithTheRemedy) {

@@ -29,6 +29,19 @@ TEST(Simulator, CountsBecomeRatesAndTraffic) {
   EXPECT_THROW(read_callgrind(empty, 64, figures), std::runtime_error);
 }
 
+TEST(Simulator, FillsInOnlyWhatTheCountersLack) {
+  CacheFigures counted, simulated;
+  counted.source = CacheSource::measured;
+  counted.l1_hit_rate = 0.9, counted.least_bytes = 1000;
+  simulated.l1_hit_rate = 0.5, simulated.ll_hit_rate = 0.25, simulated.least_bytes = 10,
+  simulated.dram_bytes = 20;
+  const CacheFigures both = fill_in(counted, simulated);
+  EXPECT_TRUE(both.last_level_simulated);
+  EXPECT_EQ(both.l1_hit_rate, 0.9);
+  EXPECT_EQ(both.ll_hit_rate, 0.25);
+  EXPECT_EQ(both.dram_bytes, 2000);
+}
+
 TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "Valgrind cannot run a sanitized worker";
