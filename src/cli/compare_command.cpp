@@ -1,89 +1,74 @@
 #include <fmt/format.h>
 
-#include <array>
-#include <cmath>
-
 #include "ridgeline/cli/commands.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
-#include "ridgeline/core/output_file.hpp"
+#include "ridgeline/cli/interleave.hpp"
+#include "ridgeline/cli/values.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/results_file.hpp"
-#include "ridgeline/core/statistics.hpp"
 #include "ridgeline/report/comparison.hpp"
-#include "ridgeline/report/survey.hpp"
 
 namespace ridgeline {
 namespace {
 
-using Sides = std::array<Results, 2>;
+struct CompareOptions {
+  Interleaving plan;     ///< With no rounds, its builds are results files.
+  double threshold = 5;  ///< Per cent.
+  bool strict = false;
+  Format format = Format::table;
+};
 
-Results run_round(const std::string& program, const std::vector<std::string>& arguments) {
-  const TemporaryDirectory directory;
-  const std::filesystem::path file = directory.path() / "round.json";
-  std::vector<std::string> command{program, "run", "--json", file.string()};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  Process process(command, {});
-  std::string last_words;
-  while (const auto line = process.read_line(HUGE_VAL)) last_words = *line;
-  if (interruption() != 0) throw interrupted();
-  const std::optional<std::string> ending = process.wait();
-  // Status 1 comes with its wrong or failed rows, which the comparison names.
-  if (!exists(file)) {
-    throw UsageError(
-        fmt::format("'{} run' {}: {}", program, ending.value_or("saved no results"), last_words));
+int compare_command(const CompareOptions& options) {
+  const auto& [names, rounds, run_arguments, save] = options.plan;
+  if (!save.empty() && save.size() != 2)
+    throw UsageError("--save takes two files, as in old.json,new.json");
+  if (rounds == 0 && !run_arguments.empty()) {
+    throw UsageError("compare takes two files; '" + run_arguments.front() +
+                     "' would be an argument of `run`, which needs --interleave");
   }
-  Results results = read_results(file.string());
-  results.context.command = {"ridgeline", "run"};
-  results.context.command.insert(results.context.command.end(), arguments.begin(), arguments.end());
-  return results;
-}
-
-Sides interleave(const CompareOptions& options) {
-  std::vector<OutputFile> files;
-  for (const std::string& path : options.save) files.emplace_back(path);
-  catch_interruptions();
-  Sides sides;
-  for (int round = 0; round < options.rounds; ++round) {
-    fmt::print(stderr, "[{}/{}] both programs\n", round + 1, options.rounds);
-    // Old, new, new, old: a steady drift then favours neither.
-    for (const int side : {round % 2, 1 - round % 2}) {
-      const std::string& program = side == 0 ? options.before : options.after;
-      Results results = run_round(program, options.run_arguments);
-      if (round == 0) {
-        sides.at(side) = std::move(results);
-      } else if (row_names(results.rows) != row_names(sides.at(side).rows)) {
-        throw UsageError("'" + program + "' ran other rows than in the first round; give --size");
-      } else {
-        for (std::size_t index = 0; index < results.rows.size(); ++index) {
-          add_round(sides.at(side).rows[index], results.rows[index]);
-        }
-      }
-      analyse(sides.at(side));
-      if (!files.empty()) files.at(side).replace(results_json(sides.at(side)));
-    }
-  }
-  return sides;
+  const auto [sides, faults] =
+      rounds > 0 ? interleave(options.plan)
+                 : Interleaved{{read_results(names[0]), read_results(names[1])}, {}};
+  Comparison comparison = compare(sides[0], sides[1], options.threshold / 100);
+  comparison.faults.insert(comparison.faults.end(), faults.begin(), faults.end());
+  const ExitStatus status = comparison.status(options.strict);
+  fmt::print("{}", options.format == Format::json       ? comparison_json(comparison, status)
+                   : options.format == Format::markdown ? comparison_markdown(comparison)
+                                                        : render_comparison(comparison));
+  for (const std::string& fault : comparison.faults) note("ridgeline: " + fault);
+  if (status == ExitStatus::bad_usage)
+    throw UsageError("'" + names[0] + "' and '" + names[1] + "' have no row in common");
+  return static_cast<int>(status);
 }
 
 }  // namespace
 
-int compare_command(const CompareOptions& options) {
-  if (options.rounds == 0 && !options.run_arguments.empty()) {
-    throw UsageError("compare takes two files; '" + options.run_arguments.front() +
-                     "' would be an argument of `run`, which needs --interleave");
-  }
-  Sides sides;
-  if (options.rounds > 0) {
-    sides = interleave(options);
-  } else {
-    sides[0] = read_results(options.before);
-    sides[1] = read_results(options.after);
-  }
-  const Comparison comparison = compare(sides[0], sides[1], options.threshold / 100);
-  if (!comparison.changes.empty()) fmt::print("{}", render_comparison(comparison));
-  if (comparison.status() == ExitStatus::bad_usage) {
-    throw UsageError("'" + options.before + "' and '" + options.after + "' have no row in common");
-  }
-  return static_cast<int>(comparison.status());
+void add_compare(const Command& parent) {
+  const Command command = parent.subcommand(
+      "compare", "Find what became slower, faster or wrong",
+      {"compare before.json after.json --strict --format markdown",
+       "compare old/bin/ridgeline new/bin/ridgeline --interleave 5 -- matmul --size 512",
+       "compare old/axpy-workers new/axpy-workers --interleave 5"});
+  const auto options = std::make_shared<CompareOptions>();
+  Interleaving& plan = options->plan;
+  command.value("old", "", "Saved results", text(plan.builds[0])).required();
+  command.value("new", "", "Saved results", text(plan.builds[1])).required();
+  command.words("arguments", "After --, with --interleave: those of `run`", plan.run_arguments);
+  command.value("--threshold", "PERCENT", "The least change that counts (default 5)",
+                positive(options->threshold, true, {{"%", 1}}));
+  command.flag("--strict", "Also fail if a row is missing, or is no longer ok", options->strict);
+  command.value("--format", "F", "table (default), markdown or json",
+                [&format = options->format](const std::string& name) {
+                  format = format_among(name, {{"table", Format::table},
+                                               {"markdown", Format::markdown},
+                                               {"json", Format::json}});
+                });
+  command.value(
+      "--interleave", "N",
+      "OLD and NEW are ridgeline programs or worker folders: run them in turn, N times each",
+      whole(plan.rounds, 1, 1000));
+  command.list("--save", "OLD,NEW", "Save the results of those runs", text(plan.save))
+      .needs("--interleave");
+  command.runs(options, compare_command);
 }
 
 }  // namespace ridgeline

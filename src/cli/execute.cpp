@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <limits>
+#include <chrono>
+#include <cmath>
 
+#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/cli/launcher.hpp"
+#include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
 namespace {
@@ -32,8 +35,9 @@ class Executor {
 
   void run() {
     while (next_ < rows_.size() && interruption() == 0) {
-      if (const auto reason = reason_to_skip(rows_[next_].row)) {
-        give_up(Status::skipped, *reason);
+      const Record& row = rows_[next_].row;
+      if (const auto reason = reason_to_skip(row)) {
+        give_up(Status::skipped, *reason, !row.reason && smaller_overrun(row) != nullptr);
       } else {
         run_batch(next_batch());
       }
@@ -45,14 +49,22 @@ class Executor {
     if (row.reason) return row.reason;
     if (row.ranks > 1 && next_ > 0 && launched_as().ranks > 1)
       return "the job ended at an earlier row";
+    if (const Record* slow = smaller_overrun(row)) {
+      return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
+    }
+    return std::nullopt;
+  }
+
+  const Record* smaller_overrun(const Record& row) const {
     for (const Record* slow : overruns_) {
       if (slow->kernel == row.kernel && slow->variant == row.variant &&
           slow->place() == row.place() && slow->precision == row.precision &&
-          slow->shape == row.shape && slow->holding() == row.holding() && slow->flops < row.flops) {
-        return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
+          slow->shape == row.shape && slow->holding() == row.holding() &&
+          slow->work() < row.work()) {
+        return slow;
       }
     }
-    return std::nullopt;
+    return nullptr;
   }
 
   std::vector<const ScheduledRow*> next_batch() const {
@@ -71,26 +83,43 @@ class Executor {
   void run_batch(const std::vector<const ScheduledRow*>& batch) {
     const auto [command, environment, is_launcher] =
         invocation_of(*batch.front()->worker, request_for(batch, settings_, device_));
-    if (settings_.pass == Pass::once)
-      fmt::print(stderr, "For a debugger: {}\n", shell_line(command, environment));
+    const bool once = settings_.pass == Pass::once;
+    if (once) note("For a debugger: " + shell_line(command, environment));
     Process process(command, environment, is_launcher);
     for (std::size_t done = 0; done < batch.size(); ++done) {
-      fmt::print(stderr, "[{}/{}] {}{}\n", next_ + 1, rows_.size(),
-                 settings_.pass == Pass::count ? "counting " : "", rows_[next_].row.label());
-      if (!await_row(process)) return;
+      note(fmt::format("[{}/{}] {}{}", next_ + 1, rows_.size(),
+                       settings_.pass == Pass::count ? "counting " : "", rows_[next_].row.label()));
+      // A launcher may first wait in a scheduler's queue.
+      if (!await_row(process, is_launcher && done == 0 ? HUGE_VAL : untimed_patience())) return;
     }
     // Let it end by itself, for the sake of any profiler that is attached to it.
-    while (const auto line = process.read_line(60)) {
-      if (!line->empty()) fmt::print(stderr, "{}\n", *line);
+    while (const auto line = process.read_line(once ? 60 : 10)) {
+      if (!line->empty()) note(*line);
     }
   }
 
+  /// The worker plans its samples within the limit; the margin is for ones that run long.
+  double timed_patience() const { return 1.25 * settings_.time_limit + 1; }
+
+  /// For starting up and making the operands, and again for checking them.
+  double untimed_patience() const {
+    const Record& row = rows_[next_].row;
+    if (settings_.pass == Pass::once) return HUGE_VAL;
+    const double replays = settings_.pass == Pass::count && !row.threads ? 20 : 1;
+    return replays * timed_patience() + (row.threads ? 10 : 30) +
+           static_cast<double>(row.footprint.value_or(0)) / 1e8;
+  }
+
   /// Whether the worker can go on to the next row.
-  bool await_row(Process& process) {
-    constexpr double forever = std::numeric_limits<double>::infinity();
-    double patience = forever;
-    std::string last_words;
-    while (const auto line = process.read_line(patience)) {
+  bool await_row(Process& process, double patience) {
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point since = Clock::now();
+    const auto left = [&] {
+      return patience - std::chrono::duration<double>(Clock::now() - since).count();
+    };
+    bool timing = false;
+    LastWords last_words;
+    while (const auto line = process.read_line(left())) {
       const std::optional<Reply> reply = decode_reply(*line);
       if (reply && reply->row) {
         ++next_;
@@ -98,31 +127,35 @@ class Executor {
         return reply->row->status != Status::failed;
       }
       if (reply && reply->timing) {
-        // The worker plans its samples within the limit; the margin is for ones that run long.
-        patience = *reply->timing ? 1.25 * settings_.time_limit + 1 : forever;
+        timing = *reply->timing;
+        patience = timing ? timed_patience() : untimed_patience();
+        since = Clock::now();
       } else if (!line->empty()) {
-        if (line->find_first_not_of('-') != std::string::npos)
-          last_words = *line;  // not mpiexec's rules
-        fmt::print(stderr, "{}\n", *line);
+        last_words.hear(*line);
+        note(*line);
       }
     }
     if (interruption() != 0) return false;
     if (process.at_end()) {
-      give_up(Status::failed, "the worker " + process.wait().value_or("ended early") +
-                                  (last_words.empty() ? "" : ": " + last_words));
+      give_up(Status::failed,
+              last_words.after("the worker " + process.wait().value_or("ended early")));
     } else {
       overruns_.push_back(&rows_[next_].row);
       give_up(Status::skipped,
-              fmt::format("it took longer than the --time-limit of {} s", settings_.time_limit));
+              fmt::format("{} took longer than the --time-limit of {} s",
+                          timing ? "it" : "setting it up or checking it", settings_.time_limit),
+              true);
     }
     return false;
   }
 
-  void give_up(Status status, const std::string& reason) {
+  void give_up(Status status, const std::string& reason, bool timed_out = false) {
     Record row = rows_[next_++].row;
     row.status = status;
     row.reason = reason;
     row.cold = settings_.cold;
+    row.timed_out = timed_out;
+    if (timed_out) row.time_limit = settings_.time_limit;
     finished_(row);
   }
 

@@ -19,8 +19,6 @@
 namespace ridgeline {
 namespace {
 
-volatile std::sig_atomic_t caught = 0;
-
 [[noreturn]] void become(const std::vector<std::string>& command, const Environment& extra,
                          int output, pid_t parent, [[maybe_unused]] bool is_launcher) {
   // In a group of its own, the terminal's Ctrl-C reaches only the command, which then tidies up.
@@ -40,25 +38,6 @@ volatile std::sig_atomic_t caught = 0;
 }
 
 }  // namespace
-
-void catch_interruptions() {
-  struct sigaction action {};
-  action.sa_handler = [](int signal) { caught = signal; };
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
-    sigaction(signal, &action, &before);
-    if (signal == SIGHUP && before.sa_handler == SIG_IGN)
-      sigaction(signal, &before, nullptr);  // nohup
-  }
-}
-
-int interruption() {
-  return caught;
-}
-
-Error interrupted() {
-  return {static_cast<ExitStatus>(128 + caught), "interrupted"};
-}
 
 std::vector<char*> argument_list(const std::vector<std::string>& command) {
   std::vector<char*> arguments;
@@ -114,7 +93,7 @@ std::optional<std::string> Process::read_line(double seconds) {
     }
     searched = pending_.size();
     const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
-    if (ended_ || caught != 0 || waited.count() >= seconds) return std::nullopt;
+    if (ended_ || interruption() != 0 || waited.count() >= seconds) return std::nullopt;
 
     pollfd request{output_, POLLIN, 0};
     if (poll(&request, 1, 200) <= 0) continue;
@@ -128,9 +107,10 @@ std::optional<std::string> Process::read_line(double seconds) {
 std::optional<std::string> Process::wait() {
   int status = 0;
   while (waitpid(id_, &status, 0) < 0) {
-    if (errno != EINTR || caught != 0) return "was interrupted";
+    if (errno != EINTR || interruption() != 0) return "was interrupted";
   }
   id_ = -1;
+  exit_status_ = WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
   if (WIFSIGNALED(status)) {
     const int signal = WTERMSIG(status);
     const char* const hint = signal == SIGILL

@@ -8,18 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/core/error.hpp"
+#include "ridgeline/cli/signals.hpp"
 
 namespace ridgeline {
 
 using Environment = std::map<std::string, std::string>;
-
-/// From now on, Ctrl-C, SIGTERM and SIGHUP are noted instead of ending the command.
-void catch_interruptions();
-/// The signal that arrived, or 0.
-int interruption();
-/// The error that ends the command with the status that shells give to that signal.
-Error interrupted();
 
 /// Pointers into `command`, as exec takes them.
 std::vector<char*> argument_list(const std::vector<std::string>& command);
@@ -41,6 +34,8 @@ class Process {
 
   /// Waits for the process, and says how it ended unless that was with status 0.
   std::optional<std::string> wait();
+  /// After that; nothing if it died of a signal.
+  std::optional<int> exit_status() const { return exit_status_; }
 
  private:
   pid_t id_ = -1;
@@ -48,6 +43,7 @@ class Process {
   bool is_launcher_;
   bool ended_ = false;
   std::string pending_;
+  std::optional<int> exit_status_;
 };
 
 }  // namespace ridgeline

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "ridgeline/cli/advice.hpp"
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/context.hpp"
 #include "ridgeline/cli/count.hpp"
 #include "ridgeline/cli/execute.hpp"
 #include "ridgeline/cli/launcher.hpp"
+#include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/statistics.hpp"
@@ -17,6 +20,38 @@
 namespace ridgeline {
 
 namespace {
+
+struct RunOptions {
+  SelectionOptions selection;
+  Settings settings;
+  bool cache = false, once = false;
+  bool simulate = false;  ///< Even where the CPU has counters.
+  std::optional<std::string> json;
+  std::vector<std::string> command_line{"ridgeline"};
+  int repeat = 1;  ///< Rounds, each through every row in new processes.
+};
+
+/// Saves a run as it goes, so that even a killed job leaves its finished rows. A disk that fills up
+/// does not end the run: the last save reports it, after the table is out.
+class Checkpoints {
+ public:
+  explicit Checkpoints(const std::optional<OutputFile>& file) : file_(file) {}
+
+  void save(const Results& results) {
+    // A large file waits for more rows, or saving would cost the square of their number.
+    if (!file_ || !file_->is_regular() || ++unsaved_ < results.rows.size() / 100) return;
+    unsaved_ = 0;
+    try {
+      file_->replace(results_json(results));
+    } catch (const UsageError& fault) {
+      warn(fault.what());
+    }
+  }
+
+ private:
+  const std::optional<OutputFile>& file_;
+  std::size_t unsaved_ = 0;
+};
 
 /// Ranks that a launcher has started can join one job, once.
 void require_one_job(const Schedule& schedule, int repeat) {
@@ -31,32 +66,29 @@ void require_one_job(const Schedule& schedule, int repeat) {
   }
 }
 
-}  // namespace
-
 int run_command(const RunOptions& options) {
   std::optional<OutputFile> file;
   const bool is_one_rank =
       launched_as().ranks > 1 && needs_ranks(options.selection.ranks, options.selection.kernels);
-  if (options.json && !(is_one_rank && launched_as().rank > 0)) file.emplace(*options.json);
+  if (options.json && !(is_one_rank && launched_as().rank > 0))
+    file.emplace(*options.json, std::vector{Format::json});
   const Schedule schedule = make_schedule(options.selection);
   if (is_one_rank) require_one_job(schedule, options.repeat);
   Settings settings = options.settings;
-  settings.grid = schedule.grid;
+  settings.grid = schedule.selection.grid;
+  for (const std::string& advice : advice_on(options.selection, schedule)) warn(advice);
   Results results{describe_run(schedule, options.command_line), {}};
+  results.context.complete = false;
 
-  // Saved after every row, so that even a killed job leaves its finished rows. A disk that fills up
-  // does not end the run: the last save reports it, after the table is out.
   catch_interruptions();
+  Checkpoints checkpoints(file);
+  checkpoints.save(results);  // or an earlier run's file could pass for this one's
   for (int round = 0; round < options.repeat && interruption() == 0; ++round) {
-    if (options.repeat > 1) fmt::print(stderr, "Round {} of {}\n", round + 1, options.repeat);
+    if (options.repeat > 1) note(fmt::format("Round {} of {}", round + 1, options.repeat));
     std::size_t next = 0;
     execute(schedule.rows, settings, options.selection.workers.device, [&](const Record& row) {
       round == 0 ? results.rows.push_back(row) : add_round(results.rows.at(next++), row);
-      try {
-        if (file && file->is_regular()) file->replace(results_json(results));
-      } catch (const UsageError& fault) {
-        fmt::print(stderr, "ridgeline: warning: {}\n", fault.what());
-      }
+      checkpoints.save(results);
     });
   }
 
@@ -64,24 +96,76 @@ int run_command(const RunOptions& options) {
     add_cache_figures(schedule, settings, options.selection.workers.device, options.simulate,
                       results.rows);
   }
+  results.context.complete = interruption() == 0;
   analyse(results);
   std::exception_ptr unsaved;
   try {
-    if (file && !results.rows.empty()) file->replace(results_json(results));
+    if (file) file->replace(results_json(results));
   } catch (const UsageError&) {
     unsaved = std::current_exception();
   }
-  fmt::print("{}", render_table(results, options.selection.add_ceilings));
+  const std::string table = render_table(results, options.selection.add_ceilings);
+  file ? file->tell(table) : fmt::print("{}", table);
   if (unsaved) std::rethrow_exception(unsaved);
 
   if (interruption() != 0) {
-    fmt::print(stderr, "ridgeline: interrupted after {} of {} rows\n", results.rows.size(),
-               schedule.rows.size());
+    note(fmt::format("ridgeline: interrupted after {} of {} rows", results.rows.size(),
+                     schedule.rows.size()));
     return 128 + interruption();
   }
   const bool any_bad =
       std::any_of(results.rows.begin(), results.rows.end(), std::mem_fn(&Record::is_bad));
   return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
+}
+
+}  // namespace
+
+void add_run(const Command& parent, const std::vector<std::string>& arguments) {
+  const Command command =
+      parent.subcommand("run", "Time and check kernels",
+                        {"run matmul --size 512,2048 --variant tuned,vendor",
+                         "run diffusion copy --size 500x300x700 --steps 48 --backend cuda",
+                         "run matmul --cache --precision f32", "run --sweep --json results.json"});
+  const auto options = std::make_shared<RunOptions>();
+  options->command_line.insert(options->command_line.end(), arguments.begin(), arguments.end());
+  SelectionOptions& selection = options->selection;
+  add_selection_options(command, selection, options->settings);
+  command.list("--shape", "A,B", "Tile shapes of the tuned variants, or all",
+               text(selection.shapes));
+  command.flag("--cold", "Empty the caches before every run", options->settings.cold);
+  command.value("--json", "FILE", "Save the results; - is stdout", text(options->json));
+  command.value("--repeat", "N", "Pool N rounds through all rows, in new processes",
+                whole(options->repeat, 1, 1000));
+  command
+      .value(
+          "--memory", "[A,B]",
+          "Ways to hold the data on a GPU: resident, once-pageable, once-pinned, step-pageable and "
+          "step-pinned; only by name, managed and managed-prefetch",
+          [&](const std::string& list) {
+            selection.memory = split_list(list.empty() ? "all" : list);
+          })
+      .defaults_to("all");
+  command.list("--ranks", "N,N", "MPI ranks, for diffusion", whole(selection.ranks, 1, most_ranks),
+               split_numbers);
+  add_rank_options(command, selection.grid, selection.workers.launcher);
+  command.flag("--weak", "--size is that of each rank's block", selection.weak).needs("--ranks");
+  command.flag("--sweep", "Sizes from the first cache out to memory", selection.sweep)
+      .excludes("--size");
+  command.flag("--cache", "Add cache figures, the roofline and diagnoses", options->cache);
+  command.flag("--simulate", "Simulate the CPU's caches even if it has counters", options->simulate)
+      .needs("--cache");
+  command.flag("--roofline", "Add the roofline alone", selection.add_ceilings);
+  command.flag("--once", "Run each row once, for a profiler or debugger", options->once)
+      .excludes("--cache");
+  command.runs(options, [](RunOptions& given) {
+    if (!given.selection.grid.empty() && given.selection.ranks.empty())
+      throw UsageError("--grid requires --ranks");
+    given.selection.add_ceilings = given.selection.add_ceilings || given.cache;
+    if (given.once) given.settings.pass = Pass::once;
+    if (given.once && given.settings.min_time != Settings().min_time)
+      warn("--min-time has no effect: --once takes no samples");
+    return run_command(given);
+  });
 }
 
 }  // namespace ridgeline

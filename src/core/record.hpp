@@ -99,6 +99,9 @@ struct Record {
   Memory memory = Memory::resident;
   std::optional<Transfers> transfers{};
 
+  bool timed_out = false;  ///< It was skipped for taking too long, at this size or a smaller one.
+  std::optional<double> time_limit{};  ///< The limit that it passed.
+
   /// Whether its data stay in one process's memory, as those of the ceilings do.
   bool is_local() const { return memory == Memory::resident && ranks == 1; }
   bool is_bad() const { return status == Status::wrong || status == Status::failed; }
@@ -129,6 +132,7 @@ struct Context {
   std::optional<std::int64_t> seed;
   std::map<std::string, std::string> environment;
   std::vector<Backend> backends;
+  bool complete = true;  ///< False until the run has ended as planned.
 
   /// The processor behind a back end, if the file describes it.
   const Processor* processor(const std::string& backend) const;

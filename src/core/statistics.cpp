@@ -33,7 +33,16 @@ std::optional<std::string> doubt_about(const Timing& timing) {
 }
 
 void add_round(Record& row, const Record& round) {
-  if (row.is_bad() || round.status == Status::skipped) return;
+  if (row.is_bad()) return;
+  const Record& late = row.timed_out ? row : round;
+  if (late.timed_out && (row.status == Status::ok || round.status == Status::ok)) {
+    Record erratic = late;
+    erratic.status = Status::failed;
+    erratic.reason = "in some rounds only, " + late.reason.value_or("it took too long");
+    row = erratic;
+    return;
+  }
+  if (round.status == Status::skipped) return;
   if (round.is_bad() || row.status == Status::skipped) {
     row = round;
     return;

@@ -16,7 +16,8 @@ Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sampl
 /// The warning that samples deserve for being too few or too spread.
 std::optional<std::string> doubt_about(const Timing& timing);
 
-/// Pools the samples of another process into `row`. A wrong or failed round decides the row.
+/// Pools the samples of another process into `row`. A wrong or failed round decides the row, and
+/// one that timed out beside others that did not makes it failed.
 void add_round(Record& row, const Record& round);
 
 }  // namespace ridgeline

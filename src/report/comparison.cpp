@@ -18,6 +18,8 @@ namespace {
 constexpr double cpu_process_noise = 0.10, gpu_process_noise = 0.05;
 constexpr double unknown_noise = 0.5;  // of fewer than three samples
 constexpr std::size_t many_rounds = 3;
+// Past these, a slow machine or scattered samples are no excuse.
+constexpr double most_for_pace = 2, most_excused = 3;
 
 double time_at(const Timing& timing, double fraction) {
   return timing.samples.empty() ? timing.median : quantile(timing.samples, fraction);
@@ -47,10 +49,14 @@ double typical_fraction(const Timing& a, const Timing& b) {
 /// What speaks for `slow` being the slower of two timings.
 struct Evidence {
   double least_growth = HUGE_VAL;  // among the quantiles that count
+  double typical_growth = 1;
   double allowance = 0;
   bool steady = true;  // nothing but the usual noise is in the allowance
 
-  bool passes(double threshold) const { return least_growth > (1 + threshold) * (1 + allowance); }
+  bool passes(double threshold) const {
+    return least_growth > (1 + threshold) * (1 + allowance) ||
+           typical_growth > (1 + threshold) * most_excused;
+  }
 };
 
 /// Interference only ever adds time, so the quick end of the samples must have moved too. Many
@@ -70,7 +76,10 @@ Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
   const double usual = on_gpu ? gpu_process_noise : cpu_process_noise;
   const double noise =
       many ? usual / std::sqrt(rounds) : std::max(usual, sampling_error(quick, slow));
-  evidence.allowance = (1 + noise) * slackening * slackening - 1;
+  evidence.allowance =
+      std::min(most_excused, (1 + noise) * std::min(most_for_pace, slackening * slackening)) - 1;
+  const double fraction = typical_fraction(quick, slow);
+  evidence.typical_growth = time_at(slow, fraction) / time_at(quick, fraction);
   evidence.steady = noise <= usual && slackening <= 1 + usual;
   return evidence;
 }
@@ -81,6 +90,11 @@ Change judge(const std::string& name, const Record* before, const Record* after,
     return {name, before, after, Verdict::broken};
   }
   if (before == nullptr) return {name, before, after, Verdict::added};
+  if (before->status == Status::ok && after->timed_out) {
+    // A limit that the old row would have passed as well tells nothing of the new one.
+    const bool tells = before->seconds->median < after->time_limit.value_or(HUGE_VAL);
+    return {name, before, after, tells ? Verdict::slower : Verdict::broken};
+  }
   if (before->status != Status::ok || after->status != Status::ok) {
     return {name, before, after, Verdict::not_comparable};
   }
@@ -146,20 +160,30 @@ const char* to_text(Verdict verdict) {
       .at(static_cast<std::size_t>(verdict));
 }
 
-ExitStatus Comparison::status() const {
+ExitStatus Comparison::status(bool strict) const {
   std::vector<Verdict> verdicts;
-  bool any_match = false;
+  bool any_match = false, any_timed = false, any_lost = false;
   for (const Change& change : changes) {
     add_once(verdicts, change.verdict);
     any_match = any_match || (change.before != nullptr && change.after != nullptr);
+    any_timed = any_timed || change.is_timed();
+    any_lost =
+        any_lost || change.verdict == Verdict::missing ||
+        (change.before != nullptr && change.before->status == Status::ok && !change.is_timed());
   }
-  if (contains(verdicts, Verdict::broken)) return ExitStatus::failed;
+  if (!faults.empty() || contains(verdicts, Verdict::broken)) return ExitStatus::failed;
+  if (!any_match) return ExitStatus::bad_usage;
+  if (strict && any_lost) return ExitStatus::failed;
   if (contains(verdicts, Verdict::slower)) return ExitStatus::slowdown;
-  return any_match ? ExitStatus::fine : ExitStatus::bad_usage;
+  return any_timed ? ExitStatus::fine : ExitStatus::failed;
 }
 
 Comparison compare(const Results& before, const Results& after, double threshold) {
   Comparison comparison{threshold, {}, differences(before.context, after.context)};
+  for (const auto& [side, results] : {std::pair("old", &before), std::pair("new", &after)}) {
+    if (results->context.complete) continue;
+    comparison.faults.push_back(fmt::format("the {} run is incomplete: it was cut short", side));
+  }
   const std::vector<std::string> old_names = row_names(before.rows);
   const std::vector<std::string> new_names = row_names(after.rows);
   std::multimap<std::string, const Record*> unmatched;

@@ -3,8 +3,10 @@
 
 #include <map>
 
+#include "ridgeline/core/json.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/comparison.hpp"
+#include "ridgeline/report/sheets.hpp"
 #include "ridgeline/report/survey.hpp"
 #include "ridgeline/report/text.hpp"
 
@@ -38,52 +40,109 @@ std::vector<std::string> cache_cells(const Change& change) {
                                         : pair(to_text(before.source), to_text(after.source))};
 }
 
+/// What every format for people says, in this order.
+struct Account {
+  std::vector<std::string> preamble;
+  Sheet times{"Times", "", "lrrlrrl", {"row", "old", "new", "", "time", "noise", "verdict"}};
+  Sheet caches{"Caches", "", "lrrrl", {"row", "L1 hit", "LL hit", "at DRAM", "source"}};
+  std::vector<std::string> others;
+  std::string totals;
+
+  explicit Account(const Comparison& comparison) {
+    for (const std::string& difference : comparison.differences)
+      preamble.push_back("The machines differ in " + difference);
+    std::map<Verdict, int> counts;
+    for (const Change& change : comparison.changes) {
+      ++counts[change.verdict];
+      if (!change.is_timed()) {
+        others.push_back(fmt::format("{}: {}: {} -> {}", to_text(change.verdict), change.name,
+                                     state_of(change.before), state_of(change.after)));
+        continue;
+      }
+      times.rows.push_back(
+          {change.name, rate_at(*change.before, change.old_seconds),
+           rate_at(*change.after, change.new_seconds), rate_of(*change.after).unit,
+           fmt::format("{:+.1f}%", 100 * (change.new_seconds / change.old_seconds - 1)),
+           fmt::format("{:.0f}%", 100 * change.allowance), to_text(change.verdict)});
+      if (std::vector<std::string> cells = cache_cells(change); !cells.empty())
+        caches.rows.push_back(std::move(cells));
+    }
+    for (const std::string& fault : comparison.faults) others.push_back("cannot tell: " + fault);
+    if (times.rows.empty()) others.emplace_back("No row was timed on both sides.");
+
+    for (const auto& [verdict, count] : counts)
+      totals += fmt::format("{}{} {}", totals.empty() ? "" : ", ", count, to_text(verdict));
+    totals += fmt::format("{}The threshold is {:g}% of the time, beyond the noise.",
+                          totals.empty() ? "" : ". ", 100 * comparison.threshold);
+    if (counts.count(Verdict::inconclusive) > 0)
+      totals += " `run --repeat` and `compare --interleave` lower the noise.";
+  }
+};
+
 }  // namespace
 
 std::string render_comparison(const Comparison& comparison) {
+  const Account account(comparison);
   std::string text;
-  for (const std::string& difference : comparison.differences) {
-    text += wrapped("The machines differ in " + difference);
+  for (const std::string& line : account.preamble) text += wrapped(line);
+  const auto add = [&](const std::string& part) {
+    text += (text.empty() || part.empty() ? "" : "\n") + part;
+  };
+  for (const Sheet* sheet : {&account.times, &account.caches}) {
+    TextTable table(sheet->alignments);
+    for (const auto& row : sheet->rows) table.add(row);
+    if (!sheet->rows.empty()) add(table.text(sheet->header));
   }
-  TextTable times("lrrlrrl");
-  TextTable caches("lrrrl");
   std::string others;
-  std::map<Verdict, int> counts;
-  bool any_cache = false;
-  bool any_time = false;
-  for (const Change& change : comparison.changes) {
-    ++counts[change.verdict];
-    if (change.verdict > Verdict::inconclusive) {
-      others += wrapped(fmt::format("{}: {}: {} -> {}", to_text(change.verdict), change.name,
-                                    state_of(change.before), state_of(change.after)));
-      continue;
-    }
-    any_time = true;
-    times.add({change.name, rate_at(*change.before, change.old_seconds),
-               rate_at(*change.after, change.new_seconds), rate_of(*change.after).unit,
-               fmt::format("{:+.1f}%", 100 * (change.new_seconds / change.old_seconds - 1)),
-               fmt::format("{:.0f}%", 100 * change.allowance), to_text(change.verdict)});
-    if (std::vector<std::string> cells = cache_cells(change); !cells.empty()) {
-      caches.add(std::move(cells));
-      any_cache = true;
-    }
-  }
-  const auto add = [&](const std::string& part) { text += (text.empty() ? "" : "\n") + part; };
-  if (any_time) add(times.text({"row", "old", "new", "", "time", "noise", "verdict"}));
-  if (any_cache) add(caches.text({"row", "L1 hit", "LL hit", "at DRAM", "source"}));
-  if (!others.empty()) add(others);
-
-  std::vector<std::string> totals;
-  totals.reserve(counts.size());
-  for (const auto& [verdict, count] : counts) {
-    totals.push_back(fmt::format("{} {}", count, to_text(verdict)));
-  }
-  add(wrapped(fmt::format("{}. The threshold is {:g}% of the time, beyond the noise.{}",
-                          fmt::join(totals, ", "), 100 * comparison.threshold,
-                          counts.count(Verdict::inconclusive) > 0
-                              ? " `run --repeat` and `compare --interleave` lower the noise."
-                              : "")));
+  for (const std::string& line : account.others) others += wrapped(line);
+  add(others);
+  add(wrapped(account.totals));
   return text;
+}
+
+std::string comparison_markdown(const Comparison& comparison) {
+  const Account account(comparison);
+  std::string text = "# Ridgeline comparison\n\n" + account.totals + "\n";
+  for (const auto* lines : {&account.others, &account.preamble}) {
+    if (!lines->empty()) text += "\n";
+    for (const std::string& line : *lines) text += "- " + markdown_escaped(line) + "\n";
+  }
+  for (const Sheet* sheet : {&account.times, &account.caches}) {
+    if (!sheet->rows.empty()) text += markdown_section(*sheet, "##");
+  }
+  return text;
+}
+
+std::string comparison_json(const Comparison& comparison, ExitStatus status) {
+  Json::array_t rows;
+  for (const Change& change : comparison.changes) {
+    const auto timed = [&](double value) { return change.is_timed() ? Json(value) : Json(); };
+    const auto side = [&](const Record* row, double seconds) {
+      if (row == nullptr) return Json();
+      return Json{{"status", row->status},
+                  {"reason", row->reason ? Json(*row->reason) : Json()},
+                  {"seconds", timed(seconds)}};
+    };
+    const Record& row = change.after != nullptr ? *change.after : *change.before;
+    rows.push_back({{"name", change.name},
+                    {"kernel", row.kernel},
+                    {"variant", row.variant},
+                    {"backend", row.backend},
+                    {"precision", row.precision},
+                    {"size", row.size},
+                    {"verdict", to_text(change.verdict)},
+                    {"old", side(change.before, change.old_seconds)},
+                    {"new", side(change.after, change.new_seconds)},
+                    {"change", timed(change.new_seconds / change.old_seconds - 1)},
+                    {"noise", timed(change.allowance)}});
+  }
+  return json_text({{"status", static_cast<int>(status)},
+                    {"threshold", comparison.threshold},
+                    {"faults", comparison.faults},
+                    {"differences", comparison.differences},
+                    {"rows", rows}},
+                   2) +
+         "\n";
 }
 
 }  // namespace ridgeline

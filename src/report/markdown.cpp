@@ -9,37 +9,10 @@
 namespace ridgeline {
 namespace {
 
-std::string escaped(const std::string& text) {
-  constexpr std::string_view markup = "\\`*_[]|~$#";
-  std::string result;
-  for (const char letter : printable(text)) {
-    if (letter == '<' || letter == '&') {
-      result += letter == '<' ? "&lt;" : "&amp;";
-      continue;
-    }
-    if (markup.find(letter) != std::string_view::npos) result += '\\';
-    result += letter;
-  }
-  return result;
-}
-
 std::string line_of(const std::vector<std::string>& cells) {
   std::string line = "|";
-  for (const std::string& cell : cells) line += " " + escaped(cell) + " |";
+  for (const std::string& cell : cells) line += " " + markdown_escaped(cell) + " |";
   return line + "\n";
-}
-
-std::string section(const Sheet& sheet, const std::string& level) {
-  std::string text = "\n" + level + " " + escaped(sheet.title) + "\n";
-  if (!sheet.rows.empty()) {
-    if (!sheet.note.empty()) text += "\n" + sheet.note + "\n";
-    text += "\n" + line_of(sheet.header) + "|";
-    for (const char side : sheet.alignments) text += side == 'l' ? "---|" : "--:|";
-    text += "\n";
-    for (const auto& row : sheet.rows) text += line_of(row);
-  }
-  if (!sheet.command.empty()) text += "\nFor the missing data: `" + sheet.command + "`\n";
-  return text;
 }
 
 std::string notes_on(const Record& row) {
@@ -49,7 +22,8 @@ std::string notes_on(const Record& row) {
   if (row.cache && row.cache->source != CacheSource::unavailable) {
     add(std::string(to_text(row.cache->source)) + " hit rates: L1 " +
         percent_text(row.cache->l1_hit_rate) + ", last level " +
-        percent_text(row.cache->ll_hit_rate));
+        percent_text(row.cache->ll_hit_rate) +
+        (row.cache->last_level_simulated ? " (simulated)" : ""));
   }
   if (row.transfers) add(percent_text(row.transfers->share()) + " of the time is copying");
   if (row.cache && !row.diagnosis.empty()) add(row.diagnosis.front().text);
@@ -76,20 +50,48 @@ Sheet block_sheet(const Block& block, const RowIndex& index) {
 
 }  // namespace
 
+std::string markdown_escaped(const std::string& text) {
+  constexpr std::string_view markup = "\\`*_[]|~$#";
+  std::string result;
+  for (const char letter : printable(text)) {
+    if (letter == '<' || letter == '&') {
+      result += letter == '<' ? "&lt;" : "&amp;";
+      continue;
+    }
+    if (markup.find(letter) != std::string_view::npos) result += '\\';
+    result += letter;
+  }
+  return result;
+}
+
+std::string markdown_section(const Sheet& sheet, const std::string& level) {
+  std::string text = "\n" + level + " " + markdown_escaped(sheet.title) + "\n";
+  if (!sheet.rows.empty()) {
+    if (!sheet.note.empty()) text += "\n" + sheet.note + "\n";
+    text += "\n" + line_of(sheet.header) + "|";
+    for (const char side : sheet.alignments) text += side == 'l' ? "---|" : "--:|";
+    text += "\n";
+    for (const auto& row : sheet.rows) text += line_of(row);
+  }
+  if (!sheet.command.empty()) text += "\nFor the missing data: `" + sheet.command + "`\n";
+  return text;
+}
+
 std::string render_markdown(const Survey& survey) {
   std::string text = "# Ridgeline report\n";
   for (const auto make : {nearness_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
-    if (!survey.runs().empty()) text += section(make(survey), "##");
+    if (!survey.runs().empty()) text += markdown_section(make(survey), "##");
   }
   for (const auto& [name, summary] : survey.traces()) {
-    text += "\n## Trace: " + escaped(name) + "\n\n" + trace_note(summary) + "\n";
-    for (const Sheet& sheet : trace_sheets(summary)) text += section(sheet, "###");
+    text += "\n## Trace: " + markdown_escaped(name) + "\n\n" + trace_note(summary) + "\n";
+    for (const Sheet& sheet : trace_sheets(summary)) text += markdown_section(sheet, "###");
   }
   for (const auto& [name, results] : survey.runs()) {
-    text += "\n## " + escaped(name) + "\n";
+    text += "\n## " + markdown_escaped(name) + "\n";
+    if (!results.context.complete) text += std::string("\n") + incomplete_notice + "\n";
     const RowIndex index(results.rows);
     for (const Block& block : blocks_of(results.rows)) {
-      text += section(block_sheet(block, index), "###");
+      text += markdown_section(block_sheet(block, index), "###");
     }
   }
   return text;

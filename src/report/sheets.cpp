@@ -94,7 +94,8 @@ Sheet machines_sheet(const Survey& survey) {
   for (const SavedRun& run : survey.runs()) {
     const Context& context = run.results.context;
     const auto add = [&](const std::string& name, const std::string& facts, const Build& build) {
-      sheet.rows.push_back({run.name, name, facts, build_text(build), context.date,
+      sheet.rows.push_back({run.name, name, facts, build_text(build),
+                            context.date + (context.complete ? "" : ", incomplete"),
                             fmt::format("{}", fmt::join(context.command, " "))});
     };
     std::set<std::string> shown;

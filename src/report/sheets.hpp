@@ -22,6 +22,10 @@ Sheet speed_up_sheet(const Survey& survey);
 Sheet portability_sheet(const Survey& survey);
 Sheet machines_sheet(const Survey& survey);
 
+std::string markdown_escaped(const std::string& text);
+/// `level` is that of its heading, such as "##".
+std::string markdown_section(const Sheet& sheet, const std::string& level);
+
 /// How complete a trace is, and those of its tables that have rows.
 std::string trace_note(const TraceSummary& trace);
 std::vector<Sheet> trace_sheets(const TraceSummary& trace);

@@ -30,7 +30,7 @@ std::string machine_lines(const Context& context) {
           backend.build.isa, backend.build.kokkos_version, backend.build.compiler));
     }
   }
-  return text;
+  return context.complete ? text : text + wrapped(incomplete_notice);
 }
 
 /// The marks that the table has used, which its legend explains.
@@ -90,7 +90,13 @@ std::string block_text(const Block& block, const RowIndex& index, Marks& marks) 
     const std::string who = row->place() + " " + block.name_of(*row) + ": ";
     if (row->reason) notes += wrapped(who + to_text(row->status) + ": " + *row->reason, 2);
     for (const std::string& warning : row->warnings) {
-      if (!says_noisy(warning)) notes += wrapped(who + warning, 2);
+      const auto has_it = [&](const Record* other) {
+        return other->place() != row->place() || contains(other->warnings, warning);
+      };
+      // What all rows of a back end share is said once.
+      const bool shared = std::all_of(block.rows.begin(), block.rows.end(), has_it);
+      const std::string said = wrapped((shared ? row->place() + ": " : who) + warning, 2);
+      if (!says_noisy(warning) && notes.find(said) == std::string::npos) notes += said;
     }
     if (row->uses_tensor_cores() && row->role != Role::ceiling) {
       notes += wrapped(who + "runs on " + *row->primitives, 2);

@@ -8,6 +8,8 @@ namespace ridgeline {
 
 inline constexpr std::size_t line_width = 100;
 
+inline constexpr const char* incomplete_notice = "This run is incomplete: it was cut short.";
+
 /// Control characters become spaces: names come from files and from users' kernels, and must not
 /// steer the terminal.
 std::string printable(std::string text);

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
@@ -74,6 +76,75 @@ TEST_F(Compare, InterleavesTwoPrograms) {
   EXPECT_EQ(read_results(path("b.json")).rows.at(0).seconds->rounds.size(), 3);
   EXPECT_THAT(shell("ridgeline compare ridgeline ridgeline --interleave 2 -- nothing").err,
               HasSubstr("unknown kernel 'nothing'"));
+}
+
+TEST_F(Compare, ARowThatTimesOutIsSlowerAndStrictFailsAnyThatIsLost) {
+  Results after = before;
+  after.rows[0].status = Status::skipped;
+  EXPECT_EQ(against(after).status, 0);
+  EXPECT_EQ(against(after, "--strict").status, 1);
+  after.rows[0].timed_out = true;
+  after.rows[0].time_limit = 30;
+  EXPECT_EQ(against(after).status, 3);
+  after.rows[0].time_limit = 0.5;
+  EXPECT_EQ(against(after).status, 1);
+  EXPECT_EQ(against({{}, {before.rows[0]}}, "--strict").status, 1);
+  EXPECT_EQ(against(before, "--strict").status, 0);
+  EXPECT_TRUE(
+      read_results(RIDGELINE_TEST_DATA "/../released/files/overrun.json").rows.at(1).timed_out);
+}
+
+TEST_F(Compare, FailsWhenItCannotTell) {
+  Results after = before;
+  after.context.complete = false;
+  const Outcome outcome = against(after);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("the new run is incomplete"));
+  after = before;
+  for (Record& row : after.rows) row.status = Status::skipped;
+  EXPECT_EQ(against(after).status, 1);
+}
+
+TEST_F(Compare, HasFormatsForPullRequestsAndPrograms) {
+  const Results after{{}, {timed_row("tuned", "cuda", 2), timed_row("<b>|", "cuda", 1)}};
+  EXPECT_THAT(against(after, "--format markdown").out,
+              AllOf(HasSubstr("| +100.0% | 5% | slower |"), HasSubstr("added: matmul &lt;b>\\|")));
+  const Outcome outcome = against(after, "--format json");
+  const auto json = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_EQ(json.at("status"), 3);
+  EXPECT_EQ(json.at("rows").at(0).at("change"), 1);
+  EXPECT_TRUE(json.at("rows").at(1).at("new").is_null());
+}
+
+TEST_F(Compare, ARoundThatDiesOrHangsFailsWithTheCause) {
+  write("whole.json", results_json(before));
+  write("part.json", results_json({{}, {before.rows[0]}}));
+  before.rows[1].status = Status::skipped;
+  before.rows[1].timed_out = true;
+  write("late.json", results_json(before));
+  write("fine", "#!/bin/sh\ncp whole.json \"$3\"\n");
+  write("dies", "#!/bin/sh\ncp part.json \"$3\"; echo planted; kill -SEGV $$\n");
+  write("hangs",
+        "#!/bin/sh\nif mkdir been; then cp whole.json \"$3\"; else cp late.json \"$3\"; fi\n");
+  for (const auto& [name, cause] :
+       {std::pair("dies", "(Segmentation fault): planted"),
+        std::pair("hangs", "round 2, './hangs' hung on matmul naive")}) {
+    const Outcome outcome =
+        shell(std::string("chmod +x fine dies hangs; ridgeline compare ./fine ./") + name +
+              " --interleave 3");
+    EXPECT_EQ(outcome.status, 1) << name;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+}
+
+TEST_F(Compare, InterleavesTwoFoldersOfWorkers) {
+  const Outcome outcome = shell(
+      "for side in a b; do mkdir $side; ln -s \"$FAULTY\" $side/ridgeline-worker-host; done\n"
+      "ridgeline compare a b --interleave 2 --threshold 1e6 -- --variant first --backend serial "
+      "--min-time 0.001");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("faulty first serial f64 10"));
 }
 
 }  // namespace

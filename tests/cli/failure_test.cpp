@@ -1,4 +1,5 @@
 // Bad input, wrong results, dead workers and interruptions.
+#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
@@ -40,7 +41,12 @@ TEST_F(Failure, BadInputIsRefusedWithItsCauseBeforeAnyRow) {
       {"run --size 0", "positive"},
       {"run --size=-4", "positive"},
       {"run --size 12x", "malformed"},
-      {"run --size 1e3", "malformed"},
+      {"run --size 1.5", "malformed"},
+      {"run --size 1,024", "ambiguous"},
+      {"run --threads 1,000", "ambiguous"},
+      {"run --steps 1.000", "not a whole number"},
+      {"run --min-time 0,5", "write a point"},
+      {"run --json rows.csv", "use .json"},
       {"run matmul --size 4x4", "3 for m, n, k"},
       {"run --size 99999999999999999999", "overflows"},
       {"run matmul --size 4000000000", "overflow"},
@@ -97,6 +103,32 @@ TEST_F(Failure, CtrlCKeepsFinishedRowsAndLeavesNoWorker) {
 TEST_F(Failure, SoDoesKillingTheCommand) {
   EXPECT_THAT(interrupt("KILL").out, HasSubstr("gone"));
   EXPECT_EQ(read_results(path("rows.json")).rows.size(), 1U);
+  EXPECT_FALSE(read_results(path("rows.json")).context.complete);
+  EXPECT_THAT(shell("ridgeline report rows.json").out, HasSubstr("incomplete"));
+}
+
+TEST_F(Failure, TheLimitEndsARowThatChattersOrHangsWhileItIsSetUp) {
+  for (const char* fault : {"FAULTY_CHATTER=1", "FAULTY_SET_UP=1"}) {
+    const Record row = run(faulty + "--variant hangs --time-limit 0.1", 0, fault).rows.at(0);
+    EXPECT_TRUE(row.timed_out) << fault;
+    EXPECT_EQ(row.time_limit, 0.1);
+  }
+  EXPECT_THAT(read(".out"), HasSubstr("setting it up"));
+}
+
+TEST(LastWords, AreTheCauseAndNotWhatFollowsIt) {
+  const auto cause = [](std::initializer_list<const char*> lines) {
+    LastWords words;
+    for (const char* line : lines) words.hear(line);
+    return words.cause();
+  };
+  EXPECT_EQ(cause({"chatter", "terminate called after throwing an instance of 'x'",
+                   "  what():  no room", "Traceback functionality not available", ""}),
+            "no room");
+  EXPECT_EQ(cause({"bad team size", "Backtrace:", "[0x55d0] main"}), "bad team size");
+  EXPECT_EQ(cause({"rank 1: no room", "------------", "MPI_ABORT was invoked", "------------"}),
+            "rank 1: no room");
+  EXPECT_EQ(cause({"------------", "not enough", "slots", "------------"}), "not enough slots");
 }
 
 #ifdef __x86_64__

@@ -41,6 +41,13 @@ TEST(Comparison, DoesNotBlameTheCodeForAMachineThatSlowedDown) {
   EXPECT_EQ(verdict(sampled(1), sampled(1.4, 1.5)), "inconclusive");
   EXPECT_EQ(verdict(sampled(1, 1.5), sampled(1)), "inconclusive");
   EXPECT_EQ(verdict(sampled(1), sampled(4, 1.5)), "slower");
+  EXPECT_EQ(verdict(sampled(1), sampled(10, 3)), "slower");
+}
+
+TEST(Comparison, OneQuickSampleHidesNoLargeSlowdown) {
+  Record erratic = sampled(1);
+  erratic.accept(summarise({1, 2, 10, 30, 90}, 1));
+  EXPECT_EQ(verdict(sampled(1), erratic), "slower");
 }
 
 TEST(Comparison, ConcludesNothingFromScatteredOrLoneSamples) {

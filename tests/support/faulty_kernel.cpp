@@ -19,7 +19,9 @@ struct Faulty {
 
   template <class Space, class T>
   struct Case {
-    Case(const Space& /*space*/, const Problem& /*problem*/) {}
+    Case(const Space& /*space*/, const Problem& /*problem*/) {
+      if (std::getenv("FAULTY_SET_UP") != nullptr) sleep(60);
+    }
     void reset() { error = 1; }
     Check check() const { return {error, 0}; }
 
@@ -34,7 +36,10 @@ struct Faulty {
               of("hangs",
                  [](Case& /*self*/) {
                    std::ofstream("worker.pid") << getpid() << '\n';
-                   sleep(60);
+                   for (int tick = 0; tick < 600; ++tick, usleep(100'000)) {
+                     if (std::getenv("FAULTY_CHATTER") != nullptr)
+                       std::fputs("still here\n", stderr);
+                   }
                  }),
               of("last", [](Case& self) {
                 if (std::exchange(self.error, 0) != 0) std::printf("chatter without a newline");
