@@ -29,12 +29,37 @@ if(NOT cuda_arch)
   endif()
 endif()
 
+# Gives up on CUDA, or on the build if CUDA was insisted on.
+macro(ridgeline_without_cuda reason)
+  if(cuda_wish STREQUAL "ON")
+    message(FATAL_ERROR "RIDGELINE_CUDA=ON, but ${reason}")
+  endif()
+  set(with_cuda OFF)
+  set(cuda_absence "${reason}")
+endmacro()
+
 find_package(CUDAToolkit QUIET)
 if(NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT CUDAToolkit_FOUND)
-  if(cuda_wish STREQUAL "ON")
-    message(FATAL_ERROR "RIDGELINE_CUDA=ON needs the CUDA toolkit; put nvcc on PATH or set CUDAToolkit_ROOT")
-  endif()
-  set(cuda_absence "no CUDA toolkit was found at build time (put nvcc on PATH)")
+  ridgeline_without_cuda("no CUDA toolkit was found at build time (put nvcc on PATH, or set CUDAToolkit_ROOT)")
+  return()
+endif()
+
+# A toolkit may be too new or too old for the GPU, or for the C++ compiler.
+set(host_compiler "${CMAKE_CXX_COMPILER}")
+if(CMAKE_CUDA_HOST_COMPILER)
+  set(host_compiler "${CMAKE_CUDA_HOST_COMPILER}")
+endif()
+set(trial "${PROJECT_BINARY_DIR}/cuda-trial")
+file(WRITE "${trial}.cu" "__global__ void nothing() {}\n")
+separate_arguments(trial_flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS}")
+execute_process(COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_${cuda_arch} -ccbin "${host_compiler}"
+                        ${trial_flags} -c "${trial}.cu" -o "${trial}.o"
+                RESULT_VARIABLE status OUTPUT_VARIABLE refusal ERROR_VARIABLE refusal)
+if(NOT status EQUAL 0)
+  string(REGEX MATCH "(fatal|error)[^\n]*" refusal "${refusal}")
+  string(REGEX REPLACE "[\"\;$# ]+" " " refusal "${refusal}")
+  string(REPLACE "\\" "" refusal "${refusal}")
+  ridgeline_without_cuda("CUDA ${CUDAToolkit_VERSION} cannot compile for sm_${cuda_arch} (nvcc ${refusal})")
   return()
 endif()
 

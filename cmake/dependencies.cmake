@@ -47,7 +47,7 @@ endif()
 find_path(RIDGELINE_CALLGRIND_INCLUDE valgrind/callgrind.h)
 if(with_cuda)
   set(cupti_places "${CUDAToolkit_BIN_DIR}/.." "${CUDAToolkit_BIN_DIR}/../extras/CUPTI")
-  find_path(RIDGELINE_CUPTI_INCLUDE cupti_range_profiler.h
+  find_path(RIDGELINE_CUPTI_INCLUDE cupti.h
             HINTS ${CUDAToolkit_INCLUDE_DIRS} ${cupti_places} PATH_SUFFIXES include)
   find_library(RIDGELINE_CUPTI_LIBRARY cupti
                HINTS ${CUDAToolkit_LIBRARY_DIR} ${cupti_places} PATH_SUFFIXES lib64 lib)

@@ -2,24 +2,18 @@
 # kept beside the tree, named after all that went into them, and shared by every build directory.
 include("${CMAKE_CURRENT_LIST_DIR}/patches.cmake")
 
-function(ridgeline_run_logged log)
+# Leaves the calling function with `failure` set, if the command fails.
+macro(ridgeline_run_logged log)
   execute_process(COMMAND ${ARGN} RESULT_VARIABLE status OUTPUT_FILE "${log}" ERROR_FILE "${log}")
   if(NOT status EQUAL 0)
     file(READ "${log}" output)
-    message(FATAL_ERROR "${output}\nBuilding Kokkos failed; the output above is also in ${log}")
+    message(NOTICE "${output}")
+    set(failure "building Kokkos failed (the output is in ${log})" PARENT_SCOPE)
+    return()
   endif()
-endfunction()
+endmacro()
 
-# The name that a Kokkos tree gives to compute capability `arch`, such as HOPPER90.
-function(ridgeline_kokkos_arch_name tree arch result)
-  file(READ "${tree}/cmake/kokkos_arch.cmake" text)
-  string(TOUPPER "${text}" text)
-  if(NOT text MATCHES "CHECK_CUDA_ARCH\\(([A-Z0-9]+) +SM_${arch}\\)")
-    message(FATAL_ERROR "The Kokkos in ${tree} does not know RIDGELINE_CUDA_ARCH=${arch}")
-  endif()
-  set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
-endfunction()
-
+# Sets `result` to the prefix, or else `failure` to the reason.
 function(ridgeline_build_kokkos kind result)
   set(tree "${RIDGELINE_DEPS_DIR}/kokkos")
   file(MAKE_DIRECTORY "${RIDGELINE_DEPS_DIR}")
@@ -69,7 +63,14 @@ function(ridgeline_build_kokkos kind result)
       ridgeline_patch_kokkos_3_4_for_cuda("${work}/tree" ${cuda_arch})
       set(arch_name CHOSEN)
     else()
-      ridgeline_kokkos_arch_name("${work}/tree" ${cuda_arch} arch_name)
+      # The name that this tree gives to the compute capability, such as HOPPER90.
+      file(READ "${tree}/cmake/kokkos_arch.cmake" text)
+      string(TOUPPER "${text}" text)
+      if(NOT text MATCHES "CHECK_CUDA_ARCH\\(([A-Z0-9]+) +SM_${cuda_arch}\\)")
+        set(failure "Kokkos ${version} does not know sm_${cuda_arch}" PARENT_SCOPE)
+        return()
+      endif()
+      set(arch_name "${CMAKE_MATCH_1}")
       # nvcc_wrapper's own default may be an architecture that the toolkit has dropped.
       list(APPEND options -DCMAKE_CXX_FLAGS=-arch=sm_${cuda_arch})
     endif()

@@ -39,7 +39,14 @@ target_link_libraries(${target} INTERFACE Kokkos::kokkos)
 set_target_properties(${target} PROPERTIES
   KOKKOS_VERSION "${Kokkos_VERSION}" KOKKOS_DIR "${found_in}" KOKKOS_ARCH "${Kokkos_ARCH}")
 
-if(import_kind STREQUAL "cuda")
+if(import_kind STREQUAL "host")
+  # A Kokkos that was built for one CPU passes its flags on, where they would come after ours.
+  foreach(property INTERFACE_COMPILE_OPTIONS INTERFACE_LINK_OPTIONS)
+    get_property(options TARGET Kokkos::kokkoscore PROPERTY ${property})
+    string(REGEX REPLACE "([:;]|^)-m(arch=|tune=|cpu=|avx|sse|fma|bmi|sve)[^;>]*" "\\1" options "${options}")
+    set_property(TARGET Kokkos::kokkoscore PROPERTY ${property} "${options}")
+  endforeach()
+else()
   # CMake's own CUDA language compiles these files, which keeps ccache and the ordinary linker
   # working. Kokkos's flags are meant for nvcc_wrapper, so they give way to their nvcc forms.
   set_target_properties(Kokkos::kokkoscore PROPERTIES
