@@ -5,9 +5,9 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
           -P "${PROJECT_SOURCE_DIR}/cmake/build_info.cmake")
 
 add_library(ridgeline_core STATIC
-  core/decomposition.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
+  core/decomposition.cpp core/file_format.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
   core/protocol.cpp core/record.cpp core/results_file.cpp core/statistics.cpp
-  core/trace_summary.cpp core/units.cpp "${build_info}")
+  core/trace_summary.cpp core/typed.cpp core/units.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
@@ -28,16 +28,17 @@ list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
 ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_cli STATIC
-  cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/diffuse_command.cpp
-  cli/diffusion_task.cpp cli/execute.cpp cli/inventory_commands.cpp cli/launcher.cpp
-  cli/matmul_command.cpp cli/process.cpp cli/report_command.cpp cli/run_command.cpp
-  cli/schedule.cpp cli/simulate.cpp cli/solve.cpp cli/trace_command.cpp cli/tune_command.cpp
-  cli/workers.cpp)
+  cli/advice.cpp cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/diffuse_command.cpp
+  cli/diffusion_task.cpp cli/execute.cpp cli/interleave.cpp cli/inventory_commands.cpp
+  cli/last_words.cpp cli/launcher.cpp cli/matmul_command.cpp cli/options.cpp cli/process.cpp
+  cli/report_command.cpp cli/run_command.cpp cli/schedule.cpp cli/shared_options.cpp cli/signals.cpp
+  cli/simulate.cpp cli/snapshots.cpp cli/solve.cpp cli/trace_command.cpp cli/trace_folder.cpp
+  cli/tune_command.cpp cli/values.cpp cli/workers.cpp)
 target_link_libraries(ridgeline_cli PUBLIC ridgeline_report ridgeline_arrays ridgeline_trace_analysis
-  PRIVATE fmt::fmt)
+  PRIVATE fmt::fmt CLI11::CLI11)
 
 add_executable(ridgeline cli/main.cpp)
-target_link_libraries(ridgeline PRIVATE ridgeline_cli CLI11::CLI11)
+target_link_libraries(ridgeline PRIVATE ridgeline_cli)
 set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_subdirectory(trace)

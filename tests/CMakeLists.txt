@@ -38,7 +38,8 @@ ridgeline_worker_program(faulty-worker host)
 ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
 
 add_executable(unit-tests
-  backends/counters_test.cpp cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
+  backends/counters_test.cpp backends/machine_test.cpp cli/output_test.cpp cli/selection_test.cpp
+  cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
   cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
   cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
@@ -59,7 +60,8 @@ if(with_mpi)
   add_dependencies(unit-tests talker)
 endif()
 # A GPU's counters serve one process at a time.
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*)
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*
+  NO_PRETTY_VALUES)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*
   PROPERTIES RUN_SERIAL ON)
 foreach(target kernel_suite unit-tests)
@@ -87,6 +89,15 @@ if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
     Package.released    Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
   set_tests_properties(Package.kernel PROPERTIES FIXTURES_SETUP example)
   set_tests_properties(Gpu.Package.kernel PROPERTIES FIXTURES_REQUIRED "installed;example")
+endif()
+
+if(NOT RIDGELINE_SANITIZE)
+  get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
+  foreach(case march unknown-gpu)
+    add_test(NAME Configure.${case}
+      COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/configure" ${case} "${PROJECT_BINARY_DIR}" "${kokkos}")
+    set_tests_properties(Configure.${case} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
 endif()
 
 # The examples are built only by the tests above. This gives scripts/lint their compile commands.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ridgeline/cli/commands.hpp"
+#include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/text.hpp"
@@ -46,6 +47,8 @@ void print_processor(const Backend& backend) {
                fmt::format("{} ({} threads, {} NUMA node{})", processor.cores, processor.threads,
                            processor.numa_nodes.value_or(1), processor.numa_nodes > 1 ? "s" : "")});
   }
+  if (processor.cpu_quota)
+    table.add({"CPU quota", fmt::format("{:g} cores", *processor.cpu_quota)});
   for (const CacheLevel& cache : processor.caches) {
     table.add({fmt::format("L{} cache", cache.level),
                capacity_text(static_cast<double>(cache.bytes)) +
@@ -65,8 +68,6 @@ void print_backends(const std::vector<Backend>& backends) {
                backend.absence ? "unavailable: " + *backend.absence : "available");
   }
 }
-
-}  // namespace
 
 int list_command(const WorkerOptions& options) {
   Selection selection;
@@ -105,6 +106,24 @@ int devices_command(const WorkerOptions& options) {
   }
   print_backends(backends);
   return 0;
+}
+
+}  // namespace
+
+void add_list(const Command& parent) {
+  const Command command = parent.subcommand("list", "Show the kernels and their variants",
+                                            {"list --worker build/axpy-workers"});
+  const auto options = std::make_shared<WorkerOptions>();
+  add_worker_options(command, *options);
+  command.runs(options, list_command);
+}
+
+void add_devices(const Command& parent) {
+  const Command command =
+      parent.subcommand("devices", "Show the processors and back ends", {"devices --device 1"});
+  const auto options = std::make_shared<WorkerOptions>();
+  add_worker_options(command, *options);
+  command.runs(options, devices_command);
 }
 
 }  // namespace ridgeline

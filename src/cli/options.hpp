@@ -1,47 +1,76 @@
-// Kinds of option that several subcommands have.
+// How a command declares its options. CLI11 parses them, and is slow enough to compile that only
+// options.cpp includes it.
 #pragma once
 
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ridgeline/core/typed.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+class Option;
+}  // namespace CLI
 
 namespace ridgeline {
 
-/// CLI11 would read a leading zero as octal, and clamp what overflows.
-inline CLI::Validator whole_number(std::int64_t least, std::int64_t most) {
-  return {[=](std::string& text) -> std::string {
-            std::int64_t value = 0;
-            const char* const end = text.data() + text.size();
-            const auto [stop, fault] = std::from_chars(text.data(), end, value);
-            if (fault != std::errc() || stop != end || value < least || value > most) {
-              return "'" + text + "' is not a whole number from " + std::to_string(least) + " to " +
-                     std::to_string(most);
-            }
-            text = std::to_string(value);
-            return "";
-          },
-          ""};
-}
+/// Takes a value as it was typed. Throws UsageError, to which the option's name is added.
+using Take = std::function<void(const std::string&)>;
+using Split = std::vector<std::string> (*)(const std::string&);
 
-inline CLI::Validator positive_number(bool or_zero = false) {
-  return {[=](const std::string& text) -> std::string {
-            double value = 0;
-            const bool fine = CLI::detail::lexical_cast(text, value) &&
-                              (value > 0 || (or_zero && value == 0)) && std::isfinite(value);
-            return fine ? ""
-                        : "'" + text + "' is not " + (or_zero ? "0 or " : "") + "a positive number";
-          },
-          ""};
-}
+class Option {
+ public:
+  explicit Option(CLI::Option* option) : option_(option) {}
+  Option required() const;
+  Option needs(const std::string& other) const;
+  Option excludes(const std::string& other) const;
+  Option from_variable(const std::string& name) const;
+  /// Its value may be left out, and is then `usual`.
+  Option defaults_to(const std::string& usual) const;
 
-/// A comma-separated list that does not swallow the words after it.
-template <class T>
-CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<T>& values,
-                      const std::string& type, const std::string& help) {
-  return app.add_option(name, values, help)
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name(type);
-}
+ private:
+  CLI::Option* option_;
+};
+
+class Command {
+ public:
+  Command(CLI::App& app, int& status) : app_(app), status_(status) {}
+
+  /// `examples` end its help, a line each.
+  Command subcommand(const std::string& name, const std::string& summary,
+                     const std::vector<std::string>& examples) const;
+
+  /// A name without dashes is that of a positional argument.
+  Option value(const std::string& name, const std::string& type, const std::string& help,
+               const Take& take) const;
+  /// Items between commas; it may be repeated, and does not swallow the words after it.
+  Option list(const std::string& name, const std::string& type, const std::string& help,
+              const Take& take, Split split = split_list) const;
+  Option words(const std::string& name, const std::string& help,
+               std::vector<std::string>& target) const;
+  /// The same, but all that follows the first word is taken as it is.
+  Option rest(const std::string& name, const std::string& help,
+              std::vector<std::string>& target) const;
+  Option flag(const std::string& name, const std::string& help, bool& target) const;
+
+  /// Calls `act(*options)` if this is the command that was typed. It returns the exit status.
+  template <class Options, class Act>
+  void runs(const std::shared_ptr<Options>& options, const Act& act) const {
+    on_parsed([options, act] { return act(*options); });
+  }
+
+ private:
+  void on_parsed(const std::function<int()>& act) const;
+
+  CLI::App& app_;
+  int& status_;
+};
+
+/// Parses the arguments for the subcommands that `declare` adds, and runs the one that they name.
+int run_command_line(const std::vector<std::string>& arguments, const std::string& summary,
+                     const std::vector<std::string>& examples,
+                     const std::function<void(const Command&)>& declare);
 
 }  // namespace ridgeline

@@ -9,6 +9,7 @@
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
+#include "ridgeline/core/typed.hpp"
 
 namespace ridgeline {
 namespace {
@@ -24,11 +25,25 @@ void require_known(const std::string& what, const Names& asked, const Names& kno
   }
 }
 
-/// `all` leaves out the managed modes, which run only by name.
-std::vector<Memory> parse_modes(const Names& asked) {
+Names memory_words() {
   Names known(memory_names.begin(), memory_names.end());
   known.emplace_back("all");
-  require_known("memory mode", asked, known);
+  return known;
+}
+
+Names spelled_like(Names names, const Names& known) {
+  for (std::string& name : names) name = spelled_as(name, known);
+  return names;
+}
+
+/// The value of --memory may be left out, so a word after it that is no mode may be a kernel.
+/// `all` leaves out the managed modes, which run only by name.
+std::vector<Memory> parse_modes(const Names& words, Names& kernels) {
+  Names asked;
+  for (const std::string& word : spelled_like(words, memory_words())) {
+    (contains(memory_words(), word) ? asked : kernels).push_back(word);
+  }
+  if (asked.empty() && !words.empty()) asked = {"all"};
   std::vector<Memory> modes;
   for (std::size_t index = 0; index < memory_names.size(); ++index) {
     const auto mode = static_cast<Memory>(index);
@@ -54,13 +69,17 @@ void require_mpi_workers(const std::vector<Worker>& workers, const std::vector<B
 }
 
 Selection parse_selection(const SelectionOptions& options) {
-  require_known("back end", options.backends, {"serial", "openmp", "cuda"});
-  require_known("precision", options.precisions, {"f32", "f64"});
+  const Names backends{"serial", "openmp", "cuda"};
   Selection selection;
-  selection.kernels = options.kernels;
-  selection.backends = options.backends;
+  for (const std::string& list : options.kernels) {
+    for (const std::string& name : split_list(list)) selection.kernels.push_back(name);
+  }
+  selection.backends = spelled_like(options.backends, backends);
   selection.variants = options.variants;
-  selection.precisions = options.precisions;
+  for (const std::string& name : options.precisions)
+    selection.precisions.push_back(precision_named(name));
+  require_known("back end", selection.backends, backends);
+  require_known("precision", selection.precisions, {"f32", "f64"});
   selection.shapes = options.shapes;
   selection.steps = options.steps;
   for (const std::string& size : options.sizes) selection.sizes.push_back(parse_size(size));
@@ -70,34 +89,60 @@ Selection parse_selection(const SelectionOptions& options) {
     const long threads = std::strtol(preset, nullptr, 10);
     if (threads > 0 && threads <= most_threads) selection.threads = {static_cast<int>(threads)};
   }
-  // Beside other kernels, the ceilings keep their own sizes.
-  selection.size_ceilings = !options.kernels.empty() &&
-                            std::all_of(options.kernels.begin(), options.kernels.end(), is_ceiling);
-  selection.add_ceilings = options.add_ceilings && !selection.size_ceilings;
+  selection.add_ceilings = options.add_ceilings;
   selection.sweep = options.sweep;
   selection.tuning = options.tuning;
-  selection.memory = parse_modes(options.memory);
+  selection.memory = parse_modes(options.memory, selection.kernels);
   for (const int ranks : options.ranks) add_once(selection.ranks, ranks);
   selection.weak = options.weak;
   if (!options.grid.empty()) selection.grid = parse_size(options.grid);
   return selection;
 }
 
-void require_known_names(const Selection& selection, const std::vector<KernelInfo>& offered) {
-  Names kernels;
-  Names variants;
-  Names shapes{"all"};
-  for (const KernelInfo& kernel : offered) {
-    add_once(kernels, kernel.name);
-    if (!selection.kernels.empty() && !contains(selection.kernels, kernel.name)) continue;
-    for (const VariantInfo& variant : kernel.variants) {
-      add_once(variants, variant.name);
-      for (const std::string& shape : variant.shapes) add_once(shapes, shape);
+/// The names that the workers have, of the kernels and of what the selected ones offer.
+struct Offer {
+  Names kernels, ceilings, variants, shapes{"all"};
+
+  Offer(const std::vector<Worker>& workers, const Names& selected) {
+    for (const Worker& worker : workers) {
+      for (const KernelInfo& kernel : worker.plan.kernels) {
+        add_once(kernels, kernel.name);
+        if (kernel.is_ceiling) ceilings.push_back(kernel.name);
+        if (!selected.empty() && !contains(selected, spelled_as(kernel.name, selected))) continue;
+        for (const VariantInfo& variant : kernel.variants) {
+          add_once(variants, variant.name);
+          for (const std::string& shape : variant.shapes) add_once(shapes, shape);
+        }
+      }
     }
   }
-  require_known("kernel", selection.kernels, kernels);
-  require_known("variant", selection.variants, variants);
-  require_known("shape", selection.shapes, shapes);
+};
+
+/// Settles what only the workers' names can. Returns whether that changed the selection.
+bool settle(Selection& selection, const Offer& offer) {
+  const Selection before = selection;
+  selection.kernels = spelled_like(selection.kernels, offer.kernels);
+  selection.variants = spelled_like(selection.variants, offer.variants);
+  selection.shapes = spelled_like(selection.shapes, offer.shapes);
+  // Beside other kernels, the ceilings keep their own sizes.
+  const auto is_a_ceiling = [&](const std::string& name) { return contains(offer.ceilings, name); };
+  selection.size_ceilings =
+      !selection.kernels.empty() &&
+      std::all_of(selection.kernels.begin(), selection.kernels.end(), is_a_ceiling);
+  selection.add_ceilings = selection.add_ceilings && !selection.size_ceilings;
+  return selection.size_ceilings ||
+         std::tie(selection.kernels, selection.variants, selection.shapes) !=
+             std::tie(before.kernels, before.variants, before.shapes);
+}
+
+void require_known_names(const Selection& selection, const Names& after_memory,
+                         const Offer& offer) {
+  Names words = memory_words();
+  words.insert(words.end(), offer.kernels.begin(), offer.kernels.end());
+  require_known("memory mode or kernel", spelled_like(after_memory, words), words);
+  require_known("kernel", selection.kernels, offer.kernels);
+  require_known("variant", selection.variants, offer.variants);
+  require_known("shape", selection.shapes, offer.shapes);
 }
 
 void require_backends(const Selection& selection, const std::vector<Backend>& backends) {
@@ -114,10 +159,12 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
 }  // namespace
 
 Schedule make_schedule(const SelectionOptions& options) {
-  const Selection selection = parse_selection(options);
-  const std::vector<Worker> workers = consult_workers(options.workers, selection);
+  Selection selection = parse_selection(options);
+  std::vector<Worker> workers = consult_workers(options.workers, selection);
+  if (settle(selection, Offer(workers, selection.kernels)))
+    workers = consult_workers(options.workers, selection);
   Schedule schedule;
-  schedule.only_ceilings = selection.size_ceilings;
+  schedule.selection = selection;
   for (const Backend& backend : merged_backends(workers)) {
     if (selection.backends.empty() || contains(selection.backends, backend.name)) {
       schedule.backends.push_back(backend);
@@ -130,8 +177,7 @@ Schedule make_schedule(const SelectionOptions& options) {
   }
   require_backends(selection, schedule.backends);
   require_mpi_workers(workers, schedule.backends);
-  require_known_names(selection, schedule.kernels);
-  schedule.grid = selection.grid;
+  require_known_names(selection, options.memory, Offer(workers, selection.kernels));
 
   std::map<std::tuple<std::string, std::string, int>, const Worker*> providers;
   for (const Worker& worker : workers) {

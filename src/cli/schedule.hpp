@@ -10,6 +10,7 @@
 namespace ridgeline {
 
 inline constexpr int most_threads = 512;  // Kokkos 3.4 takes no more
+inline constexpr int most_ranks = 1 << 20;
 
 /// The options that choose rows, as typed.
 struct SelectionOptions {
@@ -33,8 +34,7 @@ struct Schedule {
   std::vector<Backend> backends;  ///< Those that were asked for, present or not.
   std::vector<KernelInfo> kernels;
   std::vector<ScheduledRow> rows;
-  bool only_ceilings = false;
-  std::vector<std::int64_t> grid{};
+  Selection selection;  ///< With every name as the workers spell it.
 };
 
 /// Checks everything that can be checked before a run. Throws Error.

@@ -7,8 +7,10 @@
 #include <mach-o/dyld.h>
 #endif
 
+#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/typed.hpp"
 
 namespace ridgeline {
 namespace {
@@ -25,18 +27,18 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
   // Unbound, the worker sees every CPU that we may use.
   Process process({path, encode(request)},
                   {{"OMP_PROC_BIND", "false"}, {"OPENBLAS_NUM_THREADS", "1"}});
-  std::string last_words;
+  LastWords last_words;
   while (const auto line = process.read_line(planning_seconds)) {
     const std::optional<Reply> reply = decode_reply(*line);
     if (reply && reply->plan) return *reply->plan;
-    if (!line->empty()) last_words = *line;
+    last_words.hear(*line);
   }
   if (!process.at_end()) throw std::runtime_error("the worker did not answer");
   const std::string ending = process.wait().value_or("gave no answer");
-  if (last_words.find("libcuda.so") != std::string::npos) {
+  if (last_words.cause().find("libcuda.so") != std::string::npos) {
     throw std::runtime_error("no NVIDIA driver is installed (libcuda.so cannot be loaded)");
   }
-  throw std::runtime_error(last_words.empty() ? "the worker " + ending : last_words);
+  throw std::runtime_error(last_words.cause("the worker " + ending));
 }
 
 /// One of a set of workers. If it cannot start, its back ends are absent, with the reason.
@@ -68,7 +70,7 @@ const Backend& Worker::backend(const std::string& name) const {
                        [&](const Backend& candidate) { return candidate.name == name; });
 }
 
-std::string own_program(const std::string& name) {
+std::string own_command() {
 #ifdef __APPLE__
   std::string self(4096, '\0');
   auto length = static_cast<std::uint32_t>(self.size());
@@ -76,8 +78,11 @@ std::string own_program(const std::string& name) {
 #else
   const std::string self = "/proc/self/exe";
 #endif
-  return (fs::canonical(self.c_str()).parent_path().parent_path() / "libexec/ridgeline" / name)
-      .string();
+  return fs::canonical(self.c_str());
+}
+
+std::string own_program(const std::string& name) {
+  return fs::path(own_command()).parent_path().parent_path() / "libexec/ridgeline" / name;
 }
 
 std::vector<Worker> consult_workers(const WorkerOptions& options, const Selection& selection) {
@@ -122,7 +127,8 @@ std::vector<Worker> consult_workers(const WorkerOptions& options, const Selectio
 
 bool needs_ranks(const std::vector<int>& ranks, const std::vector<std::string>& kernels) {
   return std::any_of(ranks.begin(), ranks.end(), [](int count) { return count > 1; }) ||
-         std::any_of(kernels.begin(), kernels.end(), is_message_kernel);
+         std::any_of(kernels.begin(), kernels.end(),
+                     [](const std::string& name) { return is_message_kernel(loose(name)); });
 }
 
 bool has_mpi_workers() {

@@ -24,6 +24,8 @@ struct Worker {
   const Backend& backend(const std::string& name) const;
 };
 
+/// The path of this very program.
+std::string own_command();
 /// The path of one of our own programs, which lie at a fixed place relative to this one.
 std::string own_program(const std::string& name);
 

@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <string_view>
 
 #include "ridgeline/core/error.hpp"
+#include "ridgeline/core/typed.hpp"
 
 namespace ridgeline {
 
@@ -41,21 +41,27 @@ std::string Problem::text() const {
 
 std::vector<std::int64_t> parse_size(const std::string& text) {
   std::vector<std::int64_t> size;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
-    std::int64_t extent = 0;
-    const auto [stop, fault] = std::from_chars(text.data() + start, text.data() + end, extent);
-    if (fault == std::errc::result_out_of_range) {
+  std::string plain = text;
+  constexpr std::string_view times = "\xc3\x97";  // the multiplication sign
+  for (std::size_t at = 0; (at = plain.find(times)) != std::string::npos;)
+    plain.replace(at, times.size(), "x");
+  for (std::size_t start = 0; start <= plain.size();) {
+    const std::size_t end = std::min(plain.find_first_of("xX*", start), plain.size());
+    std::optional<std::int64_t> extent;
+    try {
+      extent = parse_whole(plain.substr(start, end - start));
+    } catch (const std::overflow_error&) {
       throw UsageError(fmt::format("size '{}' overflows a 64-bit count", text));
     }
-    if (fault != std::errc() || stop != text.data() + end) {
+    if (!extent) {
       throw UsageError(fmt::format(
           "size '{}' is malformed; write whole numbers, as in 512 or 500x300x700", text));
     }
-    if (extent <= 0) {
-      throw UsageError(fmt::format("size '{}' has extent {}; each must be positive", text, extent));
+    if (*extent <= 0) {
+      throw UsageError(
+          fmt::format("size '{}' has extent {}; each must be positive", text, *extent));
     }
-    size.push_back(extent);
+    size.push_back(*extent);
     start = end + 1;
   }
   return size;

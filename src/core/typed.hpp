@@ -1,0 +1,32 @@
+// Names, numbers and lists as people type them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ridgeline {
+
+std::string trimmed(const std::string& text);
+
+/// Trimmed, in lower case, and with hyphens for underscores.
+std::string loose(const std::string& name);
+
+/// The one of `known` that `name` is, or else that it loosely is; failing that, `name` itself.
+std::string spelled_as(const std::string& name, const std::vector<std::string>& known);
+
+/// "f32" or "f64" for any of their usual names; any other name is returned as it is.
+std::string precision_named(const std::string& name);
+
+/// Decimal digits, or a form such as 1e3 or 2.5e4 that is whole. Throws std::overflow_error.
+std::optional<std::int64_t> parse_whole(const std::string& text);
+
+/// The trimmed items of a list with commas.
+std::vector<std::string> split_list(const std::string& text);
+
+/// The same for whole numbers and sizes. Throws UsageError where a comma can only be a thousands
+/// separator, as in 1,024, and warns where it may well be one, as in 8,192.
+std::vector<std::string> split_numbers(const std::string& text);
+
+}  // namespace ridgeline
