@@ -1,5 +1,5 @@
 add_library(ridgeline_harness STATIC
-  harness/measure.cpp harness/planner.cpp harness/registry.cpp harness/sampler.cpp
+  harness/measure.cpp harness/registry.cpp harness/sampler.cpp
   harness/shuttle.cpp harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
@@ -15,12 +15,6 @@ if(RIDGELINE_CALLGRIND_INCLUDE)
   target_compile_definitions(ridgeline_harness PRIVATE RIDGELINE_CALLGRIND)
   target_include_directories(ridgeline_harness SYSTEM PRIVATE "${RIDGELINE_CALLGRIND_INCLUDE}")
 endif()
-
-# Apart from the harness's archive, since these call into a kind's back ends.
-foreach(part serve worker_main)
-  add_library(ridgeline_${part} OBJECT harness/${part}.cpp)
-  target_link_libraries(ridgeline_${part} PRIVATE ridgeline_core OpenMP::OpenMP_CXX)
-endforeach()
 
 foreach(kind IN LISTS worker_kinds)
   add_library(ridgeline_instances_${kind} STATIC)
@@ -49,8 +43,4 @@ foreach(kind IN LISTS worker_kinds)
         RIDGELINE_BLAS_NAME="${blas_name}" $<$<BOOL:${blas_is_openblas}>:RIDGELINE_OPENBLAS>)
     endif()
   endif()
-
-  ridgeline_worker_program(ridgeline-worker-${kind} ${kind})
-  target_link_libraries(ridgeline-worker-${kind} PRIVATE ${builtin})
-  ridgeline_helper(ridgeline-worker-${kind})
 endforeach()

@@ -22,7 +22,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/ridgeline)
 install(DIRECTORY benchmarks DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp
         PATTERN cuda EXCLUDE PATTERN openmp EXCLUDE PATTERN vendor EXCLUDE)
 
-set(harness ridgeline_core ridgeline_host_facts ridgeline_harness ridgeline_serve ridgeline_worker_main)
+set(harness ridgeline_core ridgeline_host_facts ridgeline_harness ridgeline_planner ridgeline_serve ridgeline_worker_main)
 foreach(kind IN LISTS worker_kinds)
   list(APPEND harness ridgeline_kind_${kind} ridgeline_backends_${kind} ridgeline_guard_${kind})
 endforeach()

@@ -47,8 +47,8 @@ add_executable(unit-tests
   report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
   support/command.cpp trace/analysis_test.cpp trace/trace_test.cpp)
 target_link_libraries(unit-tests PRIVATE
-  ridgeline_builtin_host ridgeline_backends_host ridgeline_cli nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-  GTest::gmock_main)
+  ridgeline_builtin_host ridgeline_backends_host ridgeline_planner ridgeline_cli
+  nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX GTest::gmock_main)
 target_compile_definitions(unit-tests PRIVATE
   RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" RIDGELINE_WITH_MPI=$<BOOL:${with_mpi}>)
 add_executable(launches support/launches.cpp)

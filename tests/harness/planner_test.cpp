@@ -1,5 +1,5 @@
 // Plans for the real kernels, on a made-up machine with memory enough for them.
-#include "ridgeline/benchmarks/harness/planner.hpp"
+#include "ridgeline/workers/planner.hpp"
 
 #include <gmock/gmock.h>
 

@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "ridgeline/benchmarks/harness/measure.hpp"
-#include "ridgeline/benchmarks/harness/planner.hpp"
 #include "ridgeline/report/diagnosis.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
+#include "ridgeline/workers/planner.hpp"
 
 namespace ridgeline::test {
 namespace {

@@ -1,8 +1,8 @@
 // Diffusion on many ranks, as a benchmark and as a solver of the user's data.
 #include "ridgeline/benchmarks/oracles/diffusion_oracle.hpp"
 #include "ridgeline/benchmarks/workloads/diffusion_facts.hpp"
-#include "ridgeline/solvers/distributed/block.hpp"
-#include "ridgeline/solvers/field.hpp"
+#include "ridgeline/workers/mpi/block.hpp"
+#include "ridgeline/workers/tasks/field.hpp"
 
 namespace ridgeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "ridgeline/solvers/distributed/halos.hpp"
+#include "ridgeline/workers/mpi/halos.hpp"
 
 #include <climits>
 

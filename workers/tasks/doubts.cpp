@@ -1,4 +1,4 @@
-#include "ridgeline/solvers/doubts.hpp"
+#include "ridgeline/workers/tasks/doubts.hpp"
 
 #include <fmt/format.h>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "ridgeline/core/decomposition.hpp"
-#include "ridgeline/solvers/distributed/world.hpp"
-#include "ridgeline/solvers/engine.hpp"
+#include "ridgeline/workers/mpi/world.hpp"
+#include "ridgeline/workers/tasks/engine.hpp"
 
 namespace ridgeline {
 

@@ -3,7 +3,7 @@
 #include <climits>
 
 #include "ridgeline/core/error.hpp"
-#include "ridgeline/solvers/distributed/world.hpp"
+#include "ridgeline/workers/mpi/world.hpp"
 
 namespace ridgeline {
 namespace {

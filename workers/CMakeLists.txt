@@ -1,20 +1,35 @@
-add_library(ridgeline_solvers STATIC doubts.cpp field.cpp)
+add_library(ridgeline_planner STATIC planner.cpp)
+target_link_libraries(ridgeline_planner PUBLIC ridgeline_harness PRIVATE fmt::fmt)
+
+# Objects, since they call into a kind's back ends.
+add_library(ridgeline_serve OBJECT serve.cpp)
+target_link_libraries(ridgeline_serve PUBLIC ridgeline_planner PRIVATE OpenMP::OpenMP_CXX)
+add_library(ridgeline_worker_main OBJECT main.cpp)
+target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
+
+foreach(kind IN LISTS worker_kinds)
+  ridgeline_worker_program(ridgeline-worker-${kind} ${kind})
+  target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_builtin_${kind})
+  ridgeline_helper(ridgeline-worker-${kind})
+endforeach()
+
+add_library(ridgeline_solvers STATIC tasks/doubts.cpp tasks/field.cpp)
 target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness PRIVATE fmt::fmt)
 
 # Objects, not an archive: the solver registers itself.
-add_library(ridgeline_tasks OBJECT tasks.cpp)
+add_library(ridgeline_tasks OBJECT tasks/tasks.cpp)
 target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
 
 if(with_mpi)
-  add_library(ridgeline_distributed OBJECT distributed/diffusion.cpp distributed/halos.cpp
-    distributed/main.cpp distributed/pings.cpp distributed/world.cpp)
+  add_library(ridgeline_distributed OBJECT mpi/diffusion.cpp mpi/halos.cpp
+    mpi/main.cpp mpi/pings.cpp mpi/world.cpp)
   target_link_libraries(ridgeline_distributed PUBLIC ridgeline_solvers MPI::MPI_CXX OpenMP::OpenMP_CXX)
 endif()
 
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_library(ridgeline_engine_${kind} STATIC)
-    ridgeline_kokkos_sources(ridgeline_engine_${kind} ${kind} engine.cpp)
+    ridgeline_kokkos_sources(ridgeline_engine_${kind} ${kind} tasks/engine.cpp)
     target_link_libraries(ridgeline_engine_${kind} PUBLIC ridgeline_instances_${kind})
     target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_tasks ridgeline_engine_${kind})
     # Workers of their own, so that the others start where MPI's libraries are not loaded.

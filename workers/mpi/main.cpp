@@ -7,8 +7,8 @@
 #include <iostream>
 
 #include "ridgeline/backends/common/host_facts.hpp"
-#include "ridgeline/benchmarks/harness/serve.hpp"
-#include "ridgeline/solvers/distributed/world.hpp"
+#include "ridgeline/workers/mpi/world.hpp"
+#include "ridgeline/workers/serve.hpp"
 
 namespace ridgeline {
 namespace {

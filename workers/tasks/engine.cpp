@@ -1,4 +1,4 @@
-#include "ridgeline/solvers/engine.hpp"
+#include "ridgeline/workers/tasks/engine.hpp"
 
 #include "ridgeline/benchmarks/harness/buffer.hpp"
 #include "ridgeline/benchmarks/workloads/instances.hpp"

@@ -1,4 +1,4 @@
-#include "ridgeline/benchmarks/harness/planner.hpp"
+#include "ridgeline/workers/planner.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
 // A worker that runs in one process.
-#include "ridgeline/benchmarks/harness/serve.hpp"
+#include "ridgeline/workers/serve.hpp"
 
 int main(int count, char** arguments) {
   return ridgeline::run_worker(count, arguments, [](const ridgeline::Request& request) {

@@ -1,12 +1,12 @@
-#include "ridgeline/solvers/field.hpp"
+#include "ridgeline/workers/tasks/field.hpp"
 
 #include <cmath>
 
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
-#include "ridgeline/solvers/doubts.hpp"
-#include "ridgeline/solvers/teaching.hpp"
+#include "ridgeline/workers/tasks/doubts.hpp"
+#include "ridgeline/workers/tasks/teaching.hpp"
 
 namespace ridgeline {
 namespace {

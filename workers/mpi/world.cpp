@@ -1,4 +1,4 @@
-#include "ridgeline/solvers/distributed/world.hpp"
+#include "ridgeline/workers/mpi/world.hpp"
 
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>

@@ -2,7 +2,7 @@
 // halos as deep as the steps that a pass fuses.
 #pragma once
 
-#include "ridgeline/solvers/distributed/halos.hpp"
+#include "ridgeline/workers/mpi/halos.hpp"
 
 namespace ridgeline {
 

@@ -2,9 +2,9 @@
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
-#include "ridgeline/solvers/doubts.hpp"
-#include "ridgeline/solvers/engine.hpp"
-#include "ridgeline/solvers/field.hpp"
+#include "ridgeline/workers/tasks/doubts.hpp"
+#include "ridgeline/workers/tasks/engine.hpp"
+#include "ridgeline/workers/tasks/field.hpp"
 
 namespace ridgeline {
 namespace {

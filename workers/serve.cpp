@@ -1,4 +1,4 @@
-#include "ridgeline/benchmarks/harness/serve.hpp"
+#include "ridgeline/workers/serve.hpp"
 
 #include <omp.h>
 
@@ -8,11 +8,11 @@
 #include "ridgeline/backends/common/limits.hpp"
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/benchmarks/harness/measure.hpp"
-#include "ridgeline/benchmarks/harness/planner.hpp"
 #include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/typed.hpp"
+#include "ridgeline/workers/planner.hpp"
 
 namespace ridgeline {
 namespace {
