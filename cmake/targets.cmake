@@ -3,7 +3,7 @@
 # Headers are included as ridgeline/<layer>/..., here through links and in an install as they lie.
 set(RIDGELINE_INCLUDE_DIR "${PROJECT_BINARY_DIR}/include")
 file(MAKE_DIRECTORY "${RIDGELINE_INCLUDE_DIR}/ridgeline")
-foreach(layer src/core src/arrays src/report src/trace src/cli backends kernels benchmarks workers tests)
+foreach(layer src/core src/arrays src/report src/trace src/driver src/cli backends kernels benchmarks workers tests)
   cmake_path(GET layer FILENAME name)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${layer}" "${RIDGELINE_INCLUDE_DIR}/ridgeline/${name}" SYMBOLIC)
 endforeach()

@@ -27,14 +27,18 @@ set(page_scripts elements charts answers rates caches movement traces table main
 list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
 ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
+add_library(ridgeline_driver STATIC
+  driver/advice.cpp driver/context.cpp driver/count.cpp driver/execute.cpp driver/last_words.cpp
+  driver/launcher.cpp driver/process.cpp driver/schedule.cpp driver/signals.cpp driver/simulate.cpp
+  driver/solve.cpp driver/workers.cpp)
+target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)
+
 add_library(ridgeline_cli STATIC
-  cli/advice.cpp cli/compare_command.cpp cli/context.cpp cli/count.cpp cli/diffuse_command.cpp
-  cli/diffusion_task.cpp cli/execute.cpp cli/interleave.cpp cli/inventory_commands.cpp
-  cli/last_words.cpp cli/launcher.cpp cli/matmul_command.cpp cli/options.cpp cli/process.cpp
-  cli/report_command.cpp cli/run_command.cpp cli/schedule.cpp cli/shared_options.cpp cli/signals.cpp
-  cli/simulate.cpp cli/snapshots.cpp cli/solve.cpp cli/trace_command.cpp cli/trace_folder.cpp
-  cli/tune_command.cpp cli/values.cpp cli/workers.cpp)
-target_link_libraries(ridgeline_cli PUBLIC ridgeline_report ridgeline_arrays ridgeline_trace_analysis
+  cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/interleave.cpp
+  cli/inventory_commands.cpp cli/matmul_command.cpp cli/options.cpp cli/report_command.cpp
+  cli/run_command.cpp cli/shared_options.cpp cli/snapshots.cpp cli/trace_command.cpp
+  cli/trace_folder.cpp cli/tune_command.cpp cli/values.cpp)
+target_link_libraries(ridgeline_cli PUBLIC ridgeline_driver ridgeline_report ridgeline_trace_analysis
   PRIVATE fmt::fmt CLI11::CLI11)
 
 add_executable(ridgeline cli/main.cpp)
@@ -44,6 +48,6 @@ set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 add_subdirectory(trace)
 
 # Nothing in this directory is timed, and its libraries take twice as long to compile at -O3.
-foreach(target ridgeline_core ridgeline_report ridgeline_cli ridgeline)
+foreach(target ridgeline_core ridgeline_report ridgeline_driver ridgeline_cli ridgeline)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

@@ -5,14 +5,14 @@
 
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/diffusion_task.hpp"
-#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/cli/snapshots.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/core/decomposition.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/units.hpp"
+#include "ridgeline/driver/launcher.hpp"
+#include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {

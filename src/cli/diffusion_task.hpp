@@ -1,7 +1,7 @@
 // From the options of `diffuse` to a task: the field, the grid, the time step and the steps.
 #pragma once
 
-#include "ridgeline/cli/solve.hpp"
+#include "ridgeline/driver/solve.hpp"
 
 namespace ridgeline {
 

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "ridgeline/cli/last_words.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/cli/values.hpp"
-#include "ridgeline/cli/workers.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/statistics.hpp"
+#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/temporary_directory.hpp"
+#include "ridgeline/driver/workers.hpp"
 #include "ridgeline/report/survey.hpp"
 
 namespace ridgeline {

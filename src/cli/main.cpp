@@ -3,8 +3,8 @@
 #include <system_error>
 
 #include "ridgeline/cli/commands.hpp"
-#include "ridgeline/cli/signals.hpp"
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/driver/signals.hpp"
 
 namespace ridgeline {
 namespace {

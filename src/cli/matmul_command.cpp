@@ -3,9 +3,9 @@
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/shared_options.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/units.hpp"
+#include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
 namespace {

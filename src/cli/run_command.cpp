@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "ridgeline/cli/advice.hpp"
 #include "ridgeline/cli/commands.hpp"
-#include "ridgeline/cli/context.hpp"
-#include "ridgeline/cli/count.hpp"
-#include "ridgeline/cli/execute.hpp"
-#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/statistics.hpp"
+#include "ridgeline/driver/advice.hpp"
+#include "ridgeline/driver/context.hpp"
+#include "ridgeline/driver/count.hpp"
+#include "ridgeline/driver/execute.hpp"
+#include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/report/analysis.hpp"
 #include "ridgeline/report/table.hpp"
 

@@ -1,8 +1,8 @@
 // The options that several commands have.
 #pragma once
 
-#include "ridgeline/cli/solve.hpp"
 #include "ridgeline/cli/values.hpp"
+#include "ridgeline/driver/solve.hpp"
 
 namespace ridgeline {
 

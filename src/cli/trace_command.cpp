@@ -7,11 +7,11 @@
 #include <cstring>
 
 #include "ridgeline/cli/commands.hpp"
-#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/cli/trace_folder.hpp"
 #include "ridgeline/cli/values.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
+#include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/trace/analysis.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)

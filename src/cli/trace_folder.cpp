@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "ridgeline/cli/signals.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
+#include "ridgeline/driver/signals.hpp"
+#include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/formats.hpp"
 #include "ridgeline/trace/analysis.hpp"
 

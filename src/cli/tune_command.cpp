@@ -4,15 +4,15 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "ridgeline/cli/advice.hpp"
 #include "ridgeline/cli/commands.hpp"
-#include "ridgeline/cli/execute.hpp"
 #include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/tuning_file.hpp"
 #include "ridgeline/core/units.hpp"
+#include "ridgeline/driver/advice.hpp"
+#include "ridgeline/driver/execute.hpp"
 #include "ridgeline/report/text.hpp"
 
 namespace ridgeline {

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "ridgeline/cli/simulate.hpp"
+#include "ridgeline/driver/simulate.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {

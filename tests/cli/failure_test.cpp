@@ -1,6 +1,6 @@
 // Bad input, wrong results, dead workers and interruptions.
-#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/core/results_file.hpp"
+#include "ridgeline/driver/last_words.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {

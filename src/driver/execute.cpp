@@ -1,4 +1,4 @@
-#include "ridgeline/cli/execute.hpp"
+#include "ridgeline/driver/execute.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <chrono>
 #include <cmath>
 
-#include "ridgeline/cli/last_words.hpp"
-#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/launcher.hpp"
 
 namespace ridgeline {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/cli/process.hpp"
 #include "ridgeline/core/protocol.hpp"
+#include "ridgeline/driver/process.hpp"
 
 namespace ridgeline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 namespace ridgeline {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/cli/signals.hpp"
+#include "ridgeline/driver/signals.hpp"
 
 namespace ridgeline {
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 namespace ridgeline {
 

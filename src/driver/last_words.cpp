@@ -1,4 +1,4 @@
-#include "ridgeline/cli/last_words.hpp"
+#include "ridgeline/driver/last_words.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/simulate.hpp"
+#include "ridgeline/driver/simulate.hpp"
 
 #include <fmt/format.h>
 
@@ -9,10 +9,10 @@
 #include <list>
 #include <sstream>
 
-#include "ridgeline/cli/execute.hpp"
-#include "ridgeline/cli/last_words.hpp"
-#include "ridgeline/cli/temporary_directory.hpp"
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/driver/execute.hpp"
+#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/signals.hpp"
+#include "ridgeline/driver/signals.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/launcher.hpp"
+#include "ridgeline/driver/launcher.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/advice.hpp"
+#include "ridgeline/driver/advice.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
-#include "ridgeline/cli/count.hpp"
+#include "ridgeline/driver/count.hpp"
 
-#include "ridgeline/cli/execute.hpp"
-#include "ridgeline/cli/simulate.hpp"
+#include "ridgeline/driver/execute.hpp"
+#include "ridgeline/driver/simulate.hpp"
 
 namespace ridgeline {
 

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/context.hpp"
+#include "ridgeline/driver/context.hpp"
 
 #include <fmt/chrono.h>
 #include <sys/utsname.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/workers.hpp"
+#include "ridgeline/driver/workers.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,10 +7,10 @@
 #include <mach-o/dyld.h>
 #endif
 
-#include "ridgeline/cli/last_words.hpp"
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/typed.hpp"
+#include "ridgeline/driver/last_words.hpp"
 
 namespace ridgeline {
 namespace {

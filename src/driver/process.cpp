@@ -1,4 +1,4 @@
-#include "ridgeline/cli/process.hpp"
+#include "ridgeline/driver/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 namespace ridgeline {
 

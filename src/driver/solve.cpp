@@ -1,17 +1,17 @@
-#include "ridgeline/cli/solve.hpp"
+#include "ridgeline/driver/solve.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "ridgeline/arrays/npy.hpp"
-#include "ridgeline/cli/advice.hpp"
-#include "ridgeline/cli/execute.hpp"
-#include "ridgeline/cli/last_words.hpp"
-#include "ridgeline/cli/launcher.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/units.hpp"
+#include "ridgeline/driver/advice.hpp"
+#include "ridgeline/driver/execute.hpp"
+#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/launcher.hpp"
 
 namespace ridgeline {
 

@@ -1,7 +1,7 @@
 // Warnings about a selection that runs, but not quite as it was typed.
 #pragma once
 
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 namespace ridgeline {
 

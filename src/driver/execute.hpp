@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "ridgeline/cli/schedule.hpp"
+#include "ridgeline/driver/schedule.hpp"
 
 namespace ridgeline {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/cli/workers.hpp"
+#include "ridgeline/driver/workers.hpp"
 
 namespace ridgeline {
 

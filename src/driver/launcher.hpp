@@ -1,7 +1,7 @@
 // Starts the worker for a request: by itself, or as the ranks of an MPI job.
 #pragma once
 
-#include "ridgeline/cli/workers.hpp"
+#include "ridgeline/driver/workers.hpp"
 
 namespace ridgeline {
 
