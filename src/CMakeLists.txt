@@ -16,11 +16,13 @@ add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/
 target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC
-  report/analysis.cpp report/answers.cpp report/blocks.cpp report/cache_table.cpp
-  report/comparison.cpp report/comparison_table.cpp report/csv.cpp report/diagnosis.cpp
-  report/gbench.cpp report/html.cpp report/markdown.cpp report/movement_table.cpp report/page.cpp
-  report/roofline.cpp report/sheets.cpp report/survey.cpp report/table.cpp report/text.cpp
-  report/trace_sheets.cpp)
+  report/analysis/analysis.cpp report/analysis/answers.cpp report/analysis/blocks.cpp
+  report/analysis/comparison.cpp report/analysis/diagnosis.cpp report/analysis/roofline.cpp
+  report/analysis/survey.cpp report/formats/comparison_table.cpp report/formats/csv.cpp
+  report/formats/gbench.cpp report/formats/markdown.cpp report/formats/sheets.cpp
+  report/formats/trace_sheets.cpp report/page/html.cpp report/page/page.cpp
+  report/terminal/cache_table.cpp report/terminal/movement_table.cpp report/terminal/table.cpp
+  report/terminal/text.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 set(page_scripts elements charts answers rates caches movement traces table main)

@@ -5,7 +5,7 @@
 #include "ridgeline/cli/values.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/results_file.hpp"
-#include "ridgeline/report/comparison.hpp"
+#include "ridgeline/report/analysis/comparison.hpp"
 
 namespace ridgeline {
 namespace {

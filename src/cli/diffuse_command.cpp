@@ -13,7 +13,7 @@
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

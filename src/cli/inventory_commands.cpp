@@ -9,7 +9,7 @@
 #include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

@@ -9,7 +9,7 @@
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 
 namespace ridgeline {
 namespace {

@@ -14,8 +14,8 @@
 #include "ridgeline/driver/count.hpp"
 #include "ridgeline/driver/execute.hpp"
 #include "ridgeline/driver/launcher.hpp"
-#include "ridgeline/report/analysis.hpp"
-#include "ridgeline/report/table.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/terminal/table.hpp"
 
 namespace ridgeline {
 

@@ -6,7 +6,7 @@
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/driver/signals.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/trace/analysis.hpp"
 
 namespace ridgeline {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "ridgeline/benchmarks/harness/measure.hpp"
-#include "ridgeline/report/diagnosis.hpp"
+#include "ridgeline/report/analysis/diagnosis.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 #include "ridgeline/workers/planner.hpp"
 

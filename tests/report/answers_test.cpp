@@ -1,4 +1,4 @@
-#include "ridgeline/report/answers.hpp"
+#include "ridgeline/report/analysis/answers.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "ridgeline/report/comparison.hpp"
+#include "ridgeline/report/analysis/comparison.hpp"
 
 #include <gmock/gmock.h>
 

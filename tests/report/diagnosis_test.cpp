@@ -1,10 +1,10 @@
 // Each rule both ways, on figures recorded from an H100 and from a simulated CPU.
-#include "ridgeline/report/diagnosis.hpp"
+#include "ridgeline/report/analysis/diagnosis.hpp"
 
 #include <gmock/gmock.h>
 
 #include "ridgeline/core/results_file.hpp"
-#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {

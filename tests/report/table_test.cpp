@@ -1,8 +1,8 @@
-#include "ridgeline/report/table.hpp"
+#include "ridgeline/report/terminal/table.hpp"
 
 #include <gmock/gmock.h>
 
-#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {

@@ -1,12 +1,12 @@
-#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
 
-#include "ridgeline/report/diagnosis.hpp"
-#include "ridgeline/report/roofline.hpp"
+#include "ridgeline/report/analysis/diagnosis.hpp"
+#include "ridgeline/report/analysis/roofline.hpp"
 
 namespace ridgeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/analysis/blocks.hpp"
 
 #include <fmt/format.h>
 

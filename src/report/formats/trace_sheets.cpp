@@ -2,9 +2,9 @@
 #include <fmt/ranges.h>
 
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/formats.hpp"
-#include "ridgeline/report/sheets.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/formats/formats.hpp"
+#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

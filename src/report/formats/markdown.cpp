@@ -1,10 +1,10 @@
 #include <string_view>
 
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/blocks.hpp"
-#include "ridgeline/report/formats.hpp"
-#include "ridgeline/report/sheets.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/analysis/blocks.hpp"
+#include "ridgeline/report/formats/formats.hpp"
+#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "ridgeline/report/analysis.hpp"
-#include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/analysis/blocks.hpp"
 
 namespace ridgeline {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ridgeline/core/trace_summary.hpp"
-#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
 
 namespace ridgeline {
 

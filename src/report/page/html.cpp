@@ -1,8 +1,8 @@
 // What the page's scripts draw. Rows and ladders refer to each other by position.
-#include "ridgeline/report/answers.hpp"
-#include "ridgeline/report/formats.hpp"
-#include "ridgeline/report/movement_table.hpp"
-#include "ridgeline/report/page.hpp"
+#include "ridgeline/report/analysis/answers.hpp"
+#include "ridgeline/report/formats/formats.hpp"
+#include "ridgeline/report/page/page.hpp"
+#include "ridgeline/report/terminal/movement_table.hpp"
 
 namespace ridgeline {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/report/survey.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
 
 namespace ridgeline {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ridgeline/report/analysis.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
 
 namespace ridgeline {
 

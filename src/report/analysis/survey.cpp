@@ -1,4 +1,4 @@
-#include "ridgeline/report/survey.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
 
 #include <fmt/format.h>
 

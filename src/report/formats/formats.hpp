@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "ridgeline/report/survey.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
 
 namespace ridgeline {
 

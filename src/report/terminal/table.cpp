@@ -1,4 +1,4 @@
-#include "ridgeline/report/table.hpp"
+#include "ridgeline/report/terminal/table.hpp"
 
 #include <fmt/format.h>
 
@@ -7,12 +7,12 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/analysis.hpp"
-#include "ridgeline/report/blocks.hpp"
-#include "ridgeline/report/cache_table.hpp"
-#include "ridgeline/report/formats.hpp"
-#include "ridgeline/report/movement_table.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/analysis/blocks.hpp"
+#include "ridgeline/report/formats/formats.hpp"
+#include "ridgeline/report/terminal/cache_table.hpp"
+#include "ridgeline/report/terminal/movement_table.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

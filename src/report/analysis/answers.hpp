@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/report/survey.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
 
 namespace ridgeline {
 

@@ -1,4 +1,4 @@
-#include "ridgeline/report/comparison.hpp"
+#include "ridgeline/report/analysis/comparison.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/statistics.hpp"
-#include "ridgeline/report/survey.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
 
 namespace ridgeline {
 namespace {

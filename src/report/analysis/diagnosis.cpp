@@ -1,4 +1,4 @@
-#include "ridgeline/report/diagnosis.hpp"
+#include "ridgeline/report/analysis/diagnosis.hpp"
 
 #include <fmt/format.h>
 

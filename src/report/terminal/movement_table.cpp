@@ -1,11 +1,11 @@
-#include "ridgeline/report/movement_table.hpp"
+#include "ridgeline/report/terminal/movement_table.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "ridgeline/report/sheets.hpp"
+#include "ridgeline/report/formats/sheets.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/answers.hpp"
+#include "ridgeline/report/analysis/answers.hpp"
 
 namespace ridgeline {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "ridgeline/core/json.hpp"
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 
 namespace ridgeline {
 namespace {

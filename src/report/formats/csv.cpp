@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 
 namespace ridgeline {
 namespace {

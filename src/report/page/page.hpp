@@ -4,7 +4,7 @@
 #include <string>
 
 #include "ridgeline/core/json.hpp"
-#include "ridgeline/report/sheets.hpp"
+#include "ridgeline/report/formats/sheets.hpp"
 
 namespace ridgeline {
 

@@ -1,4 +1,4 @@
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 #include <algorithm>
 #include <sstream>

@@ -1,4 +1,4 @@
-#include "ridgeline/report/roofline.hpp"
+#include "ridgeline/report/analysis/roofline.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ridgeline/report/cache_table.hpp"
+#include "ridgeline/report/terminal/cache_table.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {

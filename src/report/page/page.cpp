@@ -1,6 +1,6 @@
-#include "ridgeline/report/page.hpp"
+#include "ridgeline/report/page/page.hpp"
 
-#include "ridgeline/report/formats.hpp"
+#include "ridgeline/report/formats/formats.hpp"
 
 // Defined by cmake/page.cmake.
 extern const char page_style[] asm("ridgeline_page_style");

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "ridgeline/report/blocks.hpp"
+#include "ridgeline/report/analysis/blocks.hpp"
 
 namespace ridgeline {
 

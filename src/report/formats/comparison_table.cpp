@@ -5,10 +5,10 @@
 
 #include "ridgeline/core/json.hpp"
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/report/comparison.hpp"
-#include "ridgeline/report/sheets.hpp"
-#include "ridgeline/report/survey.hpp"
-#include "ridgeline/report/text.hpp"
+#include "ridgeline/report/analysis/comparison.hpp"
+#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {
