@@ -12,7 +12,7 @@
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/driver/launcher.hpp"
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration)
 

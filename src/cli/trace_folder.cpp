@@ -7,7 +7,7 @@
 #include "ridgeline/driver/signals.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/formats/formats.hpp"
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 namespace ridgeline {
 namespace {

@@ -1,4 +1,5 @@
-add_library(ridgeline_trace_analysis STATIC chrome.cpp messages.cpp recording.cpp summary.cpp timeline.cpp)
+add_library(ridgeline_trace_analysis STATIC
+  analyse/chrome.cpp analyse/messages.cpp analyse/recording.cpp analyse/summary.cpp analyse/timeline.cpp)
 target_link_libraries(ridgeline_trace_analysis PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_options(ridgeline_trace_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -20,13 +21,13 @@ function(ridgeline_tracer target)
 endfunction()
 
 find_package(Threads REQUIRED)
-ridgeline_tracer(ridgeline-trace kokkos_tool.cpp recorder.cpp)
+ridgeline_tracer(ridgeline-trace record/kokkos_tool.cpp record/recorder.cpp)
 if(with_mpi)
-  ridgeline_tracer(ridgeline-trace-mpi mpi_calls.cpp mpi_ledger.cpp mpi_messages.cpp)
+  ridgeline_tracer(ridgeline-trace-mpi record/mpi_calls.cpp record/mpi_ledger.cpp record/mpi_messages.cpp)
   target_link_libraries(ridgeline-trace-mpi PRIVATE ridgeline-trace MPI::MPI_CXX)
 endif()
 if(RIDGELINE_CUPTI_INCLUDE AND RIDGELINE_CUPTI_LIBRARY AND with_cuda)
-  ridgeline_tracer(ridgeline-trace-cuda "${PROJECT_SOURCE_DIR}/backends/cuda/activity.cpp")
+  ridgeline_tracer(ridgeline-trace-cuda record/activity.cpp)
   target_include_directories(ridgeline-trace-cuda SYSTEM PRIVATE
     "${RIDGELINE_CUPTI_INCLUDE}" ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(ridgeline-trace-cuda PRIVATE ridgeline-trace "${RIDGELINE_CUPTI_LIBRARY}")

@@ -1,5 +1,5 @@
 // The analysis, on recordings that the test writes with times of its own.
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 #include <fstream>
 

@@ -1,4 +1,4 @@
-#include "ridgeline/trace/recording.hpp"
+#include "ridgeline/trace/analyse/recording.hpp"
 
 #include <cxxabi.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ridgeline/core/trace_summary.hpp"
-#include "ridgeline/trace/messages.hpp"
+#include "ridgeline/trace/analyse/messages.hpp"
 
 namespace ridgeline::trace {
 

@@ -7,7 +7,7 @@
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/json.hpp"
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "ridgeline/trace/recording.hpp"
+#include "ridgeline/trace/analyse/recording.hpp"
 
 namespace ridgeline::trace {
 

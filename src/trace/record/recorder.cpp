@@ -1,4 +1,4 @@
-#include "ridgeline/trace/recorder.hpp"
+#include "ridgeline/trace/record/recorder.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>

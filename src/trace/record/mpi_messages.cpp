@@ -1,8 +1,8 @@
 // The point-to-point calls, and those that complete them.
 #include <algorithm>
 
-#include "ridgeline/trace/mpi_call.hpp"
-#include "ridgeline/trace/mpi_ledger.hpp"
+#include "ridgeline/trace/record/mpi_call.hpp"
+#include "ridgeline/trace/record/mpi_ledger.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "ridgeline/trace/events.hpp"
+#include "ridgeline/trace/record/events.hpp"
 
 namespace ridgeline::trace {
 

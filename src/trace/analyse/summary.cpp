@@ -2,7 +2,7 @@
 #include <map>
 
 #include "ridgeline/core/lists.hpp"
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -1,4 +1,4 @@
-#include "ridgeline/trace/messages.hpp"
+#include "ridgeline/trace/analyse/messages.hpp"
 
 #include <algorithm>
 #include <map>

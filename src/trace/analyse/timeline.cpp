@@ -2,7 +2,7 @@
 #include <map>
 #include <queue>
 
-#include "ridgeline/trace/analysis.hpp"
+#include "ridgeline/trace/analyse/analysis.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "ridgeline/trace/recorder.hpp"
+#include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -1,10 +1,10 @@
-#include "ridgeline/trace/mpi_ledger.hpp"
+#include "ridgeline/trace/record/mpi_ledger.hpp"
 
 #include <map>
 #include <mutex>
 #include <numeric>
 
-#include "ridgeline/trace/recorder.hpp"
+#include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
 namespace {

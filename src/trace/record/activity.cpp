@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-#include "ridgeline/trace/recorder.hpp"
+#include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
 namespace {

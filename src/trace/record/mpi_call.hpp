@@ -3,7 +3,7 @@
 
 #include <mpi.h>
 
-#include "ridgeline/trace/recorder.hpp"
+#include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
 

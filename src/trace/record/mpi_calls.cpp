@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "ridgeline/trace/mpi_call.hpp"
+#include "ridgeline/trace/record/mpi_call.hpp"
 
 namespace ridgeline::trace {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ridgeline/trace/events.hpp"
+#include "ridgeline/trace/record/events.hpp"
 
 namespace ridgeline::trace {
 
