@@ -1,4 +1,4 @@
-add_library(ridgeline_host_facts STATIC common/host_facts.cpp common/limits.cpp)
+add_library(ridgeline_host_facts STATIC host/facts.cpp host/limits.cpp)
 target_link_libraries(ridgeline_host_facts PUBLIC ridgeline_core PRIVATE PkgConfig::hwloc OpenMP::OpenMP_CXX)
 
 foreach(kind IN LISTS worker_kinds)
@@ -14,9 +14,9 @@ foreach(kind IN LISTS worker_kinds)
       target_link_libraries(${target} PRIVATE "${RIDGELINE_CUPTI_LIBRARY}")
     endif()
   else()
-    target_sources(${target} PRIVATE openmp/counters.cpp openmp/device.cpp)
+    target_sources(${target} PRIVATE host/counters.cpp host/device.cpp)
   endif()
 
-  add_library(ridgeline_guard_${kind} OBJECT common/isa_guard.cpp)
+  add_library(ridgeline_guard_${kind} OBJECT host/isa_guard.cpp)
   target_link_libraries(ridgeline_guard_${kind} PRIVATE ridgeline_kind_${kind})
 endforeach()

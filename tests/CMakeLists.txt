@@ -70,7 +70,7 @@ endforeach()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   # No CPU has both of these instruction sets.
-  add_executable(impossible-cpu support/empty_main.cpp ../backends/common/isa_guard.cpp)
+  add_executable(impossible-cpu support/empty_main.cpp ../backends/host/isa_guard.cpp)
   target_compile_options(impossible-cpu PRIVATE -mavx512f -mxop)
   add_dependencies(unit-tests impossible-cpu)
 endif()

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <iostream>
 
-#include "ridgeline/backends/common/limits.hpp"
 #include "ridgeline/backends/common/runtime.hpp"
+#include "ridgeline/backends/host/limits.hpp"
 #include "ridgeline/benchmarks/harness/measure.hpp"
 #include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/build_info.hpp"

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "ridgeline/backends/common/array_pack.hpp"
+#include "ridgeline/backends/generic/pack.hpp"
 
 namespace ridgeline::cuda {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ridgeline/backends/common/traits.hpp"
 #include "ridgeline/backends/cuda/check.hpp"
-#include "ridgeline/backends/cuda/planes.hpp"
-#include "ridgeline/backends/cuda/product.hpp"
+#include "ridgeline/backends/generic/team_planes.hpp"
+#include "ridgeline/backends/generic/team_product.hpp"
+#include "ridgeline/backends/host/traits.hpp"
 
 namespace ridgeline {
 namespace cuda {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ridgeline/backends/common/traits.hpp"
+#include "ridgeline/backends/host/traits.hpp"
 
 #ifdef KOKKOS_ENABLE_SERIAL
 namespace ridgeline {

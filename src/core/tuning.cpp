@@ -8,7 +8,7 @@
 #include <fstream>
 #include <tuple>
 
-#include "ridgeline/core/cpu_name.hpp"
+#include "ridgeline/backends/host/cpu_name.hpp"
 #include "ridgeline/core/tuning_file.hpp"
 
 namespace ridgeline {

@@ -1,5 +1,5 @@
 // Software events stand in for cache events, which virtual machines seldom have.
-#include "ridgeline/backends/openmp/counters.hpp"
+#include "ridgeline/backends/host/counters.hpp"
 
 #include <gmock/gmock.h>
 #include <linux/perf_event.h>

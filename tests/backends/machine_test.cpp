@@ -1,8 +1,8 @@
 // Machines that we do not have, on made-up files.
 #include <sstream>
 
-#include "ridgeline/backends/common/limits.hpp"
-#include "ridgeline/core/cpu_name.hpp"
+#include "ridgeline/backends/host/cpu_name.hpp"
+#include "ridgeline/backends/host/limits.hpp"
 #include "ridgeline/tests/support/command.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 

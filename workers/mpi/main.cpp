@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/backends/host/facts.hpp"
 #include "ridgeline/workers/mpi/world.hpp"
 #include "ridgeline/workers/serve.hpp"
 

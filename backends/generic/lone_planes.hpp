@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "ridgeline/backends/common/vector_pack.hpp"
+#include "ridgeline/backends/host/pack.hpp"
 
 namespace ridgeline {
 

@@ -1,4 +1,4 @@
-#include "ridgeline/backends/common/limits.hpp"
+#include "ridgeline/backends/host/limits.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "ridgeline/backends/common/array_pack.hpp"
+#include "ridgeline/backends/generic/pack.hpp"
 
 #if defined(__SSE2__) && !defined(__CUDACC__)
 #include <immintrin.h>

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "ridgeline/backends/common/host_facts.hpp"
 #include "ridgeline/backends/common/runtime.hpp"
-#include "ridgeline/backends/openmp/counters.hpp"
+#include "ridgeline/backends/host/counters.hpp"
+#include "ridgeline/backends/host/facts.hpp"
 
 namespace ridgeline {
 namespace {

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <string>
 
-#include "ridgeline/backends/common/host_planes.hpp"
-#include "ridgeline/backends/common/host_product.hpp"
-#include "ridgeline/backends/common/host_teams.hpp"
 #include "ridgeline/backends/common/shape_list.hpp"
+#include "ridgeline/backends/generic/lone_planes.hpp"
+#include "ridgeline/backends/generic/lone_product.hpp"
+#include "ridgeline/backends/host/teams.hpp"
 #include "ridgeline/core/tuning.hpp"
 
 namespace ridgeline {

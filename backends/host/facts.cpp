@@ -1,4 +1,4 @@
-#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/backends/host/facts.hpp"
 
 #include <hwloc.h>
 #include <omp.h>
@@ -9,8 +9,8 @@
 #include <memory>
 #include <stdexcept>
 
-#include "ridgeline/backends/common/limits.hpp"
-#include "ridgeline/core/cpu_name.hpp"
+#include "ridgeline/backends/host/cpu_name.hpp"
+#include "ridgeline/backends/host/limits.hpp"
 
 namespace ridgeline {
 namespace {

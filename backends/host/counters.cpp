@@ -1,4 +1,4 @@
-#include "ridgeline/backends/openmp/counters.hpp"
+#include "ridgeline/backends/host/counters.hpp"
 
 #include <unistd.h>
 #ifdef __linux__
@@ -14,7 +14,7 @@
 #include <fstream>
 #include <list>
 
-#include "ridgeline/backends/common/host_facts.hpp"
+#include "ridgeline/backends/host/facts.hpp"
 
 namespace ridgeline {
 
