@@ -3,7 +3,7 @@ add_library(ridgeline_harness STATIC
   harness/shuttle.cpp harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
-target_link_libraries(ridgeline_harness PUBLIC ridgeline_core
+target_link_libraries(ridgeline_harness PUBLIC ridgeline_core ridgeline_kernels
   PRIVATE benchmark::benchmark fmt::fmt OpenMP::OpenMP_CXX)
 
 # For ridgeline_add_kernel, in this build or from an install.

@@ -3,7 +3,7 @@ set(package lib/cmake/ridgeline)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ridgeline-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-install(TARGETS ridgeline_tuning ridgeline_kernels EXPORT ridgeline-kernels ARCHIVE DESTINATION lib)
+install(TARGETS ridgeline_headers ridgeline_tuning ridgeline_kernels EXPORT ridgeline-kernels ARCHIVE DESTINATION lib)
 install(EXPORT ridgeline-kernels DESTINATION ${package})
 install(DIRECTORY src/core backends kernels DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp)
 install(FILES cmake/ridgeline-config.cmake "${PROJECT_BINARY_DIR}/ridgeline-config-version.cmake"

@@ -8,6 +8,11 @@ foreach(layer src/core src/arrays src/report src/trace src/driver src/cli backen
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${layer}" "${RIDGELINE_INCLUDE_DIR}/ridgeline/${name}" SYMBOLIC)
 endforeach()
 
+add_library(ridgeline_headers INTERFACE)
+target_include_directories(ridgeline_headers INTERFACE
+  $<BUILD_INTERFACE:${RIDGELINE_INCLUDE_DIR}> $<INSTALL_INTERFACE:include>)
+target_compile_features(ridgeline_headers INTERFACE cxx_std_17)
+
 set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
     -Wfloat-conversion -Wformat=2 -Wimplicit-fallthrough)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"

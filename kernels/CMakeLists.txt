@@ -1,13 +1,11 @@
 # The one compiled part of the kernel library, kept apart so that applications link nothing else.
-add_library(ridgeline_tuning STATIC ../src/core/tuning.cpp)
-target_include_directories(ridgeline_tuning PUBLIC
-  $<BUILD_INTERFACE:${RIDGELINE_INCLUDE_DIR}> $<INSTALL_INTERFACE:include>)
-target_compile_features(ridgeline_tuning PUBLIC cxx_std_17)
+add_library(ridgeline_tuning STATIC tuning/tuning.cpp)
+target_link_libraries(ridgeline_tuning PUBLIC ridgeline_headers)
 target_compile_options(ridgeline_tuning PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(ridgeline_tuning PROPERTIES POSITION_INDEPENDENT_CODE ON)
 find_package(nlohmann_json 3.10 QUIET)
 if(nlohmann_json_FOUND)
-  target_sources(ridgeline_tuning PRIVATE ../src/core/tuning_file.cpp)
+  target_sources(ridgeline_tuning PRIVATE tuning/file.cpp)
   target_link_libraries(ridgeline_tuning PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 else()
   message(STATUS "Ridgeline: without nlohmann-json, the kernels ignore what `ridgeline tune` saved")

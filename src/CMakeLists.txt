@@ -9,7 +9,7 @@ add_library(ridgeline_core STATIC
   core/protocol.cpp core/record.cpp core/results_file.cpp core/statistics.cpp
   core/trace_summary.cpp core/typed.cpp core/units.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
-target_link_libraries(ridgeline_core PUBLIC ridgeline_tuning
+target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/vtk.cpp)
@@ -41,7 +41,7 @@ add_library(ridgeline_cli STATIC
   cli/run_command.cpp cli/shared_options.cpp cli/snapshots.cpp cli/trace_command.cpp
   cli/trace_folder.cpp cli/tune_command.cpp cli/values.cpp)
 target_link_libraries(ridgeline_cli PUBLIC ridgeline_driver ridgeline_report ridgeline_trace_analysis
-  PRIVATE fmt::fmt CLI11::CLI11)
+  ridgeline_tuning PRIVATE fmt::fmt CLI11::CLI11)
 
 add_executable(ridgeline cli/main.cpp)
 target_link_libraries(ridgeline PRIVATE ridgeline_cli)

@@ -10,7 +10,7 @@
 #include "ridgeline/backends/generic/lone_planes.hpp"
 #include "ridgeline/backends/generic/lone_product.hpp"
 #include "ridgeline/backends/host/teams.hpp"
-#include "ridgeline/core/tuning.hpp"
+#include "ridgeline/kernels/tuning/tuning.hpp"
 
 namespace ridgeline {
 

@@ -8,7 +8,7 @@
 
 #include "ridgeline/backends/traits.hpp"
 #include "ridgeline/core/mapping.hpp"
-#include "ridgeline/core/tuning.hpp"
+#include "ridgeline/kernels/tuning/tuning.hpp"
 
 namespace ridgeline::detail {
 

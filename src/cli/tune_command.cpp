@@ -9,10 +9,10 @@
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
-#include "ridgeline/core/tuning_file.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/driver/advice.hpp"
 #include "ridgeline/driver/execute.hpp"
+#include "ridgeline/kernels/tuning/file.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {

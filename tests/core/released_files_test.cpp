@@ -4,7 +4,7 @@
 
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/trace_summary.hpp"
-#include "ridgeline/core/tuning_file.hpp"
+#include "ridgeline/kernels/tuning/file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {

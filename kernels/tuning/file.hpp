@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/core/tuning.hpp"
+#include "ridgeline/kernels/tuning/tuning.hpp"
 
 namespace ridgeline {
 

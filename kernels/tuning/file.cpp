@@ -1,4 +1,4 @@
-#include "ridgeline/core/tuning_file.hpp"
+#include "ridgeline/kernels/tuning/file.hpp"
 
 #include <filesystem>
 #include <nlohmann/json.hpp>

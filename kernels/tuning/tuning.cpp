@@ -1,4 +1,4 @@
-#include "ridgeline/core/tuning.hpp"
+#include "ridgeline/kernels/tuning/tuning.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "ridgeline/backends/host/cpu_name.hpp"
-#include "ridgeline/core/tuning_file.hpp"
+#include "ridgeline/kernels/tuning/file.hpp"
 
 namespace ridgeline {
 namespace {
