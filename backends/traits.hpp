@@ -1,8 +1,7 @@
-// The traits of every back end that this Kokkos has.
+// The back end of every execution space that this Kokkos has: its own, or else the generic one.
 #pragma once
 
-#include "ridgeline/backends/openmp/traits.hpp"
-#include "ridgeline/backends/serial/traits.hpp"
+#include "ridgeline/backends/host/traits.hpp"
 
 #ifdef KOKKOS_ENABLE_CUDA
 #include "ridgeline/backends/cuda/traits.hpp"

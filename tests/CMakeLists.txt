@@ -4,18 +4,22 @@ include(GoogleTest)
 # One suite of kernel tests, linked once for each kind of worker.
 add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp
   kernels/diffusion_test.cpp)
-target_link_libraries(kernel_suite PUBLIC ridgeline_core GTest::gmock OpenMP::OpenMP_CXX)
+target_link_libraries(kernel_suite PUBLIC ridgeline_headers GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_executable(kernel-tests-${kind})
     ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp)
-    target_link_libraries(kernel-tests-${kind} PRIVATE
-      kernel_suite ridgeline_instances_${kind} ridgeline_backends_${kind})
+    target_link_libraries(kernel-tests-${kind} PRIVATE kernel_suite ridgeline_instances_${kind})
+    target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
 endforeach()
 # Three threads share no size evenly.
 gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
   PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
+add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
+  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesSheets*:*SlicesOf*)
+set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON
+  ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 
 function(add_gpu_test name)
   if(with_cuda)

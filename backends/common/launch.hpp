@@ -16,8 +16,8 @@ class LaunchGuard {
  public:
   LaunchGuard(const Space& /*space*/, bool teams) {
     static std::mutex launching;
-    constexpr bool on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
-    if (KOKKOS_VERSION < 40000 && (teams || !on_host)) turn_ = std::unique_lock(launching);
+    if (KOKKOS_VERSION < 40000 && (teams || !is_host_space<Space>))
+      turn_ = std::unique_lock(launching);
   }
 
  private:
@@ -76,6 +76,14 @@ template <class Space, class Policy, class Functor>
 void launch(const char* label, const Space& space, const Policy& policy, const Functor& functor) {
   const LaunchGuard<Space> guard(space, is_team_policy<Policy>);
   Kokkos::parallel_for(label, policy, functor);
+}
+
+inline int league_size(Index teams) {
+  if (teams > INT32_MAX) {
+    throw std::invalid_argument("the problem needs " + std::to_string(teams) +
+                                " teams; a launch takes at most 2147483647");
+  }
+  return static_cast<int>(teams);
 }
 
 }  // namespace ridgeline

@@ -3,37 +3,69 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <type_traits>
+
+#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
+#define RIDGELINE_GPU_COMPILER
+#endif
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define RIDGELINE_DEVICE_PASS
+#endif
 
 #define RIDGELINE_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#define RIDGELINE_INLINE_LAMBDA __attribute__((always_inline))
 #define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
 #define RIDGELINE_PRAGMA(text) _Pragma(#text)
 
 // RIDGELINE_UNROLL: a short loop of constant length, whose index must fold away.
 // RIDGELINE_UNROLL_FIXED: a loop whose length is constant on a GPU but not on a CPU.
 // RIDGELINE_UNROLL_BY(n): n iterations at a time.
-#if defined(__CUDA_ARCH__)
+// RIDGELINE_LANES: a loop over the lanes of a pack, which a CPU should make one instruction.
+#ifdef RIDGELINE_DEVICE_PASS
 #define RIDGELINE_UNROLL RIDGELINE_PRAGMA(unroll)
 #define RIDGELINE_UNROLL_FIXED RIDGELINE_PRAGMA(unroll)
 #define RIDGELINE_UNROLL_BY(n) RIDGELINE_PRAGMA(unroll n)
-#elif defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__)
+#define RIDGELINE_LANES RIDGELINE_PRAGMA(unroll)
+#elif defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)
 #define RIDGELINE_UNROLL
 #define RIDGELINE_UNROLL_FIXED
 #define RIDGELINE_UNROLL_BY(n)
+#define RIDGELINE_LANES
 #else
 #define RIDGELINE_UNROLL RIDGELINE_PRAGMA(GCC unroll 16)
 #define RIDGELINE_UNROLL_FIXED
 #define RIDGELINE_UNROLL_BY(n) RIDGELINE_PRAGMA(GCC unroll n)
+#define RIDGELINE_LANES RIDGELINE_PRAGMA(GCC unroll 1)
 #endif
 
 namespace ridgeline {
 
 using Index = std::int64_t;
 
-#if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__FP_FAST_FMAF) || defined(__aarch64__)
+#if defined(RIDGELINE_DEVICE_PASS) || defined(__FMA__) || defined(__FP_FAST_FMAF) || \
+    defined(__aarch64__)
 inline constexpr bool has_fused_multiply_add = true;
 #else
 inline constexpr bool has_fused_multiply_add = false;
 #endif
+
+#if defined(__AVX512F__)
+inline constexpr int host_vector_bytes = 64;
+#elif defined(__AVX__)
+inline constexpr int host_vector_bytes = 32;
+#else
+inline constexpr int host_vector_bytes = 16;
+#endif
+
+#if defined(__AVX512F__) || defined(__aarch64__)
+inline constexpr int host_vector_registers = 32;
+#else
+inline constexpr int host_vector_registers = 16;
+#endif
+
+template <class Space>
+inline constexpr bool is_host_space =
+    std::is_same_v<typename Space::memory_space, Kokkos::HostSpace>;
 
 template <class Integer>
 RIDGELINE_INLINE constexpr Integer ceil_div(Integer value, Integer divisor) {

@@ -1,85 +1,12 @@
-// Register tiles of a matrix product on a GPU. The threads' tiles together cover the team's block.
-//
-// Every tile runs one step behind its reads: multiply_add() leaves the panel's last step pending,
-// to be done behind the next barrier while the first reads of the next panel are still under way.
+// The register tile of a warp on tensor cores. Like ScalarTile, it runs one step behind its reads.
 #pragma once
 
 #include <type_traits>
 
+#include <ridgeline/backends/contract.hpp>
 #include "ridgeline/backends/cuda/instructions.hpp"
 
 namespace ridgeline::cuda {
-
-/// Plain multiply-adds on Rows x Columns values a thread. A warp's lanes lie 4 by 8, and a thread's
-/// rows and packs interleave with its neighbours', so that a warp reads without bank conflicts.
-template <class T, int Rows, int Columns>
-struct ScalarTile {
-  using Scalar = T;
-  using Pack = ArrayPack<T, 16 / sizeof(T)>;
-  static constexpr int warp_rows = 4 * Rows;
-  static constexpr int warp_columns = 8 * Columns;
-  static constexpr int left_padding(int /*depth*/) { return 0; }
-  static constexpr int right_padding = 0;
-  static constexpr const char* primitives = "multiply-add";
-
-  template <int Depth, int LeftPitch, int RightPitch>
-  class Registers {
-   public:
-    RIDGELINE_INLINE Registers(int lane, int warp_row, int warp_column)
-        : row_(warp_row + lane / 8), column_(warp_column + lane % 8 * width) {}
-
-    RIDGELINE_INLINE void multiply_add(const T* left_panel, const T* right_panel) {
-      const T* left = left_panel + row_ * LeftPitch;
-      const T* right = right_panel + column_;
-      Pack run[Rows];
-      RIDGELINE_UNROLL
-      for (int k = 0; k < Depth; ++k) {
-        Pack across[packs];
-        RIDGELINE_UNROLL
-        for (int j = 0; j < packs; ++j)
-          across[j] = Pack::load(right + k * RightPitch + j * 8 * width);
-        if (k % width == 0) {
-          RIDGELINE_UNROLL
-          for (int i = 0; i < Rows; ++i) run[i] = Pack::load(left + 4 * i * LeftPitch + k);
-        }
-        finish();
-        RIDGELINE_UNROLL
-        for (int i = 0; i < Rows; ++i) down_[i] = run[i][k % width];
-        RIDGELINE_UNROLL
-        for (int j = 0; j < packs; ++j) across_[j] = across[j];
-      }
-    }
-
-    // Rows run to and fro, so that consecutive instructions always share an operand.
-    RIDGELINE_INLINE void finish() {
-      RIDGELINE_UNROLL
-      for (int i = 0; i < Rows; ++i) {
-        RIDGELINE_UNROLL
-        for (int step = 0; step < Columns; ++step) {
-          const int j = i % 2 == 0 ? step : Columns - 1 - step;
-          sums_[i][j / width].lanes[j % width] += down_[i] * across_[j / width][j % width];
-        }
-      }
-    }
-
-    template <class Visit>
-    RIDGELINE_INLINE void for_each(const Visit& visit) const {
-      RIDGELINE_UNROLL
-      for (int i = 0; i < Rows; ++i) {
-        RIDGELINE_UNROLL
-        for (int j = 0; j < packs; ++j) visit(row_ + 4 * i, column_ + j * 8 * width, sums_[i][j]);
-      }
-    }
-
-   private:
-    static constexpr int width = Pack::width;
-    static constexpr int packs = Columns / width;
-    int row_, column_;
-    T down_[Rows] = {};
-    Pack across_[packs] = {};
-    Pack sums_[Rows][packs] = {};
-  };
-};
 
 /// Tensor cores on Rows x Columns values a warp: FP64 directly, FP32 as three TF32 products.
 ///
@@ -89,8 +16,10 @@ template <class T, int Rows, int Columns>
 struct TensorTile {
   using Scalar = T;
   using Pack = ArrayPack<T, 2>;
+  static constexpr int warp_threads = 32;
   static constexpr int warp_rows = Rows;
   static constexpr int warp_columns = Columns;
+  static constexpr Units units = Units::tensor;
   static constexpr int left_padding(int depth) { return depth % 16 == 0 ? 8 : 0; }
   static constexpr int right_padding = 16 / sizeof(T);
   static constexpr const char* primitives =

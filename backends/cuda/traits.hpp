@@ -1,9 +1,10 @@
+// The CUDA back end: what it does otherwise than the generic one.
 #pragma once
 
+#include <ridgeline/backends/generic/traits.hpp>
 #include "ridgeline/backends/cuda/check.hpp"
 #include "ridgeline/backends/generic/team_planes.hpp"
 #include "ridgeline/backends/generic/team_product.hpp"
-#include "ridgeline/backends/host/traits.hpp"
 
 namespace ridgeline {
 namespace cuda {
@@ -38,13 +39,12 @@ using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
 
 }  // namespace cuda
 
-/// HostTraits documents the members.
 template <>
-struct Traits<Kokkos::Cuda> {
+struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
   static constexpr const char* name = "cuda";
 
   template <class T>
-  using Pack = ArrayPack<T, 16 / sizeof(T)>;
+  using Pack = cuda::Pack<T>;
 
   template <class T>
   using ProductShapes =
@@ -57,30 +57,9 @@ struct Traits<Kokkos::Cuda> {
   using PlaneShapes =
       std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Planes, cuda::Fp64Planes>;
 
-  static constexpr int item_packs = 1;
-  static constexpr int item_rows = 2;
-  static constexpr int item_planes = 4;
-  using ItemBounds = Kokkos::LaunchBounds<256, 1>;
-
-  static constexpr int strip_threads = 8;
-  static constexpr int strip_lanes = 32;
-  static constexpr int strip_columns = 4;
-
-  static constexpr int multiply_add_chains = 4;
   // Only where the loop is meant to stay in L1: few items are resident at once, so any size would.
   static bool repeats_in_place(const Kokkos::Cuda& space, std::size_t bytes) {
     return bytes <= space.cuda_device_prop().sharedMemPerMultiprocessor * processors(space) / 4;
-  }
-
-  static constexpr double launch_multiply_adds = 6e5;
-  static constexpr double launch_cell_copies = 8e3;
-  static constexpr double partial_sum_cost = 60;
-  static constexpr int saturating_threads = 256;
-  static constexpr Index streaming_bytes = Index{48} << 20;
-
-  static constexpr std::size_t scratch_alignment = 128;
-  RIDGELINE_INLINE static constexpr std::size_t scratch_request(std::size_t bytes) {
-    return bytes + scratch_alignment;
   }
 
   static int processors(const Kokkos::Cuda& space) {
@@ -95,28 +74,18 @@ struct Traits<Kokkos::Cuda> {
         "copying on the GPU");
   }
 
-  template <class Shape, class Kernel>
-  static void launch_teams(const char* label, const Kokkos::Cuda& space, int teams,
-                           std::size_t bytes, const Kernel& kernel) {
-    using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::teams_per_processor>;
-    Kokkos::TeamPolicy<Kokkos::Cuda, Bounds> policy(space, teams, Shape::threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(scratch_request(bytes))));
-    launch(label, space, policy, kernel);
-  }
-
   // Going through a shared-memory address tells the compiler which memory this is.
   template <class T, class Team>
   RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
-    void* bytes = team.team_scratch(0).get_shmem(scratch_request(elements * sizeof(T)));
+    void* bytes = team.team_scratch(0).get_shmem(elements * sizeof(T) + scratch_alignment);
 #ifdef __CUDA_ARCH__
     bytes = __cvta_shared_to_generic(round_up(__cvta_generic_to_shared(bytes), scratch_alignment));
 #endif
     return static_cast<T*>(bytes);
   }
 
-  template <int Pending>
-  RIDGELINE_INLINE static void await_panels() {
-    cuda::await_copies<Pending>();
+  template <class Team>
+  RIDGELINE_INLINE static void barrier(const Team& /*team*/) {
     cuda::barrier();
   }
 };

@@ -1,17 +1,19 @@
-// A queue of 2D tiles for CPUs. A team is one thread, whose patch is the whole tile; the planes
-// live in scratch, sized for the second-level cache, and shifting the queue only moves pointers.
+// A queue of 2D tiles for a team of one thread, as on a CPU. Its patch is the whole tile; the
+// planes live in scratch, sized for the second-level cache, and shifting the queue only moves
+// pointers.
 #pragma once
 
 #include <string>
 
-#include "ridgeline/backends/host/pack.hpp"
+#include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
 
-template <class T, int Width, int Height, int Levels, int CostPercent>
-struct HostPlanes {
-  using Scalar = T;
-  using Pack = VectorPack<T>;
+template <class PackType, int Width, int Height, int Levels, int CostPercent>
+struct LonePlanes {
+  using Pack = PackType;
+  using Scalar = typename Pack::Scalar;
+  using T = Scalar;
 
   static constexpr int threads = 1;
   static constexpr int teams_per_processor = 1;
@@ -32,12 +34,15 @@ struct HostPlanes {
   static std::string name() {
     return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
   }
-  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
+  static std::string primitives() { return Pack::primitives(); }
+
+  static constexpr int line = 64 / static_cast<int>(sizeof(T));
+  // Packs that cannot shift their lanes load their neighbours, from rows with a cell at either end.
+  static constexpr int margin = Pack::shifts_cheaply ? 0 : line;
 
   // The extra cache line keeps the same row of different planes out of each other's sets.
   RIDGELINE_INLINE static constexpr int plane_size(int width, int height) {
-    constexpr int line = 64 / static_cast<int>(sizeof(T));
-    return round_up(width * height, 64 * line) + 5 * line;
+    return round_up((width + margin) * height, 64 * line) + 5 * line;
   }
   RIDGELINE_INLINE static constexpr int scratch_size(int width, int height) {
     return (2 * Levels + 1) * plane_size(width, height);
@@ -48,7 +53,7 @@ struct HostPlanes {
     RIDGELINE_INLINE Patch(int /*thread*/, T* scratch, int width, int height, int used_levels)
         : width_(width), height_(height), last_slot_(2 * used_levels) {
       for (int slot = 0; slot <= 2 * Levels; ++slot) {
-        planes_[slot] = scratch + slot * plane_size(width, height);
+        planes_[slot] = scratch + margin + slot * plane_size(width, height);
       }
     }
 
@@ -65,12 +70,19 @@ struct HostPlanes {
       RIDGELINE_INLINE void set(int pack, const Pack& value) const {
         value.store(start_ + pack * Pack::width);
       }
+      RIDGELINE_INLINE Pack left_of(int pack, const Pack& own, const Pack& left) const {
+        return Pack::shifts_cheaply ? own.after(left) : Pack::load(start_ + pack * Pack::width - 1);
+      }
+      RIDGELINE_INLINE Pack right_of(int pack, const Pack& own, const Pack& right) const {
+        return Pack::shifts_cheaply ? own.before(right)
+                                    : Pack::load(start_ + pack * Pack::width + 1);
+      }
 
      private:
       T* start_;
     };
 
-    RIDGELINE_INLINE Row row(int slot, int y) const { return Row(planes_[slot] + y * width_); }
+    RIDGELINE_INLINE Row row(int slot, int y) const { return Row(start(slot, y)); }
 
     // Neighbours of a row. Past the tile's edge, a cell's neighbour is the cell itself.
     RIDGELINE_INLINE Row north(int slot, int y) const { return row(slot, greater(y - 1, 0)); }
@@ -78,13 +90,18 @@ struct HostPlanes {
       return row(slot, lesser(y + 1, height_ - 1));
     }
     RIDGELINE_INLINE Pack west(int slot, int y) const {
-      return Pack::all(planes_[slot][y * width_]);
+      T* const first = start(slot, y);
+      if (margin > 0) first[-1] = *first;
+      return Pack::all(*first);
     }
     RIDGELINE_INLINE Pack east(int slot, int y) const {
-      return Pack::all(planes_[slot][y * width_ + width_ - 1]);
+      T* const last = start(slot, y) + width_ - 1;
+      if (margin > 0) last[1] = *last;
+      return Pack::all(*last);
     }
 
-    RIDGELINE_INLINE void share_edges() {}
+    template <class Barrier>
+    RIDGELINE_INLINE void share_edges(const Barrier& /*barrier*/) {}
 
     /// Moves every plane to the next slot; the last one's memory becomes the first's.
     RIDGELINE_INLINE void shift() {
@@ -94,6 +111,10 @@ struct HostPlanes {
     }
 
    private:
+    RIDGELINE_INLINE T* start(int slot, int y) const {
+      return planes_[slot] + y * (width_ + margin);
+    }
+
     int width_, height_, last_slot_;
     T* planes_[2 * Levels + 1];
   };

@@ -1,21 +1,22 @@
-// Matrix-product primitives for CPUs: a register tile, and the packing that feeds it. A team is one
-// thread, whose scratch holds the panels of a block and which sweeps that block tile by tile.
+// A shape of matrix product for a team of one thread, as on a CPU: a register tile, and the packing
+// that feeds it. Scratch holds the panels of a block, which the thread sweeps tile by tile.
 #pragma once
 
 #include <string>
 
 #include "ridgeline/backends/common/strided.hpp"
-#include "ridgeline/backends/host/pack.hpp"
+#include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
 
 /// TileRows rows of TilePacks vectors in registers. One row of tiles keeps its part of the left
 /// panel in L1 while `Sweep` columns of the right panel stream from L2, asked for `Ahead` steps
 /// early.
-template <class T, int TileRows, int TilePacks, int Depth, int Sweep, int Ahead>
-struct HostProduct {
-  using Scalar = T;
-  using Pack = VectorPack<T>;
+template <class PackType, int TileRows, int TilePacks, int Depth, int Sweep, int Ahead>
+struct LoneProduct {
+  using Pack = PackType;
+  using Scalar = typename Pack::Scalar;
+  using T = Scalar;
 
   static constexpr int threads = 1;
   static constexpr int teams_per_processor = 1;
@@ -26,7 +27,8 @@ struct HostProduct {
   static constexpr int sweep_tiles = Sweep / tile_columns;
   static constexpr int block_rows = round_up(2048, tile_rows);
   static constexpr int block_columns = round_up(2048, tile_columns);
-  static constexpr bool fixed_block = false;
+  static constexpr Sums sums = Sums::swept;
+  static constexpr Units units = Units::vector;
 
   // Costs in units of one multiply-add at the full rate: a tile's own, and packing one element.
   static constexpr double multiply_cost = 1.0 + 0.5 / TileRows;
@@ -36,7 +38,7 @@ struct HostProduct {
     return std::to_string(tile_rows) + "x" + std::to_string(tile_columns) + "x" +
            std::to_string(Depth);
   }
-  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
+  static std::string primitives() { return Pack::primitives(); }
 
   // The left panel keeps its rows, a cache line apart from a power of two. The right panel is cut
   // into strips as wide as a tile.
@@ -63,6 +65,9 @@ struct HostProduct {
       left_.data += steps * left_.column_stride;
       right_.data += steps * right_.row_stride;
     }
+
+    template <int Pending>
+    RIDGELINE_INLINE void await() {}
 
    private:
     RIDGELINE_INLINE void copy_left(T* panel, int steps) const {

@@ -1,107 +1,112 @@
-// A few consecutive values that move to and from memory in one aligned access. This is the pack of
-// a GPU thread; VectorPack has the same interface on a CPU's vector registers.
+// A few consecutive values that are loaded, computed and stored together, as a plain array. On a
+// GPU that is one thread's wide access; on a CPU the compiler is left to find the vector.
 #pragma once
 
-#include <cstring>
-#include <type_traits>
-
+#include <string>
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
 
-#ifdef __CUDA_ARCH__
-// Unlike __ldg these are not volatile, so the compiler may merge and reorder them.
-__device__ inline int4 read_only(const int4* source) {
-  int4 word;
-  asm("ld.global.nc.v4.b32 {%0,%1,%2,%3}, [%4];"
-      : "=r"(word.x), "=r"(word.y), "=r"(word.z), "=r"(word.w)
-      : "l"(source));
-  return word;
-}
-__device__ inline float read_only(const float* source) {
-  float word;
-  asm("ld.global.nc.f32 %0, [%1];" : "=f"(word) : "l"(source));
-  return word;
-}
-__device__ inline double read_only(const double* source) {
-  double word;
-  asm("ld.global.nc.f64 %0, [%1];" : "=d"(word) : "l"(source));
-  return word;
-}
-#endif
+/// Ordinary loads and stores, and no hints. `Aligned` packs start at multiples of their size.
+template <bool Aligned>
+struct PlainAccess {
+  static constexpr bool aligned = Aligned;
 
+  template <class Pack, class T>
+  RIDGELINE_INLINE static Pack read(const T* source) {
+    return Pack::load(source);
+  }
+  template <class Pack, class T>
+  RIDGELINE_INLINE static void stream(const Pack& pack, T* target) {
+    pack.store(target);
+  }
+  RIDGELINE_INLINE static void prefetch(const void* /*address*/) {}
+};
+
+/// Copies in pairs, which becomes one vector move. GCC would make a plainer loop a memcpy in
+/// narrower pieces, and a wide load of those stalls.
+template <int Width, class T>
+RIDGELINE_INLINE void copy_lanes(T* target, const T* source) {
+  static_assert(Width % 2 == 0);
+  RIDGELINE_LANES
+  for (int lane = 0; lane < Width; lane += 2) {
+    target[lane] = source[lane];
+    target[lane + 1] = source[lane + 1];
+  }
+}
+
+/// An array that is always copied like that.
 template <class T, int Width>
-struct alignas(sizeof(T) * Width) ArrayPack {
-  using Scalar = T;
-  static constexpr int width = Width;
-  static constexpr bool needs_alignment = Width > 1;
+struct LoopArray {
+  T values[Width];
 
-  T lanes[Width];
+  LoopArray() = default;
+  RIDGELINE_INLINE LoopArray(const LoopArray& other) { *this = other; }
+  RIDGELINE_INLINE LoopArray& operator=(const LoopArray& other) {  // NOLINT(*-self-assignment)
+    copy_lanes<Width>(values, other.values);
+    return *this;
+  }
+  RIDGELINE_INLINE T& operator[](int lane) { return values[lane]; }
+  RIDGELINE_INLINE T operator[](int lane) const { return values[lane]; }
+};
+
+/// backends/contract.hpp explains the members.
+template <class T, int Width, class Access = PlainAccess<true>>
+struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
+  using Scalar = T;
+  using Single = ArrayPack<T, 1, Access>;
+  static constexpr int width = Width;
+  static constexpr bool needs_alignment = Access::aligned && Width > 1;
+  static constexpr bool shifts_cheaply = Access::aligned;
+  static std::string primitives() { return "plain loops"; }
+
+  std::conditional_t<Access::aligned, T[Width], LoopArray<T, Width>> lanes;
 
   RIDGELINE_INLINE static ArrayPack all(T value) {
     ArrayPack pack;
-    RIDGELINE_UNROLL
+    RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) pack.lanes[lane] = value;
     return pack;
   }
   RIDGELINE_INLINE static ArrayPack load(const T* source) {
-    return *reinterpret_cast<const ArrayPack*>(source);
-  }
-  /// Loads from memory that nothing writes during this launch, so that stores need not wait for it.
-  RIDGELINE_INLINE static ArrayPack read(const T* source) {
-#ifdef __CUDA_ARCH__
-    using Word = std::conditional_t<sizeof(ArrayPack) == 16, int4, T>;
-    if constexpr (sizeof(Word) == sizeof(ArrayPack)) {
-      const Word word = read_only(reinterpret_cast<const Word*>(source));
+    if constexpr (Access::aligned) {
+      return *reinterpret_cast<const ArrayPack*>(source);
+    } else {
       ArrayPack pack;
-      memcpy(&pack, &word, sizeof word);
+      copy_lanes<Width>(pack.lanes.values, source);
       return pack;
     }
-#endif
-    return load(source);
   }
-  /// One such value, in every lane.
+  RIDGELINE_INLINE static ArrayPack read(const T* source) {
+    return Access::template read<ArrayPack>(source);
+  }
   RIDGELINE_INLINE static ArrayPack read_one(const T* source) {
-    return all(ArrayPack<T, 1>::read(source)[0]);
+    if constexpr (Access::aligned) {
+      return all(Single::read(source)[0]);
+    } else {
+      return all(*source);
+    }
   }
   RIDGELINE_INLINE void store(T* target) const {
-    *reinterpret_cast<ArrayPack*>(target) = *this;
-  }
-  /// Stores what will not be read again soon, so that the cache lets go of it first.
-  RIDGELINE_INLINE void stream(T* target) const {
-#ifdef __CUDA_ARCH__
-    if constexpr (sizeof(ArrayPack) == sizeof(int4)) {
-      int4 word;
-      memcpy(&word, this, sizeof word);
-      __stcs(reinterpret_cast<int4*>(target), word);
+    if constexpr (Access::aligned) {
+      *reinterpret_cast<ArrayPack*>(target) = *this;
     } else {
-      store(target);
+      copy_lanes<Width>(target, lanes.values);
     }
-#else
-    store(target);
-#endif
   }
+  RIDGELINE_INLINE void stream(T* target) const { Access::stream(*this, target); }
   RIDGELINE_INLINE static void finish_streaming() {}
-  RIDGELINE_INLINE static void prefetch([[maybe_unused]] const T* address) {
-#ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
-  }
+  RIDGELINE_INLINE static void prefetch(const T* address) { Access::prefetch(address); }
   RIDGELINE_INLINE static void prefetch_near(const T* /*address*/) {}
 
   RIDGELINE_INLINE void add_product(const ArrayPack& factor, const ArrayPack& other) {
-    RIDGELINE_UNROLL
+    RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) lanes[lane] += factor.lanes[lane] * other.lanes[lane];
   }
 
-  RIDGELINE_INLINE T operator[](int lane) const {
-    return lanes[lane];
-  }
-  RIDGELINE_INLINE void set(int lane, T value) {
-    lanes[lane] = value;
-  }
+  RIDGELINE_INLINE T operator[](int lane) const { return lanes[lane]; }
+  RIDGELINE_INLINE void set(int lane, T value) { lanes[lane] = value; }
 
-  /// Each lane's left neighbour, the first taken from the end of `left`.
   RIDGELINE_INLINE ArrayPack after(const ArrayPack& left) const {
     ArrayPack pack;
     pack.lanes[0] = left.lanes[Width - 1];
@@ -109,7 +114,6 @@ struct alignas(sizeof(T) * Width) ArrayPack {
     for (int lane = 1; lane < Width; ++lane) pack.lanes[lane] = lanes[lane - 1];
     return pack;
   }
-  /// Each lane's right neighbour, the last taken from the start of `right`.
   RIDGELINE_INLINE ArrayPack before(const ArrayPack& right) const {
     ArrayPack pack;
     RIDGELINE_UNROLL
@@ -119,15 +123,23 @@ struct alignas(sizeof(T) * Width) ArrayPack {
   }
 
   RIDGELINE_INLINE friend ArrayPack operator+(ArrayPack a, const ArrayPack& b) {
-    RIDGELINE_UNROLL
+    RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) a.lanes[lane] += b.lanes[lane];
     return a;
   }
   RIDGELINE_INLINE friend ArrayPack operator*(T factor, ArrayPack a) {
-    RIDGELINE_UNROLL
+    RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) a.lanes[lane] *= factor;
     return a;
   }
 };
+
+/// As wide as the CPU's vectors.
+template <class T>
+using LoopPack = ArrayPack<T, host_vector_bytes / static_cast<int>(sizeof(T)), PlainAccess<false>>;
+
+/// The widest load of a GPU's thread.
+template <class T>
+using WordPack = ArrayPack<T, 16 / static_cast<int>(sizeof(T))>;
 
 }  // namespace ridgeline

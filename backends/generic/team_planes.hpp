@@ -1,18 +1,58 @@
-// A queue of 2D tiles for GPUs. Each thread keeps a patch of every plane in registers, one pack
-// wide and `Rows` high. Neighbours along x come by warp shuffle, and along y through shared memory.
+// A queue of 2D tiles for a team of many threads, as on a GPU. Each thread keeps a patch of every
+// plane in registers, one pack wide and `Rows` high. Neighbours along y come through scratch, and
+// along x by the `Sides` policy.
 #pragma once
 
 #include <string>
 
-#include "ridgeline/backends/cuda/instructions.hpp"
+#include "ridgeline/backends/contract.hpp"
 
-namespace ridgeline::cuda {
+namespace ridgeline {
+
+/// A patch's neighbours along x, through scratch. On a wall, a cell's neighbour is itself.
+template <class Pack, int Lanes, int Threads, int Rows>
+class ScratchSides {
+  using T = typename Pack::Scalar;
+
+ public:
+  static constexpr const char* primitives = "team scratch";
+  /// The first and the last cell of every row of every patch.
+  static constexpr int level_size = 2 * Rows * Threads;
+
+  RIDGELINE_INLINE ScratchSides(T* scratch, int thread, bool at_west, bool at_east)
+      : first_(scratch + thread),
+        west_(at_west ? first_ : first_ + to_last - 1),
+        east_(at_east ? first_ + to_last : first_ + 1) {}
+
+  RIDGELINE_INLINE void share(int level, int y, const Pack& own) {
+    first_[at(level, y)] = own[0];
+    first_[at(level, y) + to_last] = own[Pack::width - 1];
+  }
+  RIDGELINE_INLINE T west(int level, int y, const Pack& /*own*/) const {
+    return west_[at(level, y)];
+  }
+  RIDGELINE_INLINE T east(int level, int y, const Pack& /*own*/) const {
+    return east_[at(level, y)];
+  }
+
+ private:
+  static constexpr int to_last = level_size / 2;
+  RIDGELINE_INLINE static constexpr int at(int level, int y) {
+    return level * level_size + y * Threads;
+  }
+
+  T* first_;
+  const T *west_, *east_;
+};
 
 /// `CostPercent` is the measured time to update a cell at one level, against copying it.
-template <class T, int Lanes, int Bands, int Rows, int Levels, int Teams, int CostPercent>
-struct Planes {
-  using Scalar = T;
-  using Pack = ArrayPack<T, 16 / sizeof(T)>;
+template <template <class, int, int, int> class SidesOf, class PackType, int Lanes, int Bands,
+          int Rows, int Levels, int Teams, int CostPercent>
+struct TeamPlanes {
+  using Pack = PackType;
+  using Scalar = typename Pack::Scalar;
+  using T = Scalar;
+  using Sides = SidesOf<Pack, Lanes, Lanes * Bands, Rows>;
 
   static constexpr int threads = Lanes * Bands;
   static constexpr int teams_per_processor = Teams;
@@ -32,23 +72,22 @@ struct Planes {
     return std::to_string(tile_width) + "x" + std::to_string(tile_height) + "x" +
            std::to_string(Levels);
   }
-  static std::string primitives() { return "warp shuffles"; }
+  static std::string primitives() { return Sides::primitives; }
 
   // The top and bottom row of every patch, at every level.
   static constexpr int edges_size = 2 * threads * Pack::width;
   RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) {
-    return Levels * edges_size;
+    return Levels * (edges_size + Sides::level_size);
   }
-  static_assert(Levels * edges_size * sizeof(T) + 8 * (threads + 2) + 256 <= 48 * 1024,
-                "Kokkos gives a team 48 KB of shared memory, and keeps 8 bytes a thread of it");
+  static_assert(fits_team_scratch(Levels * (edges_size + Sides::level_size) * sizeof(T), threads));
 
   class Patch {
    public:
     RIDGELINE_INLINE Patch(int thread, T* scratch, int width, int height, int /*used_levels*/)
         : column_(thread % Lanes * Pack::width),
           row_(thread / Lanes * Rows),
-          at_west_(column_ == 0),
-          at_east_(column_ + Pack::width >= width),
+          sides_(scratch + Levels * edges_size, thread, column_ == 0,
+                 column_ + Pack::width >= width),
           top_(scratch + thread * Pack::width),
           north_(row_ == 0 ? top_ : top_ + to_bottom - tile_width),
           south_(row_ + Rows >= height ? top_ + to_bottom : top_ + tile_width) {}
@@ -62,6 +101,12 @@ struct Planes {
       Pack& value;
       RIDGELINE_INLINE Pack get(int /*pack*/) const { return value; }
       RIDGELINE_INLINE void set(int /*pack*/, const Pack& to) const { value = to; }
+      RIDGELINE_INLINE Pack left_of(int /*pack*/, const Pack& own, const Pack& left) const {
+        return own.after(left);
+      }
+      RIDGELINE_INLINE Pack right_of(int /*pack*/, const Pack& own, const Pack& right) const {
+        return own.before(right);
+      }
     };
     struct Copy {
       Pack value;
@@ -78,14 +123,10 @@ struct Planes {
       return {y + 1 < Rows ? row(slot, y + 1).value : Pack::load(south_ + slot / 2 * edges_size)};
     }
     RIDGELINE_INLINE Pack west(int slot, int y) {
-      const Pack own = row(slot, y).value;
-      const T other = from_previous_lane<Lanes>(own[Pack::width - 1]);
-      return Pack::all(at_west_ ? own[0] : other);
+      return Pack::all(sides_.west(slot / 2, y, row(slot, y).value));
     }
     RIDGELINE_INLINE Pack east(int slot, int y) {
-      const Pack own = row(slot, y).value;
-      const T other = from_next_lane<Lanes>(own[0]);
-      return Pack::all(at_east_ ? own[Pack::width - 1] : other);
+      return Pack::all(sides_.east(slot / 2, y, row(slot, y).value));
     }
 
     /// Moves every plane to the next slot.
@@ -97,13 +138,16 @@ struct Planes {
       }
     }
 
-    /// Shows the team the top and bottom rows of the planes in odd slots.
-    RIDGELINE_INLINE void share_edges() {
+    /// Shows the team the edges of the planes in odd slots.
+    template <class Barrier>
+    RIDGELINE_INLINE void share_edges(const Barrier& barrier) {
       barrier();
       RIDGELINE_UNROLL
       for (int level = 0; level < Levels; ++level) {
         row(2 * level + 1, 0).value.store(top_ + level * edges_size);
         row(2 * level + 1, Rows - 1).value.store(top_ + level * edges_size + to_bottom);
+        RIDGELINE_UNROLL
+        for (int y = 0; y < Rows; ++y) sides_.share(level, y, row(2 * level + 1, y).value);
       }
       barrier();
     }
@@ -113,11 +157,11 @@ struct Planes {
     static constexpr int to_bottom = edges_size / 2;
 
     int column_, row_;
-    bool at_west_, at_east_;
+    Sides sides_;
     T* top_;
     const T *north_, *south_;
     Pack planes_[slots][Rows] = {};
   };
 };
 
-}  // namespace ridgeline::cuda
+}  // namespace ridgeline

@@ -8,37 +8,26 @@
 
 #include "ridgeline/backends/generic/pack.hpp"
 
-#if defined(__SSE2__) && !defined(__CUDACC__)
+#if defined(__SSE2__) && !defined(RIDGELINE_GPU_COMPILER)
 #include <immintrin.h>
 #endif
 
 namespace ridgeline {
 
-#if defined(__AVX512F__)
-inline constexpr int host_vector_bytes = 64;
-#elif defined(__AVX__)
-inline constexpr int host_vector_bytes = 32;
-#else
-inline constexpr int host_vector_bytes = 16;
-#endif
-
-#if defined(__AVX512F__) || defined(__aarch64__)
-inline constexpr int host_vector_registers = 32;
-#else
-inline constexpr int host_vector_registers = 16;
-#endif
-
-#ifdef __CUDACC__
-// nvcc rejects vector extensions in functions that might run on a device.
+#ifdef RIDGELINE_GPU_COMPILER
+// These compilers reject vector extensions and assembly in functions that might run on a device.
 template <class T>
-using VectorPack = ArrayPack<T, host_vector_bytes / static_cast<int>(sizeof(T))>;
+using VectorPack = LoopPack<T>;
 #else
 
+/// backends/contract.hpp explains the members.
 template <class T>
 struct VectorPack {
   using Scalar = T;
   static constexpr int width = host_vector_bytes / static_cast<int>(sizeof(T));
   static constexpr bool needs_alignment = false;
+  static constexpr bool shifts_cheaply = true;
+  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
 
   // GCC drops these attributes from an alias declaration of a dependent type.
   // NOLINTBEGIN(modernize-use-using)
@@ -56,7 +45,6 @@ struct VectorPack {
   RIDGELINE_INLINE static VectorPack read_one(const T* source) { return all(*source); }
   RIDGELINE_INLINE void store(T* target) const { *reinterpret_cast<Unaligned*>(target) = lanes; }
 
-  /// Stores past the caches. `target` must be aligned, and finish_streaming() must follow.
   RIDGELINE_INLINE void stream(T* target) const {
 #if defined(__AVX512F__)
     _mm512_stream_si512(reinterpret_cast<__m512i*>(target), reinterpret_cast<__m512i>(lanes));
@@ -73,12 +61,10 @@ struct VectorPack {
     _mm_sfence();
 #endif
   }
-  /// Starts to bring `address` into the second-level cache.
   RIDGELINE_INLINE static void prefetch(const T* address) {
     __builtin_prefetch(address, 0, 2);
     asm volatile("");  // or GCC deletes any function that does nothing else
   }
-  /// The same, into the first level.
   RIDGELINE_INLINE static void prefetch_near(const T* address) {
     __builtin_prefetch(address, 0, 3);
   }
@@ -106,11 +92,9 @@ struct VectorPack {
     lanes[lane] = value;
   }
 
-  /// Each lane's left neighbour, the first taken from the end of `left`.
   RIDGELINE_INLINE VectorPack after(const VectorPack& left) const {
     return window<width - 1>(left, *this, std::make_integer_sequence<int, width>{});
   }
-  /// Each lane's right neighbour, the last taken from the start of `right`.
   RIDGELINE_INLINE VectorPack before(const VectorPack& right) const {
     return window<1>(*this, right, std::make_integer_sequence<int, width>{});
   }

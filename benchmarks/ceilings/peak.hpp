@@ -103,8 +103,7 @@ struct PeakCeiling {
     Case(const Space& space, const Problem& problem)
         : space_(space),
           multiply_adds_(problem["n"]),
-          items_(Traits<Space>::processors(space) *
-                 (Traits<Space>::saturating_threads > 1 ? 2048 : 1)),
+          items_(Traits<Space>::processors(space) * Traits<Space>::resident_threads),
           shortfall_("ridgeline::peak::shortfall", items_) {}
 
     void reset() { shortfall_.poison(); }

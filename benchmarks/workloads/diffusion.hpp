@@ -45,18 +45,17 @@ struct DiffusionBenchmark : DiffusionFacts {
     }
 
     static std::vector<Variant> variants() {
-      const auto of = [](const char* label, DiffusionVariant kind,
-                         std::vector<std::string> shapes) {
+      const auto of = [](const char* label, DiffusionVariant kind) {
         return variant<Case>(
             label,
             [kind](Case& self, const std::string& shape) {
               return self.run({kind, shape});
             },
-            std::move(shapes));
+            diffusion_shapes<Space, T>(kind));
       };
-      return {of("naive", DiffusionVariant::naive, {}),
-              of("single-step", DiffusionVariant::single_step, {}),
-              of("tuned", DiffusionVariant::tuned, diffusion_shapes<Space, T>())};
+      return {of("naive", DiffusionVariant::naive),
+              of("single-step", DiffusionVariant::single_step),
+              of("generic", DiffusionVariant::generic), of("tuned", DiffusionVariant::tuned)};
     }
 
    private:

@@ -2,9 +2,9 @@
 
 namespace ridgeline::detail {
 
-#define RIDGELINE_DEFINE(Space)                \
-  RIDGELINE_DIFFUSION_INSTANCE(, Space, float) \
-  RIDGELINE_DIFFUSION_INSTANCE(, Space, double)
+#define RIDGELINE_DEFINE(Space)                 \
+  RIDGELINE_DIFFUSION_INSTANCES(, Space, float) \
+  RIDGELINE_DIFFUSION_INSTANCES(, Space, double)
 RIDGELINE_WORKER_SPACES(RIDGELINE_DEFINE)
 
 }  // namespace ridgeline::detail

@@ -7,24 +7,32 @@
 
 // `Prefix` is `extern` to declare the instances, and empty to define them.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RIDGELINE_MATMUL_INSTANCE(Prefix, Space, T, Split) \
-  Prefix template Mapping tuned_matmul<Space, T, Split>(   \
-      const Space&, ProductOperands<T>, const std::string&, int, Workspace<Space>&);
-#define RIDGELINE_DIFFUSION_INSTANCE(Prefix, Space, T)                                      \
-  Prefix template Mapping run_passes<Space, T>(const Space&, const StepOperands<T>&, Index, \
-                                               const DiffusionOptions&, Workspace<Space>&); \
-  Prefix template Mapping run_window<Space, T>(const Space&, const StepOperands<T>&,        \
-                                               const Window&, int, const std::string&);
+#define RIDGELINE_MATMUL_INSTANCE(Prefix, Backend, T, Split)                                    \
+  Prefix template Mapping tuned_matmul<Backend, T, Split>(const Backend::Space&,                \
+                                                          ProductOperands<T>, const ShapeWish&, \
+                                                          int, Workspace<Backend::Space>&);
+#define RIDGELINE_MATMUL_INSTANCES(Prefix, Space)                       \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, float, false)        \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, float, true)         \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, double, false)       \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, float, false) \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, double, false)
+
+#define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                         \
+  Prefix template Mapping run_passes<Traits<Space>, T>(                                         \
+      const Space&, const StepOperands<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
+  Prefix template Mapping run_passes<GenericTraits<Space>, T>(                                  \
+      const Space&, const StepOperands<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
+  Prefix template Mapping run_window<Traits<Space>, T>(const Space&, const StepOperands<T>&,    \
+                                                       const Window&, int, const std::string&);
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace ridgeline::detail {
 
-#define RIDGELINE_DECLARE(Space)                          \
-  RIDGELINE_MATMUL_INSTANCE(extern, Space, float, false)  \
-  RIDGELINE_MATMUL_INSTANCE(extern, Space, float, true)   \
-  RIDGELINE_MATMUL_INSTANCE(extern, Space, double, false) \
-  RIDGELINE_DIFFUSION_INSTANCE(extern, Space, float)      \
-  RIDGELINE_DIFFUSION_INSTANCE(extern, Space, double)
+#define RIDGELINE_DECLARE(Space)                      \
+  RIDGELINE_MATMUL_INSTANCES(extern, Space)           \
+  RIDGELINE_DIFFUSION_INSTANCES(extern, Space, float) \
+  RIDGELINE_DIFFUSION_INSTANCES(extern, Space, double)
 RIDGELINE_WORKER_SPACES(RIDGELINE_DECLARE)
 #undef RIDGELINE_DECLARE
 

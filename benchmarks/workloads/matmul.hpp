@@ -61,9 +61,9 @@ struct MatmulBenchmark {
             },
             matmul_shapes<Space, T>(kind));
       };
-      std::vector<Variant> list{of("naive", MatmulVariant::naive),
-                                of("interchanged", MatmulVariant::interchanged),
-                                of("tuned", MatmulVariant::tuned)};
+      std::vector<Variant> list{
+          of("naive", MatmulVariant::naive), of("interchanged", MatmulVariant::interchanged),
+          of("generic", MatmulVariant::generic), of("tuned", MatmulVariant::tuned)};
       Variant split = of("tf32x3", MatmulVariant::tf32x3);
       split.opt_in = true;
       split.products = 3;

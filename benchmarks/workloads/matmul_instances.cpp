@@ -2,10 +2,7 @@
 
 namespace ridgeline::detail {
 
-#define RIDGELINE_DEFINE(Space)                    \
-  RIDGELINE_MATMUL_INSTANCE(, Space, float, false) \
-  RIDGELINE_MATMUL_INSTANCE(, Space, float, true)  \
-  RIDGELINE_MATMUL_INSTANCE(, Space, double, false)
+#define RIDGELINE_DEFINE(Space) RIDGELINE_MATMUL_INSTANCES(, Space)
 RIDGELINE_WORKER_SPACES(RIDGELINE_DEFINE)
 
 }  // namespace ridgeline::detail

@@ -15,12 +15,21 @@ namespace ridgeline::detail {
 template <class T>
 inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
 
+/// What a caller says of the tile shape.
+struct ShapeWish {
+  const char* variant;
+  std::string named;
+  bool use_tuning;
+};
+
 /// The position of the shape that the caller named or `ridgeline tune` saved, or -1 for neither.
 template <class Shapes, class T, class Space>
-int preferred_shape(const Space& space, const std::string& named, const char* kernel,
-                    const char* variant, std::initializer_list<Index> extents) {
-  if (!named.empty() || !has_saved_shapes()) return Shapes::position(named);
-  const TuningKey key{Traits<Space>::device_key(space), kernel, variant, precision_name<T>,
+int preferred_shape(const Space& space, const ShapeWish& wish, const char* kernel,
+                    std::initializer_list<Index> extents) {
+  if (!wish.named.empty() || !wish.use_tuning || !has_saved_shapes()) {
+    return Shapes::position(wish.named);
+  }
+  const TuningKey key{Traits<Space>::device_key(space), kernel, wish.variant, precision_name<T>,
                       size_class(extents)};
   return Shapes::position(saved_shape(key, Shapes::names()));
 }
@@ -44,12 +53,12 @@ Plan cheapest_plan(int preferred, const PlanFor& plan_for) {
 
 /// The time of a launch, in units of one team's work at a processor's full rate. The busiest
 /// processor sets it, and one that holds too few threads to hide its latencies runs slower.
-template <class Space, class Shape>
+template <class Backend, class Shape>
 double launch_length(Index teams, int processors) {
   const Index load = ceil_div<Index>(teams, processors);
   const auto batch = [](Index resident) {
-    const double filled = lesser(
-        1.0, static_cast<double>(resident * Shape::threads) / Traits<Space>::saturating_threads);
+    const double filled =
+        lesser(1.0, static_cast<double>(resident * Shape::threads) / Backend::saturating_threads);
     return static_cast<double>(resident) / (0.4 + 0.6 * filled);
   };
   const Index full_batches = load / Shape::teams_per_processor;

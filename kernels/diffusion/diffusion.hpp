@@ -15,36 +15,40 @@
 
 namespace ridgeline {
 
-/// The compiled tile shapes of the tuned variant.
+/// The compiled tile shapes of a variant; none for those that take one step at a time.
 template <class Space, class T>
-std::vector<std::string> diffusion_shapes() {
-  return Traits<Space>::template PlaneShapes<T>::names();
+std::vector<std::string> diffusion_shapes(DiffusionVariant variant = DiffusionVariant::tuned) {
+  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T>::names();
+  if (variant == DiffusionVariant::generic)
+    return GenericTraits<Space>::template PlaneShapes<T>::names();
+  return {};
 }
 
-/// Queues `steps` steps from `in` to `out`, which may be the same view but must not overlap
-/// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step.
-template <class Space, class In, class Out>
-Mapping diffusion(const Space& space, const In& in, const Out& out,
-                  const DiffusionParameters& parameters, Index steps,
-                  const DiffusionOptions& options, Workspace<Space>& workspace) {
+namespace detail {
+
+template <class Backend, class Space, class In, class Out>
+Mapping diffusion_on(const Space& space, const In& in, const Out& out,
+                     const DiffusionParameters& parameters, Index steps,
+                     const DiffusionOptions& options, Workspace<Space>& workspace) {
   using T = typename Out::value_type;
-  detail::require_view<Space, 3, T, In>();
-  detail::require_view<Space, 3, T, Out>();
-  const detail::Lattice from = detail::lattice_of(in);
-  const detail::Lattice to = detail::lattice_of(out);
+  require_view<Space, 3, T, In>();
+  require_view<Space, 3, T, Out>();
+  require_backend<Backend, Space, T>();
+  const Lattice from = lattice_of(in);
+  const Lattice to = lattice_of(out);
   if (from.extents != to.extents) {
-    detail::reject_diffusion("the input is ", detail::extents_text(in), " and the output is ",
-                             detail::extents_text(out), "; they must be the same");
+    reject_diffusion("the input is ", extents_text(in), " and the output is ", extents_text(out),
+                     "; they must be the same");
   }
-  if ((from.first != to.first || from.strides != to.strides) && detail::share_elements(in, out)) {
-    detail::reject_diffusion("the input and the output (", detail::extents_text(out),
-                             ") partly overlap; pass one view as both, or separate ones");
+  if ((from.first != to.first || from.strides != to.strides) && share_elements(in, out)) {
+    reject_diffusion("the input and the output (", extents_text(out),
+                     ") partly overlap; pass one view as both, or separate ones");
   }
-  if (detail::overlaps_itself(to)) {
-    detail::reject_diffusion("the output (", detail::extents_text(out),
-                             ") has strides that make its cells share memory");
+  if (overlaps_itself(to)) {
+    reject_diffusion("the output (", extents_text(out),
+                     ") has strides that make its cells share memory");
   }
-  detail::check_diffusion(parameters, to.extents, steps);
+  check_diffusion(parameters, to.extents, steps);
   if (out.size() == 0) return {};
   if (parameters.kappa * parameters.dt == 0)
     steps = 0;  // or zero times an infinity would spread NaN
@@ -59,25 +63,38 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
   const auto rate = [&](int axis) {
     return static_cast<T>(rate_along(parameters, axis, to.extents[axis]));
   };
-  const detail::GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
-                              static_cast<int>(to.extents[z])};
-  const detail::Rates<T> rates{rate(x), rate(y), rate(z)};
+  const GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
+                      static_cast<int>(to.extents[z])};
+  const Rates<T> rates{rate(x), rate(y), rate(z)};
   const PitchedGrid<const T> source{in.data(), from.strides[y], from.strides[z]};
   const PitchedGrid<T> target{out.data(), to.strides[y], to.strides[z]};
+  const auto passes = options.variant == DiffusionVariant::generic
+                          ? run_passes<GenericTraits<Space>, T>
+                          : run_passes<Backend, T>;
   if (n.x == 1 || (from.strides[x] == 1 && to.strides[x] == 1)) {
-    return detail::run_passes<Space, T>(space, {source, target, n, rates}, steps, options,
-                                        workspace);
+    return passes(space, {source, target, n, rates}, steps, options, workspace);
   }
 
   // Without a contiguous axis in common, the steps run on a dense copy.
   Workspace<Space> copy;
-  const auto dense = detail::dense_grid(copy.template borrow<T>(space, n.cells()), n);
-  const detail::StepOperands<T> in_place{dense.read_only(), dense, n, rates};
-  detail::copy_grid<Space, T>(space, {source, dense, n, rates}, from.strides[x], 1);
-  Mapping mapping = detail::run_passes<Space, T>(space, in_place, steps, options, workspace);
-  detail::copy_grid<Space, T>(space, {dense.read_only(), target, n, rates}, 1, to.strides[x]);
+  const auto dense = dense_grid(copy.template borrow<T>(space, n.cells()), n);
+  const StepOperands<T> in_place{dense.read_only(), dense, n, rates};
+  copy_grid<Space, T>(space, {source, dense, n, rates}, from.strides[x], 1);
+  Mapping mapping = passes(space, in_place, steps, options, workspace);
+  copy_grid<Space, T>(space, {dense.read_only(), target, n, rates}, 1, to.strides[x]);
   copy.release(space);
   return mapping;
+}
+
+}  // namespace detail
+
+/// Queues `steps` steps from `in` to `out`, which may be the same view but must not overlap
+/// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step.
+template <class Space, class In, class Out>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, Index steps,
+                  const DiffusionOptions& options, Workspace<Space>& workspace) {
+  return detail::diffusion_on<Traits<Space>>(space, in, out, parameters, steps, options, workspace);
 }
 
 /// The same with a workspace of its own, for which it waits if the steps take more than one pass.

@@ -21,7 +21,7 @@ RIDGELINE_INLINE int mirrored(int index, int extent) {
 }
 
 /// `Packed`: rows may be read and written a pack at a time, as far as they hold whole packs.
-template <class Space, class Shape, bool Packed, bool Uniform>
+template <class Backend, class Shape, bool Packed, bool Uniform>
 struct FusedSteps {
   using T = typename Shape::Scalar;
   using Pack = typename Shape::Pack;
@@ -86,10 +86,11 @@ struct FusedSteps {
     const auto south = patch.south(middle, row);
     Pack left = patch.west(middle, row);
     Pack centre = own.get(0);
-    const auto update = [&](int pack, const Pack& right) {
+    const auto update = [&](int pack, const Pack& right) RIDGELINE_INLINE_LAMBDA {
       below.set(pack, diffuse_cell<Uniform, Shape::fixed_patch>(
-                          rate, centre, centre.after(left), centre.before(right), north.get(pack),
-                          south.get(pack), below.get(pack), above.get(pack)));
+                          rate, centre, own.left_of(pack, centre, left),
+                          own.right_of(pack, centre, right), north.get(pack), south.get(pack),
+                          below.get(pack), above.get(pack)));
       left = centre;
       centre = right;
     };
@@ -122,7 +123,7 @@ struct FusedSteps {
     const int z_last = lesser(plan.window.z_last, z_first + plan.run_planes);
 
     T* const scratch =
-        Traits<Space>::template scratch<T>(team, Shape::scratch_size(plan.x.size, plan.y.size));
+        Backend::template scratch<T>(team, Shape::scratch_size(plan.x.size, plan.y.size));
     Patch patch(team.team_rank(), scratch, xs.size, ys.size, levels);
     const int x = xs.origin + patch.first_column();
     const int y0 = ys.origin + patch.first_row();
@@ -150,7 +151,7 @@ struct FusedSteps {
           Pack::prefetch(source_row(z + Shape::prefetch_planes, y) + lesser(x, n.x - 1));
         }
       }
-      patch.share_edges();
+      patch.share_edges([&] { Backend::barrier(team); });
       T* target = step.out.row(greater(z_done, 0), y0);
       RIDGELINE_UNROLL_FIXED
       for (int row = 0; row < patch.rows(); ++row, target += step.out.row_pitch) {
@@ -180,27 +181,33 @@ struct FusedSteps {
   }
 };
 
-template <class Shape, bool Packed, bool Uniform, class Space, class T>
+template <class Backend, class Shape, bool Packed, bool Uniform, class Space, class T>
 void launch_fused(const Space& space, const StepOperands<T>& step, const FusedPlan& plan,
                   int steps) {
-  FusedSteps<Space, Shape, Packed, Uniform> kernel{
-      step, plan, steps, {}, should_stream<Space, typename Shape::Pack>(step, plan.window.sharers)};
+  require_plane_shape<Shape>();
+  FusedSteps<Backend, Shape, Packed, Uniform> kernel{
+      step,
+      plan,
+      steps,
+      {},
+      should_stream<Backend, typename Shape::Pack>(step, plan.window.sharers)};
   for (int level = 0; level < steps; ++level) kernel.rates[level] = step.rates;
-  Traits<Space>::template launch_teams<Shape>(
+  Backend::template launch_teams<Shape>(
       "ridgeline::diffusion::tuned", space, league_size(plan.teams()),
       Shape::scratch_size(plan.x.size, plan.y.size) * sizeof(T), kernel);
 }
 
 /// One pass of `steps` steps, at most plan.levels.
-template <class Shape, class Space, class T>
+template <class Backend, class Shape, class Space, class T>
 void fused_pass(const Space& space, const StepOperands<T>& step, const FusedPlan& plan, int steps) {
   if constexpr (Shape::Pack::needs_alignment) {
     if (!has_packs<typename Shape::Pack>(step)) {
-      return launch_fused<Shape, false, false>(space, step, plan, steps);
+      return launch_fused<Backend, Shape, false, false>(space, step, plan, steps);
     }
   }
-  if (step.rates.uniform()) return launch_fused<Shape, true, true>(space, step, plan, steps);
-  launch_fused<Shape, true, false>(space, step, plan, steps);
+  if (step.rates.uniform())
+    return launch_fused<Backend, Shape, true, true>(space, step, plan, steps);
+  launch_fused<Backend, Shape, true, false>(space, step, plan, steps);
 }
 
 }  // namespace ridgeline::detail

@@ -10,11 +10,13 @@
 
 namespace ridgeline {
 
-enum class DiffusionVariant { naive, single_step, tuned };
+/// `generic` is the algorithm of `tuned` on the generic back end: Kokkos's API alone.
+enum class DiffusionVariant { naive, single_step, tuned, generic };
 
 struct DiffusionOptions {
   DiffusionVariant variant = DiffusionVariant::tuned;
-  std::string shape{};  ///< One of diffusion_shapes(); empty picks by the grid's shape.
+  std::string shape{};     ///< One of diffusion_shapes(); empty picks by the grid's shape.
+  bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
 };
 
 namespace detail {
@@ -67,22 +69,21 @@ void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride 
          CopyGrid<T>{step, in_stride, out_stride});
 }
 
-template <class Space, class T>
-FusedPlan best_plan(const Space& space, const GridExtents& n, const Window& window, Index steps,
-                    const std::string& named) {
-  using Shapes = typename Traits<Space>::template PlaneShapes<T>;
-  const int preferred =
-      preferred_shape<Shapes, T>(space, named, "diffusion", "tuned", {n.x, n.y, n.z});
+template <class Backend, class T>
+FusedPlan best_plan(const typename Backend::Space& space, const GridExtents& n,
+                    const Window& window, Index steps, const ShapeWish& wish) {
+  using Shapes = typename Backend::template PlaneShapes<T>;
+  const int preferred = preferred_shape<Shapes, T>(space, wish, "diffusion", {n.x, n.y, n.z});
   return cheapest_plan<Shapes, FusedPlan>(preferred, [&](auto shape) {
-    return plan_fused<Space, decltype(shape)>(n, window, steps, Traits<Space>::processors(space));
+    return plan_fused<Backend, decltype(shape)>(n, window, steps, Backend::processors(space));
   });
 }
 
 /// Calls `act(Shape{})` with the plan's shape, and says how that maps the work.
-template <class Space, class T, class Act>
+template <class Backend, class T, class Act>
 Mapping with_shape(const FusedPlan& plan, const Act& act) {
   Mapping mapping{"", "", 1, plan.levels};
-  Traits<Space>::template PlaneShapes<T>::for_each([&](auto shape, int position) {
+  Backend::template PlaneShapes<T>::for_each([&](auto shape, int position) {
     if (position != plan.shape) return;
     mapping.shape = decltype(shape)::name();
     mapping.primitives = decltype(shape)::primitives();
@@ -94,46 +95,51 @@ Mapping with_shape(const FusedPlan& plan, const Act& act) {
 /// One fused pass over a window of a larger field's block. Its cells are right if they lie `steps`
 /// cells or more from every edge of the block that is not a wall. `steps` must be at most the
 /// `fused_steps` that it returns; with no grids it returns that and does no more.
-template <class Space, class T>
-Mapping run_window(const Space& space, const StepOperands<T>& step, const Window& window, int steps,
-                   const std::string& shape) {
-  const FusedPlan plan = best_plan<Space, T>(space, step.extents, window, steps, shape);
-  return with_shape<Space, T>(plan, [&](auto chosen) {
-    if (step.out.data != nullptr) fused_pass<decltype(chosen)>(space, step, plan, steps);
+template <class Backend, class T>
+Mapping run_window(const typename Backend::Space& space, const StepOperands<T>& step,
+                   const Window& window, int steps, const std::string& shape) {
+  const FusedPlan plan =
+      best_plan<Backend, T>(space, step.extents, window, steps, {"tuned", shape, true});
+  return with_shape<Backend, T>(plan, [&](auto chosen) {
+    if (step.out.data != nullptr) fused_pass<Backend, decltype(chosen)>(space, step, plan, steps);
   });
 }
 
 /// The grid must not be empty.
-template <class Space, class T>
-Mapping run_passes(const Space& space, const StepOperands<T>& whole, Index steps,
-                   const DiffusionOptions& options, Workspace<Space>& workspace) {
+template <class Backend, class T>
+Mapping run_passes(const typename Backend::Space& space, const StepOperands<T>& whole, Index steps,
+                   const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace) {
   const GridExtents& n = whole.extents;
   const auto unfused = [&](const StepOperands<T>& step, int count) {
     if (count == 0) return copy_grid(space, step);
     if (options.variant == DiffusionVariant::naive) return naive_step(space, step);
-    single_step(space, step);
+    single_step<Backend>(space, step);
   };
   if (steps == 0) {
     if (whole.in.data != whole.out.data) copy_grid(space, whole);
     return {};
   }
 
-  if (options.variant == DiffusionVariant::tuned) {
-    const int processors = Traits<Space>::processors(space);
-    const FusedPlan plan = best_plan<Space, T>(space, n, {0, n.y, 0, n.z}, steps, options.shape);
+  const bool is_generic = options.variant == DiffusionVariant::generic;
+  const bool fuses = is_generic || options.variant == DiffusionVariant::tuned;
+  if (fuses) {
+    const ShapeWish wish{is_generic ? "generic" : "tuned", options.shape, options.use_tuning};
+    const int processors = Backend::processors(space);
+    const FusedPlan plan = best_plan<Backend, T>(space, n, {0, n.y, 0, n.z}, steps, wish);
     // Flat grids and lone steps are mostly halo to a tile, and go faster unfused.
     if (!options.shape.empty() ||
-        plan.cost < static_cast<double>(steps) * single_step_cost<Space>(n, processors)) {
-      return with_shape<Space, T>(plan, [&](auto shape) {
+        plan.cost < static_cast<double>(steps) * single_step_cost<Backend>(n, processors)) {
+      return with_shape<Backend, T>(plan, [&](auto shape) {
         using Shape = decltype(shape);
         alternate(space, whole, steps, plan.levels, workspace, [&](const auto& step, int count) {
-          count == 0 ? copy_grid(space, step) : fused_pass<Shape>(space, step, plan, count);
+          count == 0 ? copy_grid(space, step)
+                     : fused_pass<Backend, Shape>(space, step, plan, count);
         });
       });
     }
   }
   alternate(space, whole, steps, 1, workspace, unfused);
-  return {options.variant == DiffusionVariant::tuned ? "unfused" : "", ""};
+  return {fuses ? "unfused" : "", ""};
 }
 
 }  // namespace detail

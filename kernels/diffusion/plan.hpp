@@ -68,12 +68,12 @@ struct FusedPlan {
 };
 
 /// The cost of one unfused step, in the same units.
-template <class Space>
+template <class Backend>
 double single_step_cost(const GridExtents& n, int processors) {
-  return 1.1 * static_cast<double>(n.cells()) / processors + Traits<Space>::launch_cell_copies;
+  return 1.1 * static_cast<double>(n.cells()) / processors + Backend::launch_cell_copies;
 }
 
-template <class Space, class Shape>
+template <class Backend, class Shape>
 FusedPlan plan_fused(const GridExtents& n, const Window& window, Index steps, int processors) {
   const int planes = window.z_last - window.z_first;
   FusedPlan plan{};
@@ -110,8 +110,8 @@ FusedPlan plan_fused(const GridExtents& n, const Window& window, Index steps, in
       plan.runs = ceil_div(planes, plan.run_planes);
       const double team = plane * (plan.run_planes + 2 * depth + Shape::lookahead);
       plan.cost = static_cast<double>(passes) *
-                  (team * launch_length<Space, Shape>(plan.teams(), processors) +
-                   Traits<Space>::launch_cell_copies);
+                  (team * launch_length<Backend, Shape>(plan.teams(), processors) +
+                   Backend::launch_cell_copies);
       if (plan.cost < best.cost) best = plan;
     }
   }

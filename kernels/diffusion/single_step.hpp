@@ -6,12 +6,12 @@
 
 namespace ridgeline::detail {
 
-template <class Space, class Pack, bool Uniform>
+template <class Backend, class Pack, bool Uniform>
 struct SingleStep {
   using T = typename Pack::Scalar;
-  static constexpr int width = Traits<Space>::item_packs * Pack::width;
-  static constexpr int rows = Traits<Space>::item_rows;
-  static constexpr int planes = Traits<Space>::item_planes;
+  static constexpr int width = Backend::item_packs * Pack::width;
+  static constexpr int rows = Backend::item_rows;
+  static constexpr int planes = Backend::item_planes;
 
   StepOperands<T> step;
   int across, down;
@@ -26,7 +26,7 @@ struct SingleStep {
     for (int dz = 0; dz < planes; ++dz) {
       RIDGELINE_UNROLL_FIXED
       for (int dy = 0; dy < rows; ++dy) {
-        if (z0 + dz < n.z || Traits<Space>::item_packs == 1) run(x0, y0 + dy, z0 + dz);
+        if (z0 + dz < n.z || Backend::item_packs == 1) run(x0, y0 + dy, z0 + dz);
       }
     }
     if (streaming) Pack::finish_streaming();
@@ -49,7 +49,7 @@ struct SingleStep {
     T* const target = step.out.row(lesser(z, n.z - 1), lesser(y, n.y - 1));
     const bool stream = streaming;
 
-    const int span = Traits<Space>::item_packs == 1 ? width : lesser(int{width}, n.x - x0);
+    const int span = Backend::item_packs == 1 ? width : lesser(int{width}, n.x - x0);
     int x = x0;
     for (int pack = 0; pack < span / Pack::width; ++pack, x += Pack::width) {
       const Pack centre = Pack::read(own + x);
@@ -64,27 +64,27 @@ struct SingleStep {
   }
 };
 
-template <class Pack, bool Uniform, class Space, class T>
+template <class Backend, class Pack, bool Uniform, class Space, class T>
 void launch_single_step(const Space& space, const StepOperands<T>& step) {
-  using Kernel = SingleStep<Space, Pack, Uniform>;
+  using Kernel = SingleStep<Backend, Pack, Uniform>;
   const GridExtents& n = step.extents;
   const int across = ceil_div(n.x, Kernel::width);
   const int down = ceil_div(n.y, Kernel::rows);
   const int items = league_size(Index{across} * down * ceil_div(n.z, Kernel::planes));
-  using Policy =
-      Kokkos::RangePolicy<Space, typename Traits<Space>::ItemBounds, Kokkos::IndexType<int>>;
+  using Policy = Kokkos::RangePolicy<Space, typename Backend::ItemBounds, Kokkos::IndexType<int>>;
   launch("ridgeline::diffusion::single_step", space, Policy(space, 0, items).set_chunk_size(1),
-         Kernel{step, across, down, should_stream<Space, Pack>(step)});
+         Kernel{step, across, down, should_stream<Backend, Pack>(step)});
 }
 
-template <class Space, class T>
+template <class Backend, class Space, class T>
 void single_step(const Space& space, const StepOperands<T>& step) {
-  using Pack = typename Traits<Space>::template Pack<T>;
+  using Pack = typename Backend::template Pack<T>;
   if constexpr (Pack::needs_alignment) {
-    if (!has_packs<Pack>(step)) return launch_single_step<ArrayPack<T, 1>, false>(space, step);
+    if (!has_packs<Pack>(step))
+      return launch_single_step<Backend, typename Pack::Single, false>(space, step);
   }
-  if (step.rates.uniform()) return launch_single_step<Pack, true>(space, step);
-  launch_single_step<Pack, false>(space, step);
+  if (step.rates.uniform()) return launch_single_step<Backend, Pack, true>(space, step);
+  launch_single_step<Backend, Pack, false>(space, step);
 }
 
 }  // namespace ridgeline::detail

@@ -65,9 +65,9 @@ bool has_packs(const StepOperands<T>& step) {
 }
 
 /// Whether the output is too large to stay in cache, and can be stored past it.
-template <class Space, class Pack, class T>
+template <class Backend, class Pack, class T>
 bool should_stream(const StepOperands<T>& step, int sharers = 1) {
-  return sharers * step.extents.cells() * Index{sizeof(T)} > Traits<Space>::streaming_bytes &&
+  return sharers * step.extents.cells() * Index{sizeof(T)} > Backend::streaming_bytes &&
          step.out.template rows_start_packs<Pack>();
 }
 

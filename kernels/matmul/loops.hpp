@@ -2,13 +2,14 @@
 #pragma once
 
 #include "ridgeline/backends/traits.hpp"
+#include "ridgeline/kernels/matmul/blend.hpp"
 
 namespace ridgeline::detail {
 
 /// The textbook loop, i-j-k: each element of C is a dot product that walks down a column of B.
 template <class T, class A, class B, class C>
 struct NaiveMatmul {
-  T alpha, beta;
+  Blend<T> blend;
   A a;
   B b;
   C c;
@@ -17,16 +18,16 @@ struct NaiveMatmul {
     const auto depth = static_cast<Index>(a.extent(1));
     T sum = 0;
     for (Index k = 0; k < depth; ++k) sum += a(i, k) * b(k, j);
-    c(i, j) = beta == 0 ? alpha * sum : alpha * sum + beta * c(i, j);
+    blend(c(i, j), sum);
   }
 };
 
 template <class Space, class T, class A, class B, class C>
-void naive_matmul(const Space& space, T alpha, const A& a, const B& b, T beta, const C& c) {
+void naive_matmul(const Space& space, Blend<T> blend, const A& a, const B& b, const C& c) {
   using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
   launch("ridgeline::matmul::naive", space,
          Policy(space, {0, 0}, {static_cast<Index>(c.extent(0)), static_cast<Index>(c.extent(1))}),
-         NaiveMatmul<T, A, B, C>{alpha, beta, a, b, c});
+         NaiveMatmul<T, A, B, C>{blend, a, b, c});
 }
 
 /// i-k-j: a thread takes a strip of one row of C, with j across its vector lanes, so that B is read
@@ -38,7 +39,7 @@ struct InterchangedMatmul {
   static constexpr int lanes = Traits<Space>::strip_lanes;
   static constexpr int columns = Traits<Space>::strip_columns;
 
-  T alpha, beta;
+  Blend<T> blend;
   A a;
   B b;
   C c;
@@ -71,22 +72,20 @@ struct InterchangedMatmul {
     }
     RIDGELINE_UNROLL_FIXED
     for (Index j = 0; j < columns; ++j) {
-      if (j >= count) continue;
-      T& target = c(i, first + j * lanes);
-      target = beta == 0 ? alpha * sums[j] : alpha * sums[j] + beta * target;
+      if (j < count) blend(c(i, first + j * lanes), sums[j]);
     }
   }
 };
 
 template <class Space, class T, class A, class B, class C>
-void interchanged_matmul(const Space& space, T alpha, const A& a, const B& b, T beta, const C& c) {
+void interchanged_matmul(const Space& space, Blend<T> blend, const A& a, const B& b, const C& c) {
   using Kernel = InterchangedMatmul<Space, T, A, B, C>;
   const auto strips =
       ceil_div<Index>(static_cast<Index>(c.extent(1)), Kernel::lanes * Kernel::columns);
   const Index teams = ceil_div<Index>(static_cast<Index>(c.extent(0)), Kernel::threads) * strips;
   launch("ridgeline::matmul::interchanged", space,
          typename Kernel::Policy(space, league_size(teams), Kernel::threads, Kernel::lanes),
-         Kernel{alpha, beta, a, b, c, static_cast<int>(strips)});
+         Kernel{blend, a, b, c, static_cast<int>(strips)});
 }
 
 }  // namespace ridgeline::detail

@@ -15,20 +15,24 @@
 
 namespace ridgeline {
 
-enum class MatmulVariant { naive, interchanged, tuned, tf32x3 };
+/// `generic` is the algorithm of `tuned` on the generic back end: Kokkos's API alone.
+enum class MatmulVariant { naive, interchanged, tuned, tf32x3, generic };
 
 struct MatmulOptions {
   MatmulVariant variant = MatmulVariant::tuned;
-  std::string shape{};  ///< One of matmul_shapes(); empty picks by the problem's shape.
-  int slices = 0;       ///< How many parts the sum over k is cut into; 0 picks.
+  std::string shape{};     ///< One of matmul_shapes(); empty picks by the problem's shape.
+  int slices = 0;          ///< How many parts the sum over k is cut into; 0 picks.
+  bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
 };
 
 /// The compiled tile shapes of a variant; none for the plain loops or an unsupported `tf32x3`.
 template <class Space, class T>
 std::vector<std::string> matmul_shapes(MatmulVariant variant = MatmulVariant::tuned) {
-  if (variant == MatmulVariant::tuned) return detail::ProductShapesOf<Space, T, false>::names();
+  if (variant == MatmulVariant::tuned) return Traits<Space>::template ProductShapes<T>::names();
+  if (variant == MatmulVariant::generic)
+    return GenericTraits<Space>::template ProductShapes<T>::names();
   if (variant == MatmulVariant::tf32x3 && std::is_same_v<T, float>) {
-    return detail::ProductShapesOf<Space, T, true>::names();
+    return Traits<Space>::SplitProductShapes::names();
   }
   return {};
 }
@@ -78,6 +82,47 @@ void scale_matrix(const Space& space, T beta, const StridedMatrix<T>& c) {
          ScaleMatrix<T>{beta, c.row_stride < c.column_stride ? c.transposed() : c});
 }
 
+template <class Backend, class Space, class T, class A, class B, class C>
+Mapping matmul_on(const Space& space, Blend<T> blend, const A& a, const B& b, const C& c,
+                  const MatmulOptions& options, Workspace<Space>& workspace) {
+  require_view<Space, 2, T, A>();
+  require_view<Space, 2, T, B>();
+  require_view<Space, 2, T, C>();
+  require_backend<Backend, Space, T>();
+  check_matmul(a, b, c);
+  if (c.size() == 0) return {};
+  if (blend.alpha == 0 || a.extent(1) == 0) {
+    scale_matrix(space, blend.beta, strided_matrix<T>(c));
+    return {};
+  }
+
+  const ProductOperands<T> operands{blend, strided_matrix<const T>(a), strided_matrix<const T>(b),
+                                    strided_matrix<T>(c)};
+  const auto blocked = [&](const auto& product, const char* variant) {
+    return product(space, operands, {variant, options.shape, options.use_tuning}, options.slices,
+                   workspace);
+  };
+  switch (options.variant) {
+    case MatmulVariant::naive:
+      naive_matmul(space, blend, a, b, c);
+      return {};
+    case MatmulVariant::interchanged:
+      interchanged_matmul(space, blend, a, b, c);
+      return {};
+    case MatmulVariant::generic:
+      return blocked(tuned_matmul<GenericTraits<Space>, T, false>, "generic");
+    case MatmulVariant::tuned:
+      return blocked(tuned_matmul<Backend, T, false>, "tuned");
+    case MatmulVariant::tf32x3:
+      if constexpr (std::is_same_v<T, float> && Backend::SplitProductShapes::size > 0) {
+        return blocked(tuned_matmul<Backend, T, true>, "tf32x3");
+      }
+  }
+  throw std::invalid_argument(
+      std::string("matmul: tf32x3 needs float and TF32 tensor cores, not ") + precision_name<T> +
+      " on " + Backend::name + "; use tuned");
+}
+
 }  // namespace detail
 
 /// Queues the product on `space`. Throws std::invalid_argument for mismatched or aliased operands.
@@ -85,39 +130,8 @@ template <class Space, class A, class B, class C>
 Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
                typename C::value_type beta, const C& c, const MatmulOptions& options,
                Workspace<Space>& workspace) {
-  using T = typename C::value_type;
-  detail::require_view<Space, 2, T, A>();
-  detail::require_view<Space, 2, T, B>();
-  detail::require_view<Space, 2, T, C>();
-  detail::check_matmul(a, b, c);
-  if (c.size() == 0) return {};
-  if (alpha == 0 || a.extent(1) == 0) {
-    detail::scale_matrix(space, beta, detail::strided_matrix<T>(c));
-    return {};
-  }
-
-  const detail::ProductOperands<T> operands{alpha, beta, detail::strided_matrix<const T>(a),
-                                            detail::strided_matrix<const T>(b),
-                                            detail::strided_matrix<T>(c)};
-  switch (options.variant) {
-    case MatmulVariant::naive:
-      detail::naive_matmul(space, alpha, a, b, beta, c);
-      return {};
-    case MatmulVariant::interchanged:
-      detail::interchanged_matmul(space, alpha, a, b, beta, c);
-      return {};
-    case MatmulVariant::tuned:
-      return detail::tuned_matmul<Space, T, false>(space, operands, options.shape, options.slices,
-                                                   workspace);
-    case MatmulVariant::tf32x3:
-      if constexpr (std::is_same_v<T, float> && Traits<Space>::SplitProductShapes::size > 0) {
-        return detail::tuned_matmul<Space, T, true>(space, operands, options.shape, options.slices,
-                                                    workspace);
-      }
-  }
-  throw std::invalid_argument(
-      std::string("matmul: tf32x3 needs float and TF32 tensor cores, not ") +
-      detail::precision_name<T> + " on " + Traits<Space>::name + "; use tuned");
+  const detail::Blend<typename C::value_type> blend{alpha, beta};
+  return detail::matmul_on<Traits<Space>>(space, blend, a, b, c, options, workspace);
 }
 
 /// The same with a workspace of its own, for which it waits if the product is cut along k.

@@ -19,7 +19,7 @@ struct MatmulPlan {
 };
 
 /// The plan with about `down` by `across` blocks and `slices` slices.
-template <class Space, class Shape>
+template <class Backend, class Shape>
 MatmulPlan cut_product(Index m, Index n, Index k, Index down, Index across, Index slices,
                        int processors) {
   MatmulPlan plan{};
@@ -37,22 +37,22 @@ MatmulPlan cut_product(Index m, Index n, Index k, Index down, Index across, Inde
   const double step =
       rows * columns * Shape::multiply_cost + (rows + columns) * Shape::staging_cost;
   const double steps = static_cast<double>(lesser(k, plan.slice_depth)) + start_and_finish;
-  plan.cost = step * steps * launch_length<Space, Shape>(plan.teams(), processors);
+  plan.cost = step * steps * launch_length<Backend, Shape>(plan.teams(), processors);
   if (plan.slices > 1) {
     const double partial_sums = static_cast<double>(m) * static_cast<double>(n) * plan.slices;
-    plan.cost += Traits<Space>::launch_multiply_adds +
-                 partial_sums * Traits<Space>::partial_sum_cost / processors;
+    plan.cost +=
+        Backend::launch_multiply_adds + partial_sums * Backend::partial_sum_cost / processors;
   }
   return plan;
 }
 
 /// The cheapest plan for one shape. `slices` fixes their number if it is positive.
-template <class Space, class Shape>
+template <class Backend, class Shape>
 MatmulPlan plan_product(Index m, Index n, Index k, int processors, int slices) {
   MatmulPlan best{};
   best.cost = std::numeric_limits<double>::infinity();
   const auto consider = [&](Index down, Index across, Index count) {
-    const MatmulPlan plan = cut_product<Space, Shape>(m, n, k, down, across, count, processors);
+    const MatmulPlan plan = cut_product<Backend, Shape>(m, n, k, down, across, count, processors);
     if (plan.cost < best.cost) best = plan;
   };
   const auto fewest_down = ceil_div<Index>(m, Shape::block_rows);
@@ -61,7 +61,7 @@ MatmulPlan plan_product(Index m, Index n, Index k, int processors, int slices) {
   // Where blocks may shrink, try every cut that gives all processors the same number of them.
   const auto consider_cuts = [&](Index count) {
     consider(fewest_down, fewest_across, count);
-    if constexpr (!Shape::fixed_block) {
+    if constexpr (Shape::sums == Sums::swept) {
       const auto blocks = round_up<Index>(fewest_down * fewest_across * count, processors) / count;
       for (Index down = fewest_down; down <= blocks / fewest_across; ++down) {
         consider(down, blocks / down, count);
@@ -80,7 +80,7 @@ MatmulPlan plan_product(Index m, Index n, Index k, int processors, int slices) {
   const Index most_slices = lesser(k / (4 * Shape::depth), k / m + k / n);
   for (int resident = 1; resident <= 2 * Shape::teams_per_processor; ++resident) {
     Index count = lesser(most_slices, Index{processors} * resident / (fewest_down * fewest_across));
-    for (; count > 1; count = Shape::fixed_block ? 0 : count / 2) consider_cuts(count);
+    for (; count > 1; count = Shape::sums == Sums::resident ? 0 : count / 2) consider_cuts(count);
   }
   return best;
 }

@@ -5,10 +5,8 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <tuple>
 
-#include "ridgeline/backends/host/cpu_name.hpp"
 #include "ridgeline/kernels/tuning/file.hpp"
 
 namespace ridgeline {
@@ -41,12 +39,6 @@ const std::vector<TuningEntry>& saved_entries() {
 bool TuningKey::operator==(const TuningKey& other) const {
   return std::tie(size_class, device, kernel, variant, precision) ==
          std::tie(other.size_class, other.device, other.kernel, other.variant, other.precision);
-}
-
-std::string host_device_key(int vector_bytes, int threads) {
-  static const std::string model = cpu_name(std::ifstream("/proc/cpuinfo"));
-  return (model.empty() ? "CPU" : model) + ", " + std::to_string(8 * vector_bytes) +
-         "-bit, threads " + std::to_string(threads);
 }
 
 std::string size_class(const std::vector<std::int64_t>& extents) {

@@ -13,10 +13,6 @@ struct TuningKey {
   bool operator==(const TuningKey& other) const;
 };
 
-/// The device of a CPU back end: the processor's model, the vector width built for, and the
-/// threads.
-std::string host_device_key(int vector_bytes, int threads);
-
 /// Problems share a class when their extents round to the same powers of two.
 std::string size_class(const std::vector<std::int64_t>& extents);
 

@@ -1,9 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "ridgeline/backends/common/runtime.hpp"
+#include "ridgeline/tests/support/probe.hpp"
 
 int main(int count, char** arguments) {
   testing::InitGoogleTest(&count, arguments);
-  const ridgeline::Runtime runtime(0);
-  return RUN_ALL_TESTS();
+  return ridgeline::test::with_kokkos(count, arguments, [] { return RUN_ALL_TESTS(); });
 }

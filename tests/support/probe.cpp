@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include "ridgeline/benchmarks/harness/buffer.hpp"
+#include "ridgeline/backends/spaces.hpp"
+#include "ridgeline/kernels/diffusion/diffusion.hpp"
+#include "ridgeline/kernels/matmul/matmul.hpp"
+#include "ridgeline/tests/support/small_teams.hpp"
+#ifdef RIDGELINE_TEST_INSTANCES
 #include "ridgeline/benchmarks/workloads/instances.hpp"
+#endif
 
 namespace ridgeline::test {
 namespace {
@@ -12,12 +17,25 @@ namespace {
 const std::map<std::string, MatmulVariant> matmul_variants{
     {"naive", MatmulVariant::naive},
     {"interchanged", MatmulVariant::interchanged},
+    {"generic", MatmulVariant::generic},
     {"tuned", MatmulVariant::tuned},
     {"tf32x3", MatmulVariant::tf32x3}};
 const std::map<std::string, DiffusionVariant> diffusion_variants{
     {"naive", DiffusionVariant::naive},
     {"single-step", DiffusionVariant::single_step},
+    {"generic", DiffusionVariant::generic},
     {"tuned", DiffusionVariant::tuned}};
+
+/// Calls `visit(Tag<Space>{})` for every space of this Kokkos, the default one last.
+template <class Visit>
+void for_each_tested_space(const Visit& visit) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+#ifdef KOKKOS_ENABLE_SERIAL
+  if constexpr (!std::is_same_v<Host, Kokkos::Serial>) visit(Tag<Kokkos::Serial>{});
+#endif
+  if constexpr (!std::is_same_v<Host, Kokkos::DefaultExecutionSpace>) visit(Tag<Host>{});
+  visit(Tag<Kokkos::DefaultExecutionSpace>{});
+}
 
 template <class Space, class Data, class Value, int Rank>
 auto view_of(Value* memory, const Window<Rank>& window) {
@@ -33,37 +51,52 @@ auto view_of(Value* memory, const Window<Rank>& window) {
 template <class T, class Call>
 Mapping on_backend(const Choice& choice, std::vector<T>& memory, const Call& call) {
   Mapping mapping;
-  for_each_worker_space([&](auto tag) {
+  for_each_tested_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
     if (choice.backend != Traits<Space>::name) return;
-    Buffer<Space, T> buffer("test", static_cast<Long>(memory.size()));
-    std::copy(memory.begin(), memory.end(), buffer.host());
-    buffer.upload();
     const Space space;
-    mapping = call(space, buffer.data());
-    space.fence();
-    std::copy_n(buffer.download(), memory.size(), memory.begin());
+    if constexpr (is_host_space<Space>) {
+      mapping = call(space, memory.data());
+    } else {
+      const Kokkos::View<T*, Kokkos::HostSpace> host(memory.data(), memory.size());
+      const auto copy = Kokkos::create_mirror_view_and_copy(typename Space::memory_space(), host);
+      mapping = call(space, copy.data());
+      space.fence();
+      Kokkos::deep_copy(host, copy);
+    }
   });
   return mapping;
 }
 
 }  // namespace
 
+int with_kokkos(int count, char** arguments, int (*body)()) {
+  const Kokkos::ScopeGuard kokkos(count, arguments);
+  return body();
+}
+
 template <class T>
 std::vector<Choice> choices(const std::string& kernel) {
   std::vector<Choice> list;
-  for_each_worker_space([&](auto tag) {
+  for_each_tested_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
     const auto add = [&](const std::string& variant, const std::vector<std::string>& shapes) {
       list.push_back({Traits<Space>::name, variant, ""});
       for (const std::string& shape : shapes) list.push_back({Traits<Space>::name, variant, shape});
     };
+    if (std::getenv("RIDGELINE_TEST_TEAMS") != nullptr) {
+      if (has_small_teams<Space>) add("small-teams", {});
+      return;
+    }
     add("naive", {});
     add(kernel == "matmul" ? "interchanged" : "single-step", {});
+    add("generic", kernel == "matmul" ? matmul_shapes<Space, T>(MatmulVariant::generic)
+                                      : diffusion_shapes<Space, T>(DiffusionVariant::generic));
     add("tuned", kernel == "matmul" ? matmul_shapes<Space, T>() : diffusion_shapes<Space, T>());
     const auto split = matmul_shapes<Space, T>(MatmulVariant::tf32x3);
     if (kernel == "matmul" && !split.empty()) add("tf32x3", split);
   });
+  if (list.empty()) throw std::runtime_error("this Kokkos has no space to test");
   return list;
 }
 
@@ -71,21 +104,42 @@ template <class T>
 Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory) {
   return on_backend(choice, memory, [&](const auto& space, T* data) {
     using Space = std::decay_t<decltype(space)>;
-    return matmul(space, static_cast<T>(call.alpha), view_of<Space, const T**>(data, call.a),
-                  view_of<Space, const T**>(data, call.b), static_cast<T>(call.beta),
-                  view_of<Space, T**>(data, call.c),
-                  {matmul_variants.at(choice.variant), choice.shape, call.slices});
+    const auto a = view_of<Space, const T**>(data, call.a);
+    const auto b = view_of<Space, const T**>(data, call.b);
+    const auto c = view_of<Space, T**>(data, call.c);
+    const detail::Blend<T> blend{static_cast<T>(call.alpha), static_cast<T>(call.beta)};
+    MatmulOptions options{MatmulVariant::tuned, choice.shape, call.slices};
+    if constexpr (has_small_teams<Space>) {
+      Workspace<Space> workspace;
+      if (choice.variant == "small-teams")
+        return detail::matmul_on<SmallTeams<Space>>(space, blend, a, b, c, options, workspace);
+    }
+    options.variant = matmul_variants.at(choice.variant);
+    return matmul(space, blend.alpha, a, b, blend.beta, c, options);
   });
+});
 }
 
 template <class T>
 Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& memory) {
   return on_backend(choice, memory, [&](const auto& space, T* data) {
     using Space = std::decay_t<decltype(space)>;
-    return diffusion(space, view_of<Space, const T***>(data, call.in),
-                     view_of<Space, T***>(data, call.out), {call.kappa, call.dt, call.spacing},
-                     call.steps, {diffusion_variants.at(choice.variant), choice.shape});
+    const auto in = view_of<Space, const T***>(data, call.in);
+    const auto out = view_of<Space, T***>(data, call.out);
+    const DiffusionParameters parameters{call.kappa, call.dt, call.spacing};
+    if constexpr (has_small_teams<Space>) {
+      Workspace<Space> workspace;
+      // Named, or small grids would not be fused.
+      const DiffusionOptions options{DiffusionVariant::tuned,
+                                     SmallTeams<Space>::template PlaneShapes<T>::names().front()};
+      if (choice.variant == "small-teams")
+        return detail::diffusion_on<SmallTeams<Space>>(space, in, out, parameters, call.steps,
+                                                       options, workspace);
+    }
+    return diffusion(space, in, out, parameters, call.steps,
+                     {diffusion_variants.at(choice.variant), choice.shape});
   });
+});
 }
 
 std::vector<double> typed_matmul(const Choice& choice, const std::vector<double>& a,

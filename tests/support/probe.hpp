@@ -42,7 +42,11 @@ struct DiffusionCall {
   Long steps;
 };
 
-/// Every variant of a kernel on every back end here, the tuned ones also in each compiled shape.
+/// Calls `body` while Kokkos runs.
+int with_kokkos(int count, char** arguments, int (*body)());
+
+/// Every variant of a kernel on every space here, the tuned ones also in each compiled shape. With
+/// RIDGELINE_TEST_TEAMS set, only the GPU's strategy on the CPU, which needs eight threads.
 template <class T>
 std::vector<Choice> choices(const std::string& kernel);
 

@@ -43,6 +43,7 @@ class KokkosEngine final : public Engine<T> {
     const auto& [a, b, c, m, n, k] = operands;
     const MatmulVariant kind = variant == "naive"          ? MatmulVariant::naive
                                : variant == "interchanged" ? MatmulVariant::interchanged
+                               : variant == "generic"      ? MatmulVariant::generic
                                : variant == "tf32x3"       ? MatmulVariant::tf32x3
                                                            : MatmulVariant::tuned;
     matmul(space_, T{1}, Dense<const T**>(a, m, k), Dense<const T**>(b, k, n), T{0},
@@ -52,6 +53,7 @@ class KokkosEngine final : public Engine<T> {
   void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,
                std::int64_t steps, const std::string& variant) override {
     const DiffusionVariant kind = variant == "naive"         ? DiffusionVariant::naive
+                                  : variant == "generic"     ? DiffusionVariant::generic
                                   : variant == "single-step" ? DiffusionVariant::single_step
                                                              : DiffusionVariant::tuned;
     const Dense<T***> view(field, extents[0], extents[1], extents[2]);
@@ -61,7 +63,8 @@ class KokkosEngine final : public Engine<T> {
   Mapping plan_block(const Triple& extents, std::int64_t steps, const std::string& shape) override {
     const detail::GridExtents n = grid_extents(extents);
     const auto enough = static_cast<int>(lesser<Index>(steps, 48));
-    return detail::run_window<Space, T>(space_, {{}, {}, n, {}}, {0, n.y, 0, n.z}, enough, shape);
+    return detail::run_window<Traits<Space>, T>(space_, {{}, {}, n, {}}, {0, n.y, 0, n.z}, enough,
+                                                shape);
   }
 
   void diffuse_block(const T* in, const Region<T>& out, const DiffusionParameters& parameters,
@@ -74,14 +77,14 @@ class KokkosEngine final : public Engine<T> {
     const auto at = [&](const Triple& cell, int axis) {
       return static_cast<int>(cell[axis] - out.held.first[axis]);
     };
-    detail::run_window<Space, T>(space_,
-                                 {detail::dense_grid(in, n),
-                                  detail::dense_grid(out.data, n),
-                                  n,
-                                  {rate(2), rate(1), rate(0)}},
-                                 {at(out.box.first, 1), at(out.box.last, 1), at(out.box.first, 0),
-                                  at(out.box.last, 0), sharers},
-                                 steps, shape);
+    detail::run_window<Traits<Space>, T>(space_,
+                                         {detail::dense_grid(in, n),
+                                          detail::dense_grid(out.data, n),
+                                          n,
+                                          {rate(2), rate(1), rate(0)}},
+                                         {at(out.box.first, 1), at(out.box.last, 1),
+                                          at(out.box.first, 0), at(out.box.last, 0), sharers},
+                                         steps, shape);
   }
 
   void copy(const Region<T>& to, const Region<T>& from) override {

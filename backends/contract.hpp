@@ -1,0 +1,140 @@
+// What the kernels ask of a back end, member by member. GenericTraits<Space> has every one of them,
+// so a back end derives from it and replaces those that its processor can do better.
+// docs/porting.md walks through a port.
+//
+// A BACK END, Traits<Space>
+//
+//   Space                   the Kokkos execution space
+//   name                    for rows and errors
+//   processors(space)       how many cores or multiprocessors share the work
+//   device_key(space)       what `ridgeline tune` saves its winners under
+//   Pack<T>                 the pack of loops that go straight through memory
+//   ProductShapes<T>        a ShapeList of product shapes; a cost model picks among them
+//   SplitProductShapes      the same for tf32x3; may be empty
+//   PlaneShapes<T>          a ShapeList of plane shapes
+//   launch_teams<Shape>(label, space, teams, bytes, kernel)
+//                           calls kernel(team) on Shape::threads threads for each team, whose
+//                           handle has league_rank() and team_rank(), and gives each `bytes` of
+//                           scratch
+//   scratch<T>(team, count) the team's scratch, aligned for any pack; called once a team
+//   barrier(team)           waits for the team's threads, and shows them each other's scratch
+//   item_packs, item_rows, item_planes, ItemBounds
+//                           the brick that one iteration of an unfused step takes, and the
+//                           Kokkos::LaunchBounds of such loops
+//   strip_threads, strip_lanes, strip_columns
+//                           the plain loops' team size, vector length, and columns a lane
+//   launch_multiply_adds, launch_cell_copies
+//                           a launch's fixed cost, in one processor's work of either kind
+//   partial_sum_cost        writing one partial sum and reading it back, in multiply-adds
+//   saturating_threads      threads that a processor needs before it runs at its full rate
+//   resident_threads        threads that it holds at once
+//   streaming_bytes         outputs larger than this are stored past the caches
+//
+// and for the benchmarks' ceilings alone
+//
+//   multiply_add_chains     independent packs that keep the arithmetic units busy
+//   library_copy(space, target, source, bytes)    the system's own copy
+//   repeats_in_place(space, bytes)   whether each iteration should repeat its own part of a loop
+//
+// A PACK is `width` consecutive values of `Scalar`, with a + b, scalar * a, [lane] and set(lane, x)
+//
+//   needs_alignment         if so it starts at multiples of its size, and `Single` is its one-lane
+//   kin shifts_cheaply          whether after() and before() beat loading the neighbours again
+//   primitives()            its name in results
+//   all(x), load(p), store(p)
+//   read(p), read_one(p)    load a pack, or one value into every lane, that this launch never
+//   writes stream(p)               stores past the caches, to an aligned p; finish_streaming() must
+//   follow prefetch(p), prefetch_near(p)    hints for the second and the first cache add_product(a,
+//   b)       adds a * b, lane by lane after(left), before(right)       each lane's left or right
+//   neighbour, the end from the argument
+//
+// A SHAPE of either kind has Scalar, Pack, name(), primitives(), `threads` a team, and
+// `teams_per_processor` that fit at once. Two of each kind come with the generic back end.
+//
+// A PRODUCT SHAPE (LoneProduct, TeamProduct)
+//
+//   sums, units             see Sums below, and Units
+//   block_rows, block_columns, tile_rows, tile_columns
+//                           the largest block of C that a team takes, and the tile in its registers
+//   depth, stages           steps of k in a panel, and panels in scratch at once
+//   left_size(rows), right_size(columns)    values of scratch for one panel of A and of B
+//   multiply_cost, staging_cost      a multiply-add and a copied value, in the fastest
+//   multiply-adds Stager<Packed>(a, b, thread)     copy(left, right, steps) starts on the next
+//   panel, with zeros
+//                           past the edges; await<N>() ends all but the newest N such copies
+//   Tile(thread, row, column)        multiply_add(left, right) for each panel, then finish(), then
+//                           for_each(visit) calls visit(row, column, pack) on its sums
+//
+// A PLANE SHAPE (LonePlanes, TeamPlanes)
+//
+//   tile_width, tile_height, levels  the largest tile, and the most steps that one pass fuses
+//   fixed_patch             whether a thread's patch always has its full size, as registers must
+//   row_granule, store_granule       tiles start at multiples of these, in y and in x
+//   lookahead, prefetch_planes       how many planes early it loads, and hints
+//   always_streams          whether its stores ignore streaming_bytes
+//   traffic_cost, update_cost        moving a cell through a pass and updating it once, in copies
+//   scratch_size(width, height)      values of scratch for a tile
+//   Patch(thread, scratch, width, height, levels)    one thread's part of every plane in the queue:
+//                           first_column(), first_row(), packs() and rows() place it; row(slot, y)
+//                           has get, set, left_of and right_of(pack); north, south, west and
+//                           east(slot, y) are a row's neighbours, once share_edges(barrier) has
+//                           run; shift() moves the queue on
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "ridgeline/backends/common/portability.hpp"
+#include "ridgeline/core/mapping.hpp"
+
+namespace ridgeline {
+
+/// Where a product keeps its sums. A `resident` tile covers the block, and stays in registers for
+/// all of k. `swept` tiles go over a larger block once for each panel, and add to C each time.
+enum class Sums { resident, swept };
+
+/// Kokkos gives a GPU's team 48 KB of scratch, and keeps 8 bytes a thread of that.
+constexpr bool fits_team_scratch(std::size_t bytes, int threads) {
+  return bytes + 8 * static_cast<std::size_t>(threads + 2) + 256 <= std::size_t{48} * 1024;
+}
+
+template <class Space>
+struct GenericTraits;
+
+/// Makes each broken rule of a back end one readable error.
+template <class Backend, class Space, class T>
+constexpr void require_backend() {
+  static_assert(std::is_base_of_v<GenericTraits<Space>, Backend>,
+                "Traits<Space> must derive from GenericTraits<Space>, which has every member");
+  if constexpr (std::is_base_of_v<GenericTraits<Space>, Backend>) {
+    static_assert(std::is_same_v<typename Backend::template Pack<T>::Scalar, T>,
+                  "a back end's Pack<T> must hold values of T");
+    static_assert(Backend::template ProductShapes<T>::size > 0,
+                  "a back end's ProductShapes<T> must list at least one shape");
+    static_assert(Backend::template PlaneShapes<T>::size > 0,
+                  "a back end's PlaneShapes<T> must list at least one shape");
+  }
+}
+
+template <class Shape>
+constexpr void require_product_shape() {
+  static_assert(Shape::sums == Sums::swept || (Shape::tile_rows == Shape::block_rows &&
+                                               Shape::tile_columns == Shape::block_columns),
+                "a product shape with resident sums needs a tile as large as its block");
+  static_assert(Shape::stages > 1 || Shape::threads == 1,
+                "a team of several threads needs two stages, to fill one while it reads the other");
+  static_assert(Shape::tile_columns % Shape::Pack::width == 0,
+                "a product shape's tile must be a whole number of packs wide");
+}
+
+template <class Shape>
+constexpr void require_plane_shape() {
+  constexpr int pack = Shape::Pack::width;
+  static_assert(Shape::tile_width >=
+                        2 * round_up(Shape::levels, pack) + greater(pack, Shape::store_granule) &&
+                    Shape::tile_height >=
+                        round_up(2 * Shape::levels, Shape::row_granule) + Shape::row_granule,
+                "a plane shape's tile must keep some cells inside a halo as deep as its levels");
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,19 @@
+# The library's tests by themselves, on every execution space of any Kokkos:
+#   cmake -S tests/library -B build-library -DKokkos_ROOT=PREFIX
+cmake_minimum_required(VERSION 3.22)
+project(ridgeline_library_tests LANGUAGES CXX)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_subdirectory(../.. ridgeline)
+find_package(Kokkos REQUIRED)
+find_package(GTest REQUIRED)
+find_package(OpenMP REQUIRED)
+
+file(GLOB suite ../kernels/*.cpp)
+add_executable(kernel-tests ${suite} ../support/probe.cpp)
+target_link_libraries(kernel-tests PRIVATE ridgeline::kernels Kokkos::kokkos GTest::gmock OpenMP::OpenMP_CXX)
+enable_testing()
+add_test(NAME Kernels COMMAND kernel-tests)
+set_tests_properties(Kernels PROPERTIES ENVIRONMENT RIDGELINE_TUNING=)

@@ -1,0 +1,28 @@
+// A back end that gives a CPU the GPU's strategy: teams of eight threads with barriers and shared
+// scratch, resident tiles, patches in registers and aligned packs.
+#pragma once
+
+#include "ridgeline/backends/traits.hpp"
+
+namespace ridgeline::test {
+
+template <class Space>
+struct SmallTeams : GenericTraits<Space> {
+  template <class T>
+  using Pack = WordPack<T>;
+  template <class T>
+  using ProductShapes =
+      ShapeList<TeamProduct<HeldCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
+  template <class T>
+  using PlaneShapes = ShapeList<TeamPlanes<ScratchSides, Pack<T>, 4, 2, 6, 2, 1, 15>>;
+};
+
+#if defined(KOKKOS_ENABLE_OPENMP) && !defined(RIDGELINE_GPU_COMPILER)
+template <class Space>
+inline constexpr bool has_small_teams = std::is_same_v<Space, Kokkos::OpenMP>;
+#else
+template <class Space>
+inline constexpr bool has_small_teams = false;
+#endif
+
+}  // namespace ridgeline::test
