@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iterator>
 
+#include <cmath>
 #include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/core/error.hpp"
 
@@ -20,6 +21,34 @@ bool same_content(const fs::path& a, const fs::path& b) {
   std::ifstream first(a, std::ios::binary);
   std::ifstream second(b, std::ios::binary);
   return std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
+/// Whether the fields that end `tail` bytes before the files' ends differ only by rounding, as they
+/// do when the same steps were fused in another way.
+template <class T>
+bool same_field(const fs::path& a, const fs::path& b, std::int64_t cells, std::int64_t tail) {
+  std::ifstream files[]{std::ifstream(a, std::ios::binary), std::ifstream(b, std::ios::binary)};
+  for (std::ifstream& file : files)
+    file.seekg(-tail - cells * std::int64_t{sizeof(T)}, std::ios::end);
+  T largest = 0, difference = 0;
+  for (T first{}, second{}; cells > 0; --cells) {
+    if (!files[0].read(reinterpret_cast<char*>(&first), sizeof first) ||
+        !files[1].read(reinterpret_cast<char*>(&second), sizeof second) ||
+        !std::isfinite(first - second)) {
+      return false;
+    }
+    largest = std::max(largest, std::abs(first));
+    difference = std::max(difference, std::abs(first - second));
+  }
+  return difference <= 16 * std::numeric_limits<T>::epsilon() * largest;
+}
+
+/// An image cannot be an input, so a series of them goes on from a field that was solved apart.
+bool same_image(const fs::path& a, const fs::path& b, const Task& task) {
+  const Triple extents = as_triple(task.shape);
+  const auto tail = static_cast<std::int64_t>(vti_frame(extents, {}, 0, 0).tail.size());
+  const auto same = task.precision == "f32" ? same_field<float> : same_field<double>;
+  return task.as_vti && fs::is_regular_file(a) && same(a, b, Box{{}, extents}.cells(), tail);
 }
 
 }  // namespace
@@ -100,7 +129,7 @@ void Snapshots::take(std::int64_t steps, const std::string& file) {
   const std::int64_t step = task_.first_step + steps;
   const fs::path path = path_of(step);
   if (steps == 0 && !starts_from_snapshot_ && step > 0 && fs::exists(path) &&
-      !same_content(path, file)) {
+      !same_content(path, file) && !same_image(path, file, task_)) {
     throw UsageError(fmt::format(
         "'{}' holds another field than the input; check --first-step, or choose another -o",
         path.string()));

@@ -114,6 +114,7 @@ TEST_F(DiffuseFiles, ACollectionKeepsItsEarlierImagesAndIsNeverAUsersFile) {
                   "ElementTree.parse('run.pvd').iter('DataSet'): print(item.get('timestep'), "
                   "item.get('file'), end=' ')"),
             "0 run_0.vti 1 run_1.vti 2 run_2.vti 3 run_3.vti 4 run_4.vti ");
+  EXPECT_THAT(shell(command + "f.npy --first-step 2").err, HasSubstr("holds another field"));
 }
 
 TEST_F(DiffuseFiles, AUselessResultComesWithItsCause) {
