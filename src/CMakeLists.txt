@@ -6,8 +6,8 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
 
 add_library(ridgeline_core STATIC
   core/decomposition.cpp core/file_format.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
-  core/protocol.cpp core/record.cpp core/results_file.cpp core/statistics.cpp
-  core/trace_summary.cpp core/typed.cpp core/units.cpp "${build_info}")
+  core/protocol.cpp core/record.cpp core/results_file.cpp core/row_key.cpp core/statistics.cpp
+  core/trace_summary.cpp core/typed.cpp core/units.cpp core/upgrade.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

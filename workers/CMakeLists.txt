@@ -7,17 +7,10 @@ target_link_libraries(ridgeline_serve PUBLIC ridgeline_planner PRIVATE OpenMP::O
 add_library(ridgeline_worker_main OBJECT main.cpp)
 target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
 
-foreach(kind IN LISTS worker_kinds)
-  ridgeline_worker_program(ridgeline-worker-${kind} ${kind})
-  target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_builtin_${kind})
-  ridgeline_helper(ridgeline-worker-${kind})
-endforeach()
-
 add_library(ridgeline_solvers STATIC tasks/doubts.cpp tasks/field.cpp)
 target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness PRIVATE fmt::fmt)
 
-# Objects, not an archive: the solver registers itself.
-add_library(ridgeline_tasks OBJECT tasks/tasks.cpp)
+add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/tasks.cpp)
 target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
 
 if(with_mpi)
@@ -26,12 +19,15 @@ if(with_mpi)
   target_link_libraries(ridgeline_distributed PUBLIC ridgeline_solvers MPI::MPI_CXX OpenMP::OpenMP_CXX)
 endif()
 
-foreach(kind host cuda)
-  if(kind IN_LIST worker_kinds)
+foreach(kind IN LISTS worker_kinds)
+  if(kind STREQUAL "host-avx2")
+    ridgeline_worker_program(ridgeline-worker-${kind} ${kind})  # only for the simulator
+  else()
     add_library(ridgeline_engine_${kind} STATIC)
     ridgeline_kokkos_sources(ridgeline_engine_${kind} ${kind} tasks/engine.cpp)
     target_link_libraries(ridgeline_engine_${kind} PUBLIC ridgeline_instances_${kind})
-    target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_tasks ridgeline_engine_${kind})
+    ridgeline_worker_program(ridgeline-worker-${kind} ${kind} ridgeline_tasks)
+    target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_engine_${kind})
     # Workers of their own, so that the others start where MPI's libraries are not loaded.
     if(with_mpi)
       ridgeline_worker_program(ridgeline-worker-${kind}-mpi ${kind} ridgeline_distributed)
@@ -39,4 +35,6 @@ foreach(kind host cuda)
       ridgeline_helper(ridgeline-worker-${kind}-mpi)
     endif()
   endif()
+  target_link_libraries(ridgeline-worker-${kind} PRIVATE ridgeline_builtin_${kind})
+  ridgeline_helper(ridgeline-worker-${kind})
 endforeach()

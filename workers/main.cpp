@@ -1,4 +1,4 @@
-// A worker that runs in one process.
+// The worker of a user's kernel.
 #include "ridgeline/workers/serve.hpp"
 
 int main(int count, char** arguments) {

@@ -78,7 +78,7 @@ class Planner {
       for (const Problem& problem : problems(kernel, target, ranks)) {
         for (const Variant& variant : implementation.variants) {
           if (!wanted(kernel, implementation, variant)) continue;
-          for (const std::string& shape : shapes(variant)) {
+          for (const auto& shape : shapes(variant)) {
             for (const Memory mode : modes(kernel, backend)) {
               const Job job{kernel.name, variant.name, implementation.precision, shape, problem,
                             mode,        ranks};
@@ -133,6 +133,7 @@ class Planner {
   }
 
   std::vector<Problem> problems(const Kernel& kernel, const Target& target, int ranks) const {
+    if (selection_.unsized) return {Problem{}};
     const bool sized = is_sized(kernel);
     // By default, ranks get the size that one process gets on all of their cores.
     const Target whole{target.processor,
@@ -153,12 +154,12 @@ class Planner {
     return list;
   }
 
-  std::vector<std::string> shapes(const Variant& variant) const {
-    if (selection_.shapes.empty() || !variant.has_tile_shapes()) return {""};
-    std::vector<std::string> list;
+  std::vector<std::optional<std::string>> shapes(const Variant& variant) const {
+    if (selection_.shapes.empty() || !variant.has_tile_shapes()) return {std::nullopt};
+    std::vector<std::optional<std::string>> list;
     for (const std::string& shape : variant.shapes) {
       if (contains(selection_.shapes, "all") || contains(selection_.shapes, shape))
-        list.push_back(shape);
+        list.emplace_back(shape);
     }
     return list;
   }
@@ -168,7 +169,7 @@ class Planner {
   void require_memory(Record& row, const Backend& backend, bool chosen_by_user) const {
     if (const auto refusal = managed_refusal(row, backend)) throw UsageError(*refusal);
     // Ranks may lie on other machines, so only they can tell whether they fit together.
-    const std::int64_t needed = row.footprint.value() / row.ranks;
+    const std::int64_t needed = row.footprint.value_or(0) / row.ranks;
     const bool host_is_short = free_host_bytes_ < needed && needed <= backend.processor->free_bytes;
     const std::int64_t free = host_is_short ? free_host_bytes_ : backend.processor->free_bytes;
     if (needed <= free) return;
@@ -190,7 +191,7 @@ class Planner {
 std::vector<std::optional<int>> thread_counts(const Backend& backend, const Selection& selection,
                                               int ranks) {
   if (backend.is_gpu()) return {std::nullopt};
-  if (backend.name == "serial") return {1};
+  if (backend.kind == BackendKind::serial) return {1};
   const Processor& cpu = backend.processor.value();
   if (selection.threads.empty()) return {std::max(1, cpu.usable_cores() / ranks)};
   std::vector<std::optional<int>> counts;
@@ -205,18 +206,15 @@ std::vector<std::optional<int>> thread_counts(const Backend& backend, const Sele
 Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& backend,
                  std::optional<int> threads, const Job& job) {
   Record row;
-  row.kernel = kernel.name;
-  row.variant = variant.name;
+  static_cast<Job&>(row) = job;
   row.backend = backend.name;
-  row.precision = job.precision;
-  row.size = job.size;
+  row.backend_kind = backend.kind;
   row.threads = threads;
   row.role = variant.role;
-  row.memory = job.memory;
-  row.ranks = job.ranks;
-  if (!job.shape.empty()) row.shape = job.shape;
+  row.ceiling = kernel.ceiling;
   if (const auto warning = threads ? crowding(backend.processor.value(), *threads) : std::nullopt)
-    row.warnings = {*warning};
+    row.warnings = {{Warning::Kind::crowded, *warning}};
+  if (job.size.extents.empty()) return row;
   try {
     const Cost cost = kernel.cost(job.size, word_bytes(job.precision));
     const Count executed = cost.executed_flops.value() > 0 ? cost.executed_flops : cost.flops;

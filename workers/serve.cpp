@@ -76,16 +76,6 @@ class Stage {
   std::unique_ptr<Workload> workload_;
 };
 
-void run_task(const Task& task, const std::vector<Kernel>& kernels, const Backend& backend,
-              Device& device, const Surroundings& surroundings) {
-  const auto& variants =
-      implementation_of(named(kernels, task.kernel), backend, task.precision).variants;
-  Registry::global().solver(
-      {task, backend, named(variants, task.variant), device, [&](const Progress& progress) {
-         surroundings.send({{}, {}, {}, progress});
-       }});
-}
-
 /// Stops after a failed row, since a launch that threw can leave Kokkos unfit for the next one.
 ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
                     const Backend& backend, Device& device, const Surroundings& surroundings) {
@@ -96,12 +86,19 @@ ExitStatus run_jobs(const Request& request, const std::vector<Kernel>& kernels,
                     },
                     &stage.operands()};
   const bool simulated = request.settings.pass == Pass::simulate;
+  const auto counter_fault =
+      request.settings.pass == Pass::count ? device.counter_fault() : std::nullopt;
   for (Job job : request.jobs) {
     const Kernel& kernel = named(kernels, job.kernel);
     if (simulated) job.size = shrink_for_simulation(kernel, job.size, word_bytes(job.precision));
     const Implementation& implementation = implementation_of(kernel, backend, job.precision);
     const Variant& variant = named(implementation.variants, job.variant);
     Record row = blank_row(kernel, variant, backend, request.threads, job);
+    if (counter_fault) {
+      row.cache = unavailable_figures(*counter_fault);
+      surroundings.send({{}, {}, row});
+      continue;
+    }
     try {
       // The GPU may have less memory free than when the row was planned.
       if (const auto refusal = managed_refusal(row, backend)) throw std::runtime_error(*refusal);
@@ -152,7 +149,10 @@ ExitStatus serve(const Request& request, const Surroundings& surroundings) {
   if (backend.absence) throw Error(ExitStatus::unavailable, *backend.absence);
   const std::unique_ptr<Device> device = surroundings.open(backend, request.device);
   if (!request.task) return run_jobs(request, kernels, backend, *device, surroundings);
-  run_task(*request.task, kernels, backend, *device, surroundings);
+  if (!surroundings.solve) throw UsageError("this worker takes no tasks");
+  surroundings.solve({*request.task, backend, *device, [&](const Progress& progress) {
+                        surroundings.send({{}, {}, {}, progress});
+                      }});
   return ExitStatus::fine;
 }
 

@@ -8,11 +8,21 @@ namespace ridgeline {
 
 void send_reply(const Reply& reply);
 
-/// What a worker that is one of several ranks does in its own way.
+/// A task on the user's data, and all that its solver needs.
+struct Solving {
+  const Task& task;
+  const Backend& backend;
+  Device& device;
+  std::function<void(const Progress&)> report;
+};
+
+/// What a worker with another `main` does in its own way.
 struct Surroundings {
   std::function<void(const Reply&)> send = send_reply;
   std::function<std::unique_ptr<Device>(const Backend&, int device)> open = open_device;
   Clock clock = steady_seconds;
+  /// Only Ridgeline's own workers take tasks.
+  std::function<void(const Solving&)> solve{};
 };
 
 ExitStatus serve(const Request& request, const Surroundings& surroundings);

@@ -45,6 +45,8 @@ class Device {
 
   /// Queues a Kokkos launch that does nothing.
   virtual void launch_nothing() = 0;
+  /// Why count() would count nothing, where that can be known without a kernel.
+  virtual std::optional<std::string> counter_fault() { return std::nullopt; }
   /// Counts one call of `run`, which a CPU averages over `seconds`. It calls `prepare` first, to
   /// set the caches up, and may call both several times.
   virtual CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,

@@ -103,6 +103,7 @@ class CudaDevice final : public Device {
 std::vector<Backend> describe_backends(int device) {
   Backend backend;
   backend.name = "cuda";
+  backend.kind = BackendKind::gpu;
   try {
     backend.processor = describe_gpu(device);
   } catch (const std::runtime_error& fault) {

@@ -90,6 +90,11 @@ class HostDevice final : public Device {
     Runtime::launch_nothing(name_);
   }
 
+  std::optional<std::string> counter_fault() override {
+    const CacheFigures trial = count([] {}, pace_loop, 0.01);
+    return trial.source == CacheSource::unavailable ? trial.reason : std::nullopt;
+  }
+
   CacheFigures count(const std::function<void()>& prepare, const std::function<void()>& run,
                      double seconds) override {
     return count_cpu_caches(prepare, run, seconds,
@@ -109,9 +114,11 @@ class HostDevice final : public Device {
 std::vector<Backend> describe_backends(int /*device*/) {
   std::vector<Backend> backends;
   const Processor cpu = describe_cpu();
-  for (const char* name : {"serial", "openmp"}) {
+  for (const auto& [name, kind] :
+       {std::pair("serial", BackendKind::serial), std::pair("openmp", BackendKind::threaded)}) {
     Backend& backend = backends.emplace_back();
     backend.name = name;
+    backend.kind = kind;
     backend.processor = cpu;
     if (!Runtime::has_backend(name)) backend.absence = "this Kokkos was built without it";
   }

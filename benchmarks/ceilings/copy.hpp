@@ -16,6 +16,7 @@ struct CopyCeiling {
   static constexpr const char* summary = "memory bandwidth, counting bytes read and written";
   static constexpr std::array<const char*, 1> axes{"n"};
   static constexpr bool is_ceiling = true;
+  static constexpr Ceiling ceiling = Ceiling::copy;
 
   static Cost cost(const Problem& problem, int word_bytes) {
     const Count bytes = Count(problem["n"]) * 2 * word_bytes;

@@ -17,6 +17,7 @@ struct VectorUnit {
   static constexpr int chains = Traits<Space>::multiply_add_chains;
   static constexpr int multiply_adds = chains * Pack::width;  // an item, a round
   static constexpr const char* primitives = "multiply-add";
+  static constexpr Units units = Units::vector;
 
   RIDGELINE_INLINE static T count(T one, int rounds) {
     Pack sums[chains] = {};
@@ -49,6 +50,7 @@ struct TensorUnit {
   static constexpr int multiply_adds = chains * 16 * 8 * 8 / 32;
   static constexpr const char* primitives =
       sizeof(T) == 8 ? "FP64 tensor cores" : "TF32 tensor cores";
+  static constexpr Units units = Units::tensor;
 
   RIDGELINE_INLINE static T count(T one, int rounds) {
     const T tall[4] = {one, one, one, one};
@@ -87,6 +89,7 @@ struct PeakCeiling {
   static constexpr const char* summary = "arithmetic rate of the vector units and tensor cores";
   static constexpr std::array<const char*, 1> axes{"n"};
   static constexpr bool is_ceiling = true;
+  static constexpr Ceiling ceiling = Ceiling::arithmetic;
 
   static Cost cost(const Problem& problem, int /*word_bytes*/) {
     return {2 * Count(problem["n"]), 0, 0};
@@ -143,7 +146,7 @@ struct PeakCeiling {
                              CountRounds<Unit, T>{shortfall_.data(), 1,
                                                   static_cast<int>(lesser(left, most_rounds))});
       }
-      return {"", Unit::primitives};
+      return {"", Unit::primitives, 1, 1, Unit::units};
     }
 
     Space space_;

@@ -17,6 +17,7 @@ struct TriadCeiling {
   static constexpr const char* summary = "bandwidth of each cache level and of memory";
   static constexpr std::array<const char*, 1> axes{"n"};
   static constexpr bool is_ceiling = true;
+  static constexpr Ceiling ceiling = Ceiling::triad;
 
   static Cost cost(const Problem& problem, int word_bytes) {
     const Count n = problem["n"];

@@ -65,6 +65,7 @@ Implementation implement() {
   Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}, [] {
                                   return Traits<Space>::device_key(Space());
                                 }};
+  implementation.on_gpu = !is_host_space<Space>;
   implementation.make = [](const Problem& problem) -> std::unique_ptr<Workload> {
     return std::make_unique<CaseWorkload<Case>>(Space(), problem);
   };
@@ -89,6 +90,7 @@ Kernel describe_kernel() {
   kernel.default_sizes = Definition::default_sizes;
   kernel.steps_singly = has<SetSteps, CaseOf<Definition>>;
   kernel.is_ceiling = has<IsCeiling, Definition>;
+  if constexpr (has<CeilingOf, Definition>) kernel.ceiling = Definition::ceiling;
   if constexpr (has<Summary, Definition>) kernel.summary = Definition::summary;
   if constexpr (has<OutermostAxis, Definition>) kernel.outermost_axis = Definition::outermost_axis;
   if constexpr (has<DefaultSteps, Definition>) {

@@ -35,6 +35,7 @@ std::int64_t passes_of(const Mapping& mapping, const Record& row) {
 void note_mapping(const Mapping& mapping, Record& row) {
   if (!mapping.shape.empty()) row.shape = mapping.shape;
   if (!mapping.primitives.empty()) row.primitives = mapping.primitives;
+  row.units = mapping.units;
   if (mapping.slices > 1) row.details["slices"] = std::to_string(mapping.slices);
   const std::int64_t steps = row.size.steps();
   const std::int64_t passes = passes_of(mapping, row);
@@ -93,7 +94,10 @@ void measure(const Bench& bench, Workload& workload, const Variant& variant, Rec
   const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
   row.cold = bench.settings.cold;
   row.details = prepared.details;
-  for (const std::string& warning : prepared.warnings) add_once(row.warnings, warning);
+  for (const std::string& text : prepared.warnings) {
+    add_once(row.warnings,
+             {variant.role == Role::vendor ? Warning::Kind::handicap : Warning::Kind::other, text});
+  }
   row.affinity = bench.device.affinity();
 
   Mapping mapping;

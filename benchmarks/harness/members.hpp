@@ -45,6 +45,8 @@ using Summary = decltype(T::summary);
 template <class T>
 using IsCeiling = decltype(T::is_ceiling);
 template <class T>
+using CeilingOf = decltype(accepts<Ceiling>(T::ceiling));
+template <class T>
 using OutermostAxis = decltype(T::outermost_axis);
 template <class T>
 using DefaultSteps = decltype(&T::default_steps);

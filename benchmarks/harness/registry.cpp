@@ -22,14 +22,22 @@ void Registry::want_variable(const std::string& name, const std::string& value) 
   variables_[name] = value;
 }
 
+std::optional<Variant> Registry::baseline(const std::string& kernel, bool on_gpu,
+                                          const std::string& precision,
+                                          const std::string& name) const {
+  for (const Baseline& known : baselines_) {
+    if (known.serves(kernel, on_gpu, precision) && known.variant.name == name) return known.variant;
+  }
+  return std::nullopt;
+}
+
 std::vector<Kernel> Registry::kernels() const {
   std::vector<Kernel> kernels = kernels_;
   for (Kernel& kernel : kernels) {
     for (Implementation& implementation : kernel.implementations) {
       std::vector<Variant>& variants = implementation.variants;
       for (const Baseline& baseline : baselines_) {
-        if (baseline.kernel == kernel.name && baseline.precision == implementation.precision &&
-            baseline.on_gpu == (implementation.backend == "cuda")) {
+        if (baseline.serves(kernel.name, implementation.on_gpu, implementation.precision)) {
           variants.push_back(baseline.variant);
         }
       }

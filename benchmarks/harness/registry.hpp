@@ -12,7 +12,6 @@
 
 #include "ridgeline/core/mapping.hpp"
 #include "ridgeline/core/record.hpp"
-#include "ridgeline/core/task.hpp"
 
 namespace ridgeline {
 
@@ -39,7 +38,7 @@ class Workload {
 struct Prepared {
   std::function<Mapping()> run;  ///< Queues the work; only the harness waits for it.
   std::map<std::string, std::string> details{};
-  std::vector<std::string> warnings{};
+  std::vector<std::string> warnings{};  ///< A vendor's count as handicaps.
 };
 
 struct Variant {
@@ -60,6 +59,7 @@ struct Implementation {
   std::function<std::unique_ptr<Workload>(const Problem&)> make;
   std::vector<Variant> variants;
   std::function<std::string()> device_key;  ///< What tuned shapes are saved under.
+  bool on_gpu = false;
 };
 
 /// Where a problem will run, for fitting sizes to it.
@@ -86,17 +86,7 @@ struct Kernel {
   bool steps_singly = false;  ///< Whether its workloads have set_steps().
   /// The ranks that it runs on: 1, a fixed number, or 0 for any number above 1.
   int ranks = 1;
-};
-
-class Device;
-
-/// A task on the user's data, and all that its solver needs.
-struct Solving {
-  const Task& task;
-  const Backend& backend;
-  const Variant& variant;
-  Device& device;
-  std::function<void(const Progress&)> report;
+  Ceiling ceiling = Ceiling::none;
 };
 
 class Registry {
@@ -112,10 +102,9 @@ class Registry {
 
   /// The kernels, ceilings last, each with its baselines.
   std::vector<Kernel> kernels() const;
+  std::optional<Variant> baseline(const std::string& kernel, bool on_gpu,
+                                  const std::string& precision, const std::string& name) const;
   const std::map<std::string, std::string>& variables() const { return variables_; }
-
-  /// Only Ridgeline's own workers have one.
-  std::function<void(const Solving&)> solver;
 
  private:
   struct Baseline {
@@ -123,6 +112,10 @@ class Registry {
     bool on_gpu;
     std::string precision;
     Variant variant;
+
+    bool serves(const std::string& name, bool gpu, const std::string& word) const {
+      return kernel == name && on_gpu == gpu && precision == word;
+    }
   };
   std::vector<Kernel> kernels_;
   std::vector<Baseline> baselines_;

@@ -78,9 +78,7 @@ int diffuse_command(const DiffuseOptions& options) {
     if (task.snapshot_every > 0) snapshots.emplace(*output, task);
   }
   const Triple extents = as_triple(task.shape);
-  const std::string& grid = options.common.grid;
-  const Decomposition blocks(extents, options.common.ranks,
-                             grid.empty() ? std::vector<std::int64_t>() : parse_size(grid));
+  const Decomposition blocks(extents, options.common.ranks, options.common.grid);
   const ScheduledRow where = choose_backend(options.common, task, [&](Role role) {
     return Count(extents[0]) * extents[1] * extents[2] * (role == Role::portable ? 2 : 3);
   });

@@ -97,7 +97,7 @@ Round run_round(Words command, const Words& arguments) {
 
 /// Returns what is amiss with the round, if anything.
 std::optional<std::string> pool(Results& side, const Results& round) {
-  if (row_names(round.rows) != row_names(side.rows))
+  if (!(row_keys(round.rows) == row_keys(side.rows)))
     return "ran other rows than in the first round";
   std::optional<std::string> fault;
   for (std::size_t index = 0; index < round.rows.size(); ++index) {

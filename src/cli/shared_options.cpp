@@ -33,9 +33,10 @@ void add_selection_options(const Command& command, SelectionOptions& options, Se
                 seconds(settings.time_limit));
 }
 
-void add_rank_options(const Command& command, std::string& grid, std::string& launcher) {
+void add_rank_options(const Command& command, std::vector<std::int64_t>& grid,
+                      std::string& launcher) {
   command.value("--grid", "PXxPYxPZ", "Ranks along each axis (default the least surface)",
-                text(grid));
+                [&](const std::string& value) { grid = parse_size(value); });
   command
       .value("--launcher", "COMMAND", "What starts the ranks, given -n N (default mpiexec)",
              text(launcher))

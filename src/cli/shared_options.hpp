@@ -10,7 +10,8 @@ void add_worker_options(const Command& command, WorkerOptions& options);
 /// Those that choose rows, and say how long to sample them.
 void add_selection_options(const Command& command, SelectionOptions& options, Settings& settings);
 /// For after --ranks.
-void add_rank_options(const Command& command, std::string& grid, std::string& launcher);
+void add_rank_options(const Command& command, std::vector<std::int64_t>& grid,
+                      std::string& launcher);
 /// Returns the one that names the output.
 Option add_solve_options(const Command& command, SolveOptions& options, const std::string& output);
 

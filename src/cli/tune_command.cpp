@@ -27,7 +27,7 @@ struct TuneOptions {
 using Contest = std::vector<Record>;
 
 bool same_contest(const Record& a, const Record& b) {
-  return a.label() == b.label();
+  return a.key() == b.key();
 }
 
 std::vector<TuningEntry> earlier_entries(const std::string& path) {

@@ -1,6 +1,7 @@
 // What the memory system did during one run of a row. docs/metrics.md has the formulas.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 namespace ridgeline {
 
 enum class CacheSource { measured, simulated, unavailable };
+
+inline constexpr std::array cache_source_names{"measured", "simulated", "unavailable"};
 
 const char* to_text(CacheSource source);
 

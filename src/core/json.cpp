@@ -1,43 +1,50 @@
 #include "ridgeline/core/json.hpp"
 
+#include "ridgeline/core/upgrade.hpp"
+
 namespace ridgeline {
 namespace {
 
-template <class Enum>
-Enum parse_enum(const Json& json, Enum last) {
-  for (int index = 0; index <= static_cast<int>(last); ++index) {
-    if (json == to_text(static_cast<Enum>(index))) return static_cast<Enum>(index);
+template <class Enum, class Names>
+Enum parse_enum(const Json& json, const Names& names) {
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (json == names[index]) return static_cast<Enum>(index);
   }
   throw std::runtime_error("has the unknown value " + json_text(json));
 }
 
+constexpr std::array backend_kind_names{"serial", "threaded", "gpu"};
+constexpr std::array ceiling_names{"none", "copy", "triad", "arithmetic", "messages"};
+constexpr std::array units_names{"vector", "tensor"};
+constexpr std::array warning_names{"other",   "noisy",    "few-samples",
+                                   "crowded", "handicap", "past-ceiling"};
+
 }  // namespace
 
-void to_json(Json& json, const Status& value) {
-  json = to_text(value);
-}
-void from_json(const Json& json, Status& value) {
-  value = parse_enum(json, Status::skipped);
-}
-void to_json(Json& json, const Role& value) {
-  json = to_text(value);
-}
-void from_json(const Json& json, Role& value) {
-  value = parse_enum(json, Role::ceiling);
-}
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define RIDGELINE_JSON_ENUM(Type, names)              \
+  void to_json(Json& json, const Type& value) {       \
+    json = names.at(static_cast<std::size_t>(value)); \
+  }                                                   \
+  void from_json(const Json& json, Type& value) {     \
+    value = parse_enum<Type>(json, names);            \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
 
-void to_json(Json& json, const Memory& value) {
-  json = to_text(value);
-}
-void from_json(const Json& json, Memory& value) {
-  value = parse_enum(json, Memory::managed_prefetch);
-}
+RIDGELINE_JSON_ENUM(Status, status_names)
+RIDGELINE_JSON_ENUM(Role, role_names)
+RIDGELINE_JSON_ENUM(Memory, memory_names)
+RIDGELINE_JSON_ENUM(CacheSource, cache_source_names)
+RIDGELINE_JSON_ENUM(BackendKind, backend_kind_names)
+RIDGELINE_JSON_ENUM(Ceiling, ceiling_names)
+RIDGELINE_JSON_ENUM(Units, units_names)
+RIDGELINE_JSON_ENUM(Warning::Kind, warning_names)
 
-void to_json(Json& json, const CacheSource& value) {
-  json = to_text(value);
+void to_json(Json& json, const Warning& value) {
+  json = static_cast<const std::string&>(value);
 }
-void from_json(const Json& json, CacheSource& value) {
-  value = parse_enum(json, CacheSource::unavailable);
+void from_json(const Json& json, Warning& value) {
+  value.assign(json.get<std::string>());
 }
 
 void to_json(Json& json, const Problem& value) {
@@ -70,7 +77,8 @@ RIDGELINE_JSON_FIELDS(Build) {
 }
 
 RIDGELINE_JSON_FIELDS(Backend) {
-  FIELD(name), FIELD(absence), FIELD(processor), FIELD(build), FIELD(environment);
+  FIELD(name), FIELD(absence), FIELD(processor), FIELD(build), FIELD(environment), FIELD(kind);
+  if constexpr (!std::is_const_v<Value>) upgrade(field.json(), value);
 }
 
 RIDGELINE_JSON_FIELDS(Timing) {
@@ -117,6 +125,14 @@ RIDGELINE_JSON_FIELDS(Record) {
   FIELD(shape), FIELD(primitives), FIELD(affinity), FIELD(details);
   FIELD(launching_seconds), FIELD(cache), FIELD(roofline), FIELD(diagnosis);
   FIELD(memory), FIELD(transfers), FIELD(timed_out), FIELD(time_limit);
+  FIELD(backend_kind), FIELD(ceiling), FIELD(units);
+  if constexpr (std::is_const_v<Value>) {
+    std::vector<Warning::Kind> kinds;
+    for (const Warning& warning : value.warnings) kinds.push_back(warning.kind);
+    field("warning_kinds", kinds);
+  } else {
+    upgrade(field.json(), value);
+  }
 }
 
 RIDGELINE_JSON_FIELDS(Context) {

@@ -64,6 +64,8 @@ class FieldReader {
     }
   }
 
+  const Json& json() const { return json_; }
+
  private:
   bool has(const char* key) const { return json_.contains(key) && !json_[key].is_null(); }
   const Json& json_;
@@ -93,6 +95,8 @@ class FieldReader {
 RIDGELINE_DECLARE_JSON(Status);
 RIDGELINE_DECLARE_JSON(Role);
 RIDGELINE_DECLARE_JSON(Memory);
+RIDGELINE_DECLARE_JSON(Warning::Kind);
+RIDGELINE_DECLARE_JSON(Warning);
 RIDGELINE_DECLARE_JSON(Problem);
 RIDGELINE_DECLARE_JSON(Backend);
 RIDGELINE_DECLARE_JSON(Record);

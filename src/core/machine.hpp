@@ -55,6 +55,9 @@ struct Build {
   std::string build_type;
 };
 
+/// One thread of a CPU, as many as are asked for, or a GPU.
+enum class BackendKind { serial, threaded, gpu };
+
 struct Backend {
   std::string name;
   std::optional<std::string> absence;  ///< Why it cannot run here.
@@ -63,7 +66,9 @@ struct Backend {
   /// Variables that its libraries need in order to run at their best; the user's own come first.
   std::map<std::string, std::string> environment;
 
-  bool is_gpu() const { return name == "cuda"; }
+  BackendKind kind = BackendKind::threaded;
+
+  bool is_gpu() const { return kind == BackendKind::gpu; }
 };
 
 }  // namespace ridgeline

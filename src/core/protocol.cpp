@@ -20,7 +20,7 @@ void from_json(const Json& json, Path& path) {
 RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
   FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
-  FIELD(tuning), FIELD(memory), FIELD(ranks), FIELD(weak), FIELD(grid);
+  FIELD(tuning), FIELD(memory), FIELD(ranks), FIELD(weak), FIELD(grid), FIELD(unsized);
 }
 
 RIDGELINE_JSON_FIELDS(Settings) {

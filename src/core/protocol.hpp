@@ -24,6 +24,7 @@ struct Selection {
   bool add_ceilings = false;   ///< Whether the ceilings run, whatever else is chosen.
   bool sweep = false;          ///< Sizes from the first cache to memory, in place of `sizes`.
   bool tuning = false;         ///< Only variants that have tile shapes, at a few sizes.
+  bool unsized = false;        ///< Rows without a size, which only say where a variant can run.
   std::vector<Memory> memory{};
   std::vector<int> ranks{};
   bool weak = false;                 ///< `sizes` are each rank's, not the whole problem's.
@@ -39,14 +40,6 @@ struct Settings {
   double time_limit = 30;  ///< Seconds that the runs of one row may take.
   bool cold = false;
   std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z; empty picks.
-};
-
-/// A row to run.
-struct Job {
-  std::string kernel, variant, precision, shape;
-  Problem size;
-  Memory memory = Memory::resident;
-  int ranks = 1;
 };
 
 struct Request {

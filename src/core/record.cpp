@@ -1,27 +1,29 @@
 #include "ridgeline/core/record.hpp"
 
-#include <array>
+#include <algorithm>
 
 namespace ridgeline {
 
 const char* to_text(Status status) {
-  return std::array{"ok", "wrong", "failed", "skipped"}.at(static_cast<std::size_t>(status));
+  return status_names.at(static_cast<std::size_t>(status));
 }
 
 const char* to_text(Role role) {
-  return std::array{"portable", "native", "vendor", "ceiling"}.at(static_cast<std::size_t>(role));
+  return role_names.at(static_cast<std::size_t>(role));
 }
 
 const char* to_text(CacheSource source) {
-  return std::array{"measured", "simulated", "unavailable"}.at(static_cast<std::size_t>(source));
+  return cache_source_names.at(static_cast<std::size_t>(source));
 }
 
-bool is_ceiling(const std::string& kernel) {
-  return kernel == "copy" || kernel == "triad" || kernel == "peak" || is_message_kernel(kernel);
+bool Record::warns_of(Warning::Kind kind) const {
+  return std::any_of(warnings.begin(), warnings.end(),
+                     [&](const Warning& warning) { return warning.kind == kind; });
 }
 
-bool is_message_kernel(const std::string& kernel) {
-  return kernel == "ping-pong" || kernel == "ping-ping";
+void Record::drop_warnings(Warning::Kind kind) {
+  const auto is_one = [&](const Warning& warning) { return warning.kind == kind; };
+  warnings.erase(std::remove_if(warnings.begin(), warnings.end(), is_one), warnings.end());
 }
 
 void Record::accept(const Timing& timing) {
@@ -36,24 +38,6 @@ void Record::accept(const Timing& timing) {
   gcells_per_s = rate(cell_steps.value_or(0));
 }
 
-std::string Record::place() const {
-  return threads && backend != "serial" ? backend + ":" + std::to_string(*threads) : backend;
-}
-
-std::string Record::holding() const {
-  return (ranks > 1 ? ", " + std::to_string(ranks) + " ranks" : "") +
-         (memory != Memory::resident ? std::string(", ") + to_text(memory) : "");
-}
-
-std::string Record::conditions() const {
-  return holding() + (cold ? ", cold caches" : "");
-}
-
-std::string Record::label() const {
-  return kernel + " " + variant + " " + place() + " " + precision + " " + size.text() +
-         conditions();
-}
-
 const Processor* Context::processor(const std::string& backend) const {
   for (const Backend& candidate : backends) {
     if (candidate.name == backend && candidate.processor) return &*candidate.processor;
@@ -61,9 +45,9 @@ const Processor* Context::processor(const std::string& backend) const {
   return nullptr;
 }
 
-std::string Context::processor_name(const std::string& backend) const {
-  if (const Processor* known = processor(backend)) return known->name;
-  return backend == "cuda" ? gpu.value_or("unnamed GPU") : cpu.value_or("unnamed CPU");
+std::string Context::processor_name(const RowKey& row) const {
+  if (const Processor* known = processor(row.backend)) return known->name;
+  return row.is_gpu() ? gpu.value_or("unnamed GPU") : cpu.value_or("unnamed CPU");
 }
 
 }  // namespace ridgeline

@@ -1,6 +1,7 @@
 // One row of results, and a file of them. What is not known is empty, and null in JSON.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,22 +9,32 @@
 #include <vector>
 
 #include "ridgeline/core/cache_figures.hpp"
-#include "ridgeline/core/machine.hpp"
-#include "ridgeline/core/memory_mode.hpp"
-#include "ridgeline/core/problem.hpp"
+#include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/row_key.hpp"
 
 namespace ridgeline {
 
 enum class Status { ok, wrong, failed, skipped };
 enum class Role { portable, native, vendor, ceiling };
 
+inline constexpr std::array status_names{"ok", "wrong", "failed", "skipped"};
+inline constexpr std::array role_names{"portable", "native", "vendor", "ceiling"};
+
 const char* to_text(Status status);
 const char* to_text(Role role);
 
-/// Whether `kernel` is one of the built-in ceilings.
-bool is_ceiling(const std::string& kernel);
-/// Whether it is one of those that measure MPI.
-bool is_message_kernel(const std::string& kernel);
+/// The limit that a built-in ceiling measures. `copy` and `triad` are both bandwidths.
+enum class Ceiling { none, copy, triad, arithmetic, messages };
+
+struct Warning : std::string {
+  /// A `handicap` holds a baseline below what it could do.
+  enum class Kind { other, noisy, few_samples, crowded, handicap, past_ceiling };
+
+  Warning() = default;
+  Warning(Kind of, std::string text) : std::string(std::move(text)), kind(of) {}
+
+  Kind kind = Kind::other;
+};
 
 struct Timing {
   double median = 0;
@@ -67,17 +78,13 @@ struct Finding {
   std::string rule, text;
 };
 
-struct Record {
-  std::string kernel, variant, backend, precision;
-  Problem size;
-  std::optional<int> threads;  ///< Empty on a GPU.
-  int ranks = 1;
+struct Record : RowKey {
   Role role = Role::portable;
-  bool cold = false;
+  Ceiling ceiling = Ceiling::none;
 
   Status status = Status::skipped;
   std::optional<std::string> reason;
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
   std::optional<double> error, tolerance;
   std::optional<Timing> seconds;
 
@@ -88,7 +95,8 @@ struct Record {
   std::optional<double> gflops, gbytes_per_s, gcells_per_s;
   bool effective_bandwidth = false;  ///< `gbytes_per_s` counts bytes that fusing never moved.
 
-  std::optional<std::string> shape, primitives, affinity;
+  std::optional<std::string> primitives, affinity;
+  Units units = Units::vector;
   std::map<std::string, std::string> details;
 
   std::optional<double> launching_seconds;  ///< What as many empty launches would take.
@@ -96,28 +104,16 @@ struct Record {
   std::optional<Roofline> roofline;
   std::vector<Finding> diagnosis;
 
-  Memory memory = Memory::resident;
   std::optional<Transfers> transfers{};
 
   bool timed_out = false;  ///< It was skipped for taking too long, at this size or a smaller one.
   std::optional<double> time_limit{};  ///< The limit that it passed.
 
-  /// Whether its data stay in one process's memory, as those of the ceilings do.
-  bool is_local() const { return memory == Memory::resident && ranks == 1; }
   bool is_bad() const { return status == Status::wrong || status == Status::failed; }
-  bool uses_tensor_cores() const {
-    return primitives.value_or("").find("tensor cores") != std::string::npos;
-  }
+  bool warns_of(Warning::Kind kind) const;
+  void drop_warnings(Warning::Kind kind);
   /// Takes the timing, and derives the rates from its median.
   void accept(const Timing& timing);
-  /// "openmp:4", or the back end alone where threads are no choice.
-  std::string place() const;
-  /// How its data are held, such as ", 4 ranks" or ", once-pinned"; empty if it is local.
-  std::string holding() const;
-  /// All that sets it apart from a plain run: that, and ", cold caches".
-  std::string conditions() const;
-  /// "matmul tuned openmp:4 f32 512x512x512", and its conditions.
-  std::string label() const;
   /// Operations, or bytes for a kernel that has none.
   double work() const { return static_cast<double>(flops > 0 ? flops : bytes); }
   /// Work a second. The row must be ok.
@@ -136,8 +132,8 @@ struct Context {
 
   /// The processor behind a back end, if the file describes it.
   const Processor* processor(const std::string& backend) const;
-  /// Its name, which every file has.
-  std::string processor_name(const std::string& backend) const;
+  /// The name of a row's processor, which every file has.
+  std::string processor_name(const RowKey& row) const;
 };
 
 struct Results {

@@ -10,13 +10,6 @@
 namespace ridgeline {
 namespace {
 
-/// For rows that have only the required fields.
-Role role_by_name(const Record& row) {
-  if (is_ceiling(row.kernel)) return Role::ceiling;
-  if (row.variant == "vendor") return Role::vendor;
-  return row.variant.rfind("native", 0) == 0 ? Role::native : Role::portable;
-}
-
 void check_timing(const Record& row) {
   if (row.status != Status::ok) return;
   const auto is_time = [](double seconds) { return seconds > 0; };
@@ -65,12 +58,7 @@ Results read_results(const std::string& path) {
     FieldReader(json).required("context", results.context);
     for (const Json& item : json["results"]) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
-      Record& row = results.rows.emplace_back(item.get<Record>());
-      if (!item.contains("role")) row.role = role_by_name(row);
-      // Before there was a field for it, only the reason told.
-      if (!item.contains("timed_out") && row.status == Status::skipped) {
-        row.timed_out = row.reason.value_or("").find("--time-limit") != std::string::npos;
-      }
+      const Record& row = results.rows.emplace_back(item.get<Record>());
       if (row.size.extents.empty()) throw std::runtime_error("its size has no extents");
       check_timing(row);
     }

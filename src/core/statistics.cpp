@@ -22,14 +22,16 @@ Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sampl
   return timing;
 }
 
-std::optional<std::string> doubt_about(const Timing& timing) {
+std::optional<Warning> doubt_about(const Timing& timing) {
   constexpr double noisy = 0.05;
   if (!timing.noise) {
-    return fmt::format("only {} sample{}, too few to know the noise", timing.samples.size(),
-                       timing.samples.size() == 1 ? "" : "s");
+    return Warning(Warning::Kind::few_samples,
+                   fmt::format("only {} sample{}, too few to know the noise", timing.samples.size(),
+                               timing.samples.size() == 1 ? "" : "s"));
   }
   if (*timing.noise <= noisy) return std::nullopt;
-  return fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise);
+  return Warning(Warning::Kind::noisy,
+                 fmt::format("noisy: the samples spread by {:.0f}%", 100 * *timing.noise));
 }
 
 void add_round(Record& row, const Record& round) {
@@ -59,10 +61,9 @@ void add_round(Record& row, const Record& round) {
   pooled.pace = all.pace;
   pooled.rounds = all.rounds;
 
-  auto& warnings = row.warnings;
-  warnings.erase(std::remove(warnings.begin(), warnings.end(), doubt_about(before)),
-                 warnings.end());
-  if (const auto doubt = doubt_about(pooled)) warnings.push_back(*doubt);
+  row.drop_warnings(Warning::Kind::noisy);
+  row.drop_warnings(Warning::Kind::few_samples);
+  if (const auto doubt = doubt_about(pooled)) row.warnings.push_back(*doubt);
   row.error = std::max(row.error, round.error);
   row.accept(pooled);
 }

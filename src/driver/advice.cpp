@@ -21,7 +21,7 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
     }
     advice.push_back(fmt::format("{} has no effect: {}", what, why));
   };
-  const auto on_gpu = [](const Record& row) { return !row.threads; };
+  const auto on_gpu = [](const Record& row) { return row.is_gpu(); };
   const auto on_ranks = [](const Record& row) { return row.ranks > 1; };
   unless_a_row(selection.steps.has_value(), "--steps",
                "no kernel that it applies to has time steps", [&](const Record& row) {
@@ -34,8 +34,7 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
   unless_a_row(options.workers.device != 0, "--device", "no row runs on a GPU", on_gpu);
   unless_a_row(!options.threads.empty(), "--threads", "no row runs on a back end with threads",
                [&](const Record& row) {
-                 return !on_gpu(row) &&
-                        (row.backend != "serial" || options.threads == std::vector{1});
+                 return !on_gpu(row) && (!row.is_serial() || options.threads == std::vector{1});
                });
   unless_a_row(!selection.shapes.empty() && !selection.tuning, "--shape",
                "no variant here has that tile shape",
@@ -56,7 +55,7 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
     for (const std::string& warning : item.row.warnings) add_once(advice, warning);
     const std::optional<int> limit = item.worker->backend(item.row.backend).processor->thread_limit;
     for (const int threads : selection.threads) {
-      if (!limit || threads <= limit || item.row.backend == "serial") continue;
+      if (!limit || threads <= limit || item.row.is_serial()) continue;
       add_once(advice, fmt::format("running on {} of {} threads, since OMP_THREAD_LIMIT or "
                                    "OMP_MAX_ACTIVE_LEVELS allows no more",
                                    *limit, threads));

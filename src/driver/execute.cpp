@@ -57,10 +57,7 @@ class Executor {
 
   const Record* smaller_overrun(const Record& row) const {
     for (const Record* slow : overruns_) {
-      if (slow->kernel == row.kernel && slow->variant == row.variant &&
-          slow->place() == row.place() && slow->precision == row.precision &&
-          slow->shape == row.shape && slow->holding() == row.holding() &&
-          slow->work() < row.work()) {
+      if (slow->but_for(&Job::size) == row.but_for(&Job::size) && slow->work() < row.work()) {
         return slow;
       }
     }
@@ -72,8 +69,9 @@ class Executor {
     std::vector<const ScheduledRow*> batch;
     for (std::size_t index = next_; index < rows_.size() && batch.size() < most_jobs; ++index) {
       const ScheduledRow& item = rows_[index];
-      if (item.worker != first.worker || item.row.place() != first.row.place() ||
-          item.row.ranks != first.row.ranks || reason_to_skip(item.row))
+      if (item.worker != first.worker || item.row.backend != first.row.backend ||
+          item.row.threads != first.row.threads || item.row.ranks != first.row.ranks ||
+          reason_to_skip(item.row))
         break;
       batch.push_back(&item);
     }
@@ -177,11 +175,7 @@ Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings
   request.threads = rows.front()->row.threads;
   request.ranks = rows.front()->row.ranks;
   request.settings = settings;
-  for (const ScheduledRow* item : rows) {
-    const Record& row = item->row;
-    request.jobs.push_back({row.kernel, row.variant, row.precision, row.shape.value_or(""),
-                            row.size, row.memory, row.ranks});
-  }
+  for (const ScheduledRow* item : rows) request.jobs.push_back(item->row);
   return request;
 }
 

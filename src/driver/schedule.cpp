@@ -56,9 +56,7 @@ std::vector<Memory> parse_modes(const Names& words, Names& kernels) {
 /// A back end that only an MPI worker lacks would otherwise lose its rows without a word.
 void require_mpi_workers(const std::vector<Worker>& workers, const std::vector<Backend>& backends) {
   for (const Worker& worker : workers) {
-    if (worker.path.rfind(own_program(""), 0) != 0 ||
-        worker.path.substr(worker.path.size() - 4) != "-mpi")
-      continue;
+    if (!worker.uses_mpi) continue;
     for (const Backend& backend : backends) {
       for (const Backend& own : worker.plan.backends) {
         if (own.name != backend.name || backend.absence || !own.absence) continue;
@@ -95,7 +93,8 @@ Selection parse_selection(const SelectionOptions& options) {
   selection.memory = parse_modes(options.memory, selection.kernels);
   for (const int ranks : options.ranks) add_once(selection.ranks, ranks);
   selection.weak = options.weak;
-  if (!options.grid.empty()) selection.grid = parse_size(options.grid);
+  selection.grid = options.grid;
+  selection.unsized = options.unsized;
   return selection;
 }
 

@@ -22,7 +22,8 @@ struct SelectionOptions {
   std::vector<std::string> memory{};
   std::vector<int> ranks{};
   bool weak = false;
-  std::string grid{};
+  std::vector<std::int64_t> grid{};
+  bool unsized = false;
 };
 
 struct ScheduledRow {

@@ -54,7 +54,7 @@ class Simulation {
     if (isa_ == "avx512") {
       worker += "-avx2";
       isa_ = "avx2";
-      for (Job& job : request.jobs) job.shape.clear();
+      for (Job& job : request.jobs) job.shape.reset();
     }
     if (isa_ == "avx2") environment["OPENBLAS_CORETYPE"] = "Haswell";
     process_.emplace(
@@ -121,19 +121,17 @@ class Simulation {
 
 std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& rows) {
   std::vector<Batch> batches;
-  std::map<std::string, std::size_t> open_batches;
-  std::map<std::string, std::pair<std::size_t, std::size_t>> known_jobs;
+  std::map<std::tuple<const Worker*, std::string, std::string>, std::size_t> open_batches;
+  std::map<RowKey, std::pair<std::size_t, std::size_t>> known_jobs;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     Record& row = rows[index];
     const ScheduledRow& planned = schedule.rows[index];
-    if (!row.threads || !row.cache || row.cache->dram_bytes) continue;
+    if (row.is_gpu() || !row.cache || row.cache->dram_bytes) continue;
     if (row.role == Role::ceiling && (!schedule.selection.size_ceilings || row.bytes == 0))
       continue;
 
-    const std::string group =
-        fmt::format("{}\n{}\n{}", planned.worker->path, row.backend, row.precision);
-    const std::string job = fmt::format("{}\n{}\n{}\n{}\n{}", group, row.kernel, row.variant,
-                                        row.size.text(), planned.row.shape.value_or(""));
+    const std::tuple group(planned.worker.get(), row.backend, row.precision);
+    const RowKey job = planned.row.but_for(&RowKey::threads);
     if (known_jobs.count(job) == 0) {
       if (open_batches.count(group) == 0 || batches[open_batches[group]].jobs.size() == most_jobs) {
         open_batches[group] = batches.size();

@@ -21,9 +21,7 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
   selection.kernels = {task.kernel};
   selection.variants = {task.variant};
   selection.precisions = {task.precision};
-  // A size that every back end has room for, and any grid of ranks can share.
-  selection.sizes = {"1"};
-  selection.weak = true;
+  selection.unsized = true;
   if (options.ranks > 1) selection.ranks = {options.ranks};
   selection.workers.launcher = options.launcher;
   if (!options.backend.empty()) selection.backends = {options.backend};
@@ -56,7 +54,7 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
     shortage =
         fmt::format("{} needs {} bytes ({}) of {} memory in {}, but {} bytes ({}) are free",
                     task.kernel, bytes.value(), bytes_text(static_cast<double>(bytes.value())),
-                    item->row.threads || free == on_host ? "host" : "GPU", task.precision, free,
+                    !item->row.is_gpu() || free == on_host ? "host" : "GPU", task.precision, free,
                     bytes_text(static_cast<double>(free)));
   }
   throw UsageError(shortage);
@@ -65,13 +63,13 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
 Progress solve(const ScheduledRow& where, const SolveOptions& options, const Task& task,
                const std::function<void(const Progress&)>& advanced) {
   Request request = request_for({&where}, {}, options.device);
-  if (!options.grid.empty()) request.settings.grid = parse_size(options.grid);
+  request.settings.grid = options.grid;
   request.jobs.clear();
   request.task = task;
   const auto [command, environment, is_launcher] = invocation_of(*where.worker, request);
   Process process(command, environment, is_launcher);
   std::optional<Progress> last;
-  std::vector<std::string> warned = where.row.warnings;
+  std::vector<std::string> warned(where.row.warnings.begin(), where.row.warnings.end());
   LastWords last_words;
   while (const auto line = process.read_line(HUGE_VAL)) {
     const std::optional<Reply> reply = decode_reply(*line);

@@ -14,7 +14,8 @@ struct SolveOptions {
   int device = 0;
   std::optional<std::string> output;
   int ranks = 1;
-  std::string grid, launcher;
+  std::vector<std::int64_t> grid;
+  std::string launcher;
 };
 
 /// The named back end, or else the first of cuda, openmp and serial that has the variant and

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include "ridgeline/core/lists.hpp"
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -41,20 +42,36 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
   throw std::runtime_error(last_words.cause("the worker " + ending));
 }
 
+struct WorkerKind {
+  std::string program;
+  std::vector<std::pair<std::string, BackendKind>> backends;
+  bool uses_mpi;
+  std::string absence{};  ///< Why it was not built.
+};
+
+WorkerKind host_worker(bool uses_mpi) {
+  return {uses_mpi ? "ridgeline-worker-host-mpi" : "ridgeline-worker-host",
+          {{"serial", BackendKind::serial}, {"openmp", BackendKind::threaded}},
+          uses_mpi};
+}
+
+WorkerKind cuda_worker(bool uses_mpi, const std::string& absence) {
+  return {uses_mpi ? "ridgeline-worker-cuda-mpi" : "ridgeline-worker-cuda",
+          {{"cuda", BackendKind::gpu}},
+          uses_mpi,
+          absence};
+}
+
 /// One of a set of workers. If it cannot start, its back ends are absent, with the reason.
-Worker worker_in(const fs::path& directory, const std::string& kind,
-                 const std::vector<std::string>& backends, const WorkerOptions& options,
+Worker worker_in(const fs::path& directory, const WorkerKind& kind, const WorkerOptions& options,
                  const Selection& selection) {
-  Worker worker{(directory / ("ridgeline-worker-" + kind)).string(), {}, options.launcher};
+  Worker worker{(directory / kind.program).string(), {}, options.launcher, kind.uses_mpi};
   try {
-    if (backends.front() == "cuda" && !cuda_absence().empty() &&
-        worker.path == own_program("ridgeline-worker-" + kind)) {
-      throw std::runtime_error(cuda_absence());
-    }
+    if (!kind.absence.empty()) throw std::runtime_error(kind.absence);
     worker.plan = ask(worker.path, options, selection);
   } catch (const std::runtime_error& fault) {
-    for (const std::string& name : backends)
-      worker.plan.backends.push_back({name, fault.what(), {}, {}, {}});
+    for (const auto& [name, runs_on] : kind.backends)
+      worker.plan.backends.push_back({name, fault.what(), {}, {}, {}, runs_on});
   }
   return worker;
 }
@@ -87,52 +104,52 @@ std::string own_program(const std::string& name) {
 
 std::vector<Worker> consult_workers(const WorkerOptions& options, const Selection& selection) {
   std::vector<Worker> workers;
-  const auto consult = [&](const fs::path& directory, const std::string& kind,
-                           const std::vector<std::string>& backends) {
-    const auto& wanted = selection.backends;
-    if (!wanted.empty() && std::find_first_of(wanted.begin(), wanted.end(), backends.begin(),
-                                              backends.end()) == wanted.end()) {
-      return;
-    }
+  const auto consult = [&](const fs::path& directory, const WorkerKind& kind) {
+    const auto is_wanted = [&](const auto& backend) {
+      return selection.backends.empty() || contains(selection.backends, backend.first);
+    };
+    if (std::none_of(kind.backends.begin(), kind.backends.end(), is_wanted)) return;
     if (std::none_of(workers.begin(), workers.end(),
                      [](const Worker& worker) { return worker.plan.refusal; })) {
-      workers.push_back(worker_in(directory, kind, backends, options, selection));
+      workers.push_back(worker_in(directory, kind, options, selection));
     }
   };
   for (const std::string& name : options.extra) {
     try {
       const fs::path path = fs::absolute(name);
-      const fs::path program = is_directory(path) ? path / "ridgeline-worker-host" : path;
+      const fs::path program = is_directory(path) ? path / host_worker(false).program : path;
       workers.push_back({program.string(), ask(program.string(), options, selection)});
-      if (exists(path / "ridgeline-worker-cuda")) consult(path, "cuda", {"cuda"});
+      const WorkerKind gpu = cuda_worker(false, "");
+      if (exists(path / gpu.program)) consult(path, gpu);
     } catch (const std::runtime_error& fault) {
       throw UsageError("--worker '" + name +
                        "' is not a worker that can run here: " + fault.what());
     }
   }
   const fs::path own = fs::path(own_program("")).parent_path();
-  consult(own, "host", {"serial", "openmp"});
-  consult(own, "cuda", {"cuda"});
+  consult(own, host_worker(false));
+  consult(own, cuda_worker(false, cuda_absence()));
   if (needs_ranks(selection.ranks, selection.kernels)) {
     if (!has_mpi_workers()) {
       throw Error(
           ExitStatus::unavailable,
           "this ridgeline was built without MPI; install it, and configure with RIDGELINE_MPI=ON");
     }
-    consult(own, "host-mpi", {"serial", "openmp"});
-    consult(own, "cuda-mpi", {"cuda"});
+    consult(own, host_worker(true));
+    consult(own, cuda_worker(true, cuda_absence()));
   }
   return workers;
 }
 
 bool needs_ranks(const std::vector<int>& ranks, const std::vector<std::string>& kernels) {
   return std::any_of(ranks.begin(), ranks.end(), [](int count) { return count > 1; }) ||
-         std::any_of(kernels.begin(), kernels.end(),
-                     [](const std::string& name) { return is_message_kernel(loose(name)); });
+         std::any_of(kernels.begin(), kernels.end(), [](const std::string& name) {
+           return contains<std::string>({"ping-pong", "ping-ping"}, loose(name));
+         });
 }
 
 bool has_mpi_workers() {
-  return fs::exists(own_program("ridgeline-worker-host-mpi"));
+  return fs::exists(own_program(host_worker(true).program));
 }
 
 std::vector<Backend> merged_backends(const std::vector<Worker>& workers) {

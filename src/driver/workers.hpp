@@ -20,6 +20,7 @@ struct Worker {
   std::string path;
   Plan plan;  ///< One that cannot start has only its back ends, each with the reason.
   std::string launcher{};
+  bool uses_mpi = false;
 
   const Backend& backend(const std::string& name) const;
 };

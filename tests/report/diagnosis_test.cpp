@@ -107,9 +107,10 @@ Record under_ceilings(double seconds, const Change& change) {
                    timed_row("fma", "cuda", 2e-3), timed_row("tensor", "cuda", 5e-4)}};
   for (int index = 1; index < 4; ++index) {
     results.rows[index].kernel = index == 1 ? "triad" : "peak";
+    results.rows[index].ceiling = index == 1 ? Ceiling::triad : Ceiling::arithmetic;
     results.rows[index].role = Role::ceiling;
   }
-  results.rows[3].primitives = "FP64 tensor cores";
+  results.rows[3].units = Units::tensor;
   change(results.rows[0]);
   analyse(results);
   return results.rows[0];
@@ -120,9 +121,8 @@ TEST(Roofline, NamesTheHighestLimit) {
   EXPECT_EQ(plain.bound, "arithmetic");
   EXPECT_DOUBLE_EQ(plain.intensity, 20);
   EXPECT_DOUBLE_EQ(plain.share, 0.5);
-  const Roofline tensor = under_ceilings(4e-3, [](Record& row) {
-                            row.primitives = "FP64 tensor cores";
-                          }).roofline.value();
+  const Roofline tensor =
+      under_ceilings(4e-3, [](Record& row) { row.units = Units::tensor; }).roofline.value();
   EXPECT_EQ(tensor.bound, "memory");
   EXPECT_DOUBLE_EQ(tensor.share, 0.25);
   EXPECT_EQ(under_ceilings(4e-3, [](Record& row) { row.launching_seconds = 3e-3; }).roofline->bound,

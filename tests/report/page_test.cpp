@@ -25,7 +25,7 @@ std::string sweep(int count, const std::string& variant) {
       row.flops = side * side * side;
       row.footprint = 12 * side * side;
       row.accept(summarise({1e-3 * (1 + index)}, 1));
-      row.warnings = {variant};
+      row.warnings = {{Warning::Kind::other, variant}};
       results.rows.push_back(row);
     }
   }

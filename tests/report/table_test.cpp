@@ -40,6 +40,7 @@ TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
                   {timed_row("single-step", "cuda", 0.001), timed_row("ceiling", "cuda", 0.002)}};
   results.rows[0].cell_steps = 1000;
   results.rows[1].kernel = "copy";
+  results.rows[1].ceiling = Ceiling::copy;
   results.rows[1].role = Role::ceiling;
   analyse(results);
   EXPECT_THAT(render_table(results), HasSubstr("passes the copy ceiling (2.00 times)"));

@@ -32,9 +32,15 @@ class FakeDevice : public Device {
   }
 };
 
+inline BackendKind kind_of(const std::string& backend) {
+  if (backend == "serial") return BackendKind::serial;
+  return backend == "openmp" ? BackendKind::threaded : BackendKind::gpu;
+}
+
 inline Backend fake_backend(const std::string& name) {
   Backend backend;
   backend.name = name;
+  backend.kind = kind_of(name);
   Processor& processor = backend.processor.emplace();
   processor.name = "Test " + name;
   processor.cores = backend.is_gpu() ? 132 : 4;
@@ -50,6 +56,7 @@ inline Record timed_row(const std::string& variant, const std::string& backend, 
   row.kernel = "matmul";
   row.variant = variant;
   row.backend = backend;
+  row.backend_kind = kind_of(backend);
   row.precision = "f32";
   row.size = {{{"m", 1000}, {"n", 1000}, {"k", 1000}}};
   if (backend != "cuda") row.threads = backend == "serial" ? 1 : 4;

@@ -10,7 +10,7 @@ int main(int count, char** arguments) {
   { const Kokkos::View<char*> brief("brief", 9000); }
   const Kokkos::View<double*> a("a", 1000);
   const Kokkos::View<double*> b("b", 1000);
-  const Kokkos::RangePolicy<Kokkos::Serial> once(0, 1);
+  const Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace> once(0, 1);
   for (int launch = std::stoi(arguments[1]); launch > 0; --launch) {
     Kokkos::parallel_for("add \"one\" </script>", once, [=](int at) { a(at) += 1; });
   }

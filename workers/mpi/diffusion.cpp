@@ -1,4 +1,6 @@
 // Diffusion on many ranks, as a benchmark and as a solver of the user's data.
+#include "ridgeline/workers/mpi/diffusion.hpp"
+
 #include "ridgeline/benchmarks/oracles/diffusion_oracle.hpp"
 #include "ridgeline/benchmarks/workloads/diffusion_facts.hpp"
 #include "ridgeline/workers/mpi/block.hpp"
@@ -131,13 +133,15 @@ bool add_to_registry() {
     kernel.implementations.push_back(implement<double>(facts.backend, facts.f64_shapes));
   }
   Registry::global().add(std::move(kernel));
-  Registry::global().solver = [](const Solving& solving) {
-    solving.task.precision == "f32" ? solve<float>(solving) : solve<double>(solving);
-  };
   return true;
 }
 
 [[maybe_unused]] const bool registered = add_to_registry();
 
 }  // namespace
+
+void run_task_on_ranks(const Solving& solving) {
+  solving.task.precision == "f32" ? solve<float>(solving) : solve<double>(solving);
+}
+
 }  // namespace ridgeline

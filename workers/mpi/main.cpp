@@ -7,8 +7,8 @@
 #include <iostream>
 
 #include "ridgeline/backends/host/facts.hpp"
+#include "ridgeline/workers/mpi/diffusion.hpp"
 #include "ridgeline/workers/mpi/world.hpp"
-#include "ridgeline/workers/serve.hpp"
 
 namespace ridgeline {
 namespace {
@@ -87,6 +87,7 @@ ExitStatus serve_as_rank(Request request) {
   MPI_Comm_free(&machine);
 
   Surroundings surroundings;
+  surroundings.solve = run_task_on_ranks;
   surroundings.send = [&](const Reply& reply) {
     const bool failed = reply.row && reply.row->status == Status::failed;
     if (world.rank == 0 || failed) send_reply(reply);

@@ -4,6 +4,7 @@
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/workers/mpi/world.hpp"
+#include "ridgeline/workers/tasks/engine.hpp"
 
 namespace ridgeline {
 namespace {
@@ -65,6 +66,7 @@ bool add(const char* name, const char* summary, int legs, void (Exchange::*run)(
   kernel.summary = summary;
   kernel.axes = {"bytes"};
   kernel.is_ceiling = true;
+  kernel.ceiling = Ceiling::messages;
   kernel.ranks = 2;
   kernel.cost = [legs](const Problem& problem, int /*word_bytes*/) -> Cost {
     const Count bytes = problem["bytes"];
@@ -81,8 +83,10 @@ bool add(const char* name, const char* summary, int legs, void (Exchange::*run)(
     return Prepared{
         [run, &workload] { return (static_cast<Exchange&>(workload).*run)(), Mapping{}; }};
   };
+  const std::vector<EngineFacts> backends = engine_facts();  // Serial first, if this Kokkos has it
+  if (backends.empty() || backends.front().on_gpu) return true;
   kernel.implementations = {
-      {"serial",
+      {backends.front().backend,
        "f32",
        [](const Problem& problem) { return std::make_unique<Exchange>(problem); },
        {{"mpi", Role::ceiling, prepare}},

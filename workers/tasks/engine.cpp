@@ -122,8 +122,8 @@ std::vector<EngineFacts> engine_facts() {
   std::vector<EngineFacts> list;
   for_each_worker_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
-    list.push_back(
-        {Traits<Space>::name, diffusion_shapes<Space, float>(), diffusion_shapes<Space, double>()});
+    list.push_back({Traits<Space>::name, !is_host_space<Space>, diffusion_shapes<Space, float>(),
+                    diffusion_shapes<Space, double>()});
   });
   return list;
 }

@@ -48,6 +48,7 @@ class Engine {
 
 struct EngineFacts {
   std::string backend;
+  bool on_gpu;
   std::vector<std::string> f32_shapes, f64_shapes;  ///< Of the tuned diffusion.
 };
 

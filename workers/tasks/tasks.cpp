@@ -1,4 +1,5 @@
-// Runs a task in one process: by a portable variant, or by a baseline from the registry.
+#include "ridgeline/workers/tasks/tasks.hpp"
+
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
 #include "ridgeline/benchmarks/harness/sampler.hpp"
@@ -20,6 +21,13 @@ class Operands final : public Workload {
  private:
   std::any arguments_;
 };
+
+/// The hand-written or vendor code that the task names, if it names any.
+std::optional<Variant> baseline_for(const Solving& solving) {
+  const Task& task = solving.task;
+  return Registry::global().baseline(task.kernel, solving.backend.is_gpu(), task.precision,
+                                     task.variant);
+}
 
 template <class T>
 void run_matmul(const Solving& solving, Engine<T>& engine) {
@@ -45,8 +53,9 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   const MatmulArguments<T> arguments{a->data(), b->data(), c->data(), m, n, k};
   Operands operands(arguments);
   // Baselines are not written for empty matrices.
-  const bool portable = solving.variant.role == Role::portable || m * n == 0 || k == 0;
-  const Prepared baseline = portable ? Prepared{} : solving.variant.prepare(operands, "");
+  const std::optional<Variant> variant = baseline_for(solving);
+  const bool portable = !variant || m * n == 0 || k == 0;
+  const Prepared baseline = portable ? Prepared{} : variant->prepare(operands, "");
   solving.device.fence();
   const double start = steady_seconds();
   portable ? engine.multiply(arguments, task.variant) : void(baseline.run());
@@ -66,14 +75,14 @@ template <class T>
 class WholeField final : public Field<T> {
  public:
   WholeField(const Solving& solving, Engine<T>& engine)
-      : task_(solving.task), variant_(solving.variant), engine_(engine), field_(grid()) {}
+      : task_(solving.task), baseline_(baseline_for(solving)), engine_(engine), field_(grid()) {}
 
   Region<T> host() override { return whole_region(field_->host(), extents_); }
   void upload() override { field_->upload(); }
   void download() override { field_->download(); }
 
   void advance(std::int64_t steps) override {
-    if (variant_.role == Role::portable) {
+    if (!baseline_) {
       return engine_.diffuse(field_->data(), extents_, task_.parameters, steps, task_.variant);
     }
     if (!next_) next_ = grid(), spare_ = grid();
@@ -81,7 +90,7 @@ class WholeField final : public Field<T> {
         field_->data(), next_->data(), spare_->data(), static_cast<int>(extents_[2]),
         static_cast<int>(extents_[1]), static_cast<int>(extents_[0]), steps,
         static_cast<T>(rate_along(task_.parameters, 0, 2))});
-    variant_.prepare(operands, "").run();
+    baseline_->prepare(operands, "").run();
     std::swap(field_, next_);
   }
 
@@ -91,24 +100,24 @@ class WholeField final : public Field<T> {
   }
 
   const Task& task_;
-  const Variant& variant_;
+  std::optional<Variant> baseline_;
   Engine<T>& engine_;
   Triple extents_ = as_triple(task_.shape);
   std::unique_ptr<Array<T>> field_, next_, spare_;
 };
 
 template <class T>
-void run_task(const Solving& solving) {
+void run_in(const Solving& solving) {
   const auto engine = make_engine<T>(solving.backend.name);
   if (solving.task.kernel == "matmul") return run_matmul(solving, *engine);
   WholeField<T> field(solving, *engine);
   run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(), solving.report);
 }
 
-[[maybe_unused]] const bool registered =
-    (Registry::global().solver = [](const Solving& solving) {
-      solving.task.precision == "f32" ? run_task<float>(solving) : run_task<double>(solving);
-    }) != nullptr;
-
 }  // namespace
+
+void run_task(const Solving& solving) {
+  solving.task.precision == "f32" ? run_in<float>(solving) : run_in<double>(solving);
+}
+
 }  // namespace ridgeline

@@ -62,7 +62,7 @@ class Chooser {
                  static_cast<int>(slice)};
       mapping_ = {std::to_string(Tiles::rows) + "x" + std::to_string(Tiles::columns) + "x" +
                       std::to_string(Tiles::depth),
-                  Tiles::Math::primitives, static_cast<int>(slices)};
+                  Tiles::Math::primitives, static_cast<int>(slices), 1, Tiles::Math::units};
     }
     return *this;
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ridgeline/benchmarks/baselines/cuda/launch.cuh"
+#include "ridgeline/core/mapping.hpp"
 
 namespace ridgeline::native {
 
@@ -18,6 +19,7 @@ struct FmaMath {
   static constexpr int b_padding = 0;
   static constexpr int a_padding(int depth) { return depth * sizeof(T) > 64 ? width : 0; }
   static constexpr const char* primitives = "multiply-add";
+  static constexpr Units units = Units::vector;
 
   T held_a[LaneRows] = {};
   Out held_b[vectors] = {};
@@ -79,6 +81,7 @@ struct DmmaMath {
   static constexpr int b_padding = 2;
   static constexpr int a_padding(int depth) { return depth % 16 == 0 ? 8 : 0; }
   static constexpr const char* primitives = "FP64 tensor cores";
+  static constexpr Units units = Units::tensor;
 
   Out held_a[Rows / 8] = {};
   Out held_b[Columns / 16][2] = {};

@@ -11,21 +11,33 @@
 namespace ridgeline {
 namespace {
 
-std::string kind_key(const Record& row, const std::string& variant) {
-  return fmt::format("{}\n{}\n{}\n{}", row.kernel, variant, row.precision, row.conditions());
+RowKey on_any_backend(const RowKey& row) {
+  return row.but_for(&Job::shape, &RowKey::backend, &RowKey::backend_kind, &RowKey::threads);
 }
 
-std::string exact_key(const Record& row, const std::string& variant, const std::string& place) {
-  return fmt::format("{}\n{}\n{}", kind_key(row, variant), place, row.size.text());
+/// A ceiling is only comparable with one at the same level of memory.
+std::pair<RowKey, std::string> any_size(const Record& row) {
+  return {on_any_backend(row).but_for(&Job::size),
+          row.role == Role::ceiling ? row.fits_in.value_or("") : ""};
 }
 
-std::string backend_key(const Record& row) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}", row.kernel, row.variant, row.precision, row.cold,
-                     row.backend);
+RowKey on_its_backend(const RowKey& row) {
+  return row.but_for(&Job::shape, &Job::size, &Job::memory, &Job::ranks, &RowKey::threads);
 }
 
-std::string place_key(const Record& row, const std::string& kernel) {
-  return fmt::format("{}\n{}\n{}", kernel, row.place(), row.precision);
+RowKey place_of(const RowKey& row) {
+  return row.but_for(&Job::kernel, &Job::variant, &Job::shape, &Job::size, &Job::memory,
+                     &Job::ranks, &RowKey::cold);
+}
+
+template <class Map, class Key>
+const Record* found_in(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : found->second;
+}
+
+void keep_faster(const Record*& kept, const Record& row) {
+  if (kept == nullptr || row.seconds->median < kept->seconds->median) kept = &row;
 }
 
 std::string why_past_ceiling(const Record& row, const Processor* processor, bool arithmetic) {
@@ -42,33 +54,30 @@ std::string why_past_ceiling(const Record& row, const Processor* processor, bool
 RowIndex::RowIndex(const std::vector<Record>& rows) {
   for (const Record& row : rows) {
     if (row.status != Status::ok) continue;
-    const Record*& fastest = exact_[exact_key(row, row.variant, row.place())];
-    if (fastest == nullptr || row.seconds->median < fastest->seconds->median) fastest = &row;
-    by_place_[place_key(row, row.kernel)].push_back(&row);
-    if (row.is_local()) alone_[backend_key(row)].push_back(&row);
-    if (row.backend != "serial") continue;
-    const Record*& largest = largest_serial_[kind_key(row, row.variant) + row.fits_in.value_or("")];
-    if (largest == nullptr || row.bytes > largest->bytes) largest = &row;
-    const Record*& overall = largest_serial_[kind_key(row, row.variant)];
-    if (overall == nullptr || row.footprint > overall->footprint) overall = &row;
+    keep_faster(exact_[row.key()], row);
+    if (row.ceiling != Ceiling::none) ceilings_[{place_of(row), row.ceiling}].push_back(&row);
+    if (row.is_local()) alone_[on_its_backend(row)].push_back(&row);
+    if (!row.is_serial()) continue;
+    keep_faster(serial_[on_any_backend(row)], row);
+    const Record*& largest = largest_serial_[any_size(row)];
+    if (largest == nullptr || row.footprint > largest->footprint) largest = &row;
   }
 }
 
-const Record* RowIndex::find(const Record& row, const std::string& variant,
-                             const std::string& place) const {
-  const auto found = exact_.find(exact_key(row, variant, place));
-  return found == exact_.end() ? nullptr : found->second;
+const Record* RowIndex::find(const Record& row, const std::string& variant) const {
+  RowKey key = row.key();
+  key.variant = variant;
+  return found_in(exact_, key);
 }
 
-const std::vector<const Record*>& RowIndex::beside(const Record& row,
-                                                   const std::string& kernel) const {
+const std::vector<const Record*>& RowIndex::beside(const Record& row, Ceiling ceiling) const {
   static const std::vector<const Record*> none;
-  const auto found = by_place_.find(place_key(row, kernel));
-  return found == by_place_.end() ? none : found->second;
+  const auto found = ceilings_.find({place_of(row), ceiling});
+  return found == ceilings_.end() ? none : found->second;
 }
 
 const Record* RowIndex::one_process(const Record& row) const {
-  const auto found = alone_.find(backend_key(row));
+  const auto found = alone_.find(on_its_backend(row));
   if (found == alone_.end()) return nullptr;
   const auto likeness = [&](const Record* other) {
     return std::tuple(other->size == row.size, other->flops == row.flops / row.ranks,
@@ -86,22 +95,19 @@ Ratios RowIndex::ratios(const Record& row) const {
   const auto against = [&](const Record* other) {
     return other != nullptr ? std::optional(row.speed() / other->speed()) : std::nullopt;
   };
-  ratios.native = against(find(row, "native", row.place()));
-  ratios.vendor = against(find(row, "vendor", row.place()));
-  for (const Record* copy : beside(row, "copy")) {
+  ratios.native = against(find(row, "native"));
+  ratios.vendor = against(find(row, "vendor"));
+  for (const Record* copy : beside(row, Ceiling::copy)) {
     if (row.is_local() && row.cell_steps && row.gbytes_per_s && copy->gbytes_per_s) {
       ratios.copy = *row.gbytes_per_s / *copy->gbytes_per_s;
     }
   }
-  if (row.backend == "serial") return ratios;
+  if (row.is_serial()) return ratios;
 
-  ratios.serial = against(find(row, row.variant, "serial"));
-  // A ceiling is only comparable with one at the same level of memory.
-  const std::string level = row.role == Role::ceiling ? row.fits_in.value_or("") : "";
-  const auto other_size = largest_serial_.find(kind_key(row, row.variant) + level);
-  if (!ratios.serial && other_size != largest_serial_.end()) {
-    ratios.serial = against(other_size->second);
-    ratios.serial_at_other_size = true;
+  ratios.serial = against(found_in(serial_, on_any_backend(row)));
+  if (!ratios.serial) {
+    ratios.serial = against(found_in(largest_serial_, any_size(row)));
+    ratios.serial_at_other_size = ratios.serial.has_value();
   }
   return ratios;
 }
@@ -113,18 +119,18 @@ void analyse(Results& results) {
     row.roofline = roofline_of(row, index);
     row.diagnosis = diagnose(row, processor);
 
-    const auto is_ours = [](const std::string& text) { return text.rfind("it passes ", 0) == 0; };
-    row.warnings.erase(std::remove_if(row.warnings.begin(), row.warnings.end(), is_ours),
-                       row.warnings.end());
+    row.drop_warnings(Warning::Kind::past_ceiling);
     const std::optional<double> copy = index.ratios(row).copy;
     if (row.roofline && row.roofline->share > 1) {
-      row.warnings.push_back(
+      row.warnings.emplace_back(
+          Warning::Kind::past_ceiling,
           fmt::format("it passes its roof ({:.2f} times); {}", row.roofline->share,
                       why_past_ceiling(row, processor, row.roofline->bound == "arithmetic")));
     } else if (copy > 1.0 && !row.effective_bandwidth &&
                row.fits_in.value_or("memory") == "memory") {
-      row.warnings.push_back(fmt::format("it passes the copy ceiling ({:.2f} times); {}", *copy,
-                                         why_past_ceiling(row, processor, false)));
+      row.warnings.emplace_back(Warning::Kind::past_ceiling,
+                                fmt::format("it passes the copy ceiling ({:.2f} times); {}", *copy,
+                                            why_past_ceiling(row, processor, false)));
     }
   }
 }

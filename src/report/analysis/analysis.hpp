@@ -23,17 +23,19 @@ class RowIndex {
  public:
   explicit RowIndex(const std::vector<Record>& rows);
   Ratios ratios(const Record& row) const;
-  /// The correct rows of `kernel` on the back end, threads and precision of `row`.
-  const std::vector<const Record*>& beside(const Record& row, const std::string& kernel) const;
+  /// The correct rows of a ceiling on the back end, threads and precision of `row`.
+  const std::vector<const Record*>& beside(const Record& row, Ceiling ceiling) const;
   /// The same variant in one process: at the same size if it ran that, and then on as many cores if
   /// it ran on those. Null if there is none.
   const Record* one_process(const Record& row) const;
 
  private:
-  const Record* find(const Record& row, const std::string& variant, const std::string& place) const;
+  const Record* find(const Record& row, const std::string& variant) const;
 
-  std::map<std::string, const Record*> exact_, largest_serial_;
-  std::map<std::string, std::vector<const Record*>> by_place_, alone_;
+  std::map<RowKey, const Record*> exact_, serial_;
+  std::map<std::pair<RowKey, std::string>, const Record*> largest_serial_;
+  std::map<std::pair<RowKey, Ceiling>, std::vector<const Record*>> ceilings_;
+  std::map<RowKey, std::vector<const Record*>> alone_;
 };
 
 /// Adds to each row what only the whole run can tell, in place of what it added before.

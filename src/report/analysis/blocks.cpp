@@ -18,9 +18,7 @@ std::string Block::name_of(const Record& row) const {
                           : row.variant);
   }
   const bool has_twin = std::any_of(rows.begin(), rows.end(), [&](const Record* other) {
-    return other->shape != row.shape && other->variant == row.variant &&
-           other->place() == row.place() && other->ranks == row.ranks &&
-           other->memory == row.memory;
+    return other->shape != row.shape && other->key() == row.key();
   });
   return (has_twin && row.shape ? row.variant + " " + *row.shape : row.variant) + row.holding();
 }

@@ -100,7 +100,7 @@ Change judge(const std::string& name, const Record* before, const Record* after,
   }
   const Timing& old_time = *before->seconds;
   const Timing& new_time = *after->seconds;
-  const bool on_gpu = after->backend == "cuda";
+  const bool on_gpu = after->is_gpu();
   const Evidence slower = weigh(old_time, new_time, on_gpu);
   const Evidence faster = weigh(new_time, old_time, on_gpu);
   const double fraction = typical_fraction(old_time, new_time);
@@ -184,22 +184,22 @@ Comparison compare(const Results& before, const Results& after, double threshold
     if (results->context.complete) continue;
     comparison.faults.push_back(fmt::format("the {} run is incomplete: it was cut short", side));
   }
-  const std::vector<std::string> old_names = row_names(before.rows);
-  const std::vector<std::string> new_names = row_names(after.rows);
-  std::multimap<std::string, const Record*> unmatched;
-  for (std::size_t index = 0; index < new_names.size(); ++index) {
-    unmatched.emplace(new_names[index], &after.rows[index]);
+  const std::vector<RowKey> old_keys = row_keys(before.rows);
+  const std::vector<RowKey> new_keys = row_keys(after.rows);
+  std::multimap<RowKey, const Record*> unmatched;
+  for (std::size_t index = 0; index < new_keys.size(); ++index) {
+    unmatched.emplace(new_keys[index], &after.rows[index]);
   }
-  for (std::size_t index = 0; index < old_names.size(); ++index) {
-    const std::string& name = old_names[index];
-    const auto twin = unmatched.lower_bound(name);
-    const bool found = twin != unmatched.end() && twin->first == name;
+  for (std::size_t index = 0; index < old_keys.size(); ++index) {
+    const RowKey& key = old_keys[index];
+    const auto twin = unmatched.lower_bound(key);
+    const bool found = twin != unmatched.end() && twin->first == key;
     comparison.changes.push_back(
-        judge(name, &before.rows[index], found ? twin->second : nullptr, threshold));
+        judge(name_of(key), &before.rows[index], found ? twin->second : nullptr, threshold));
     if (found) unmatched.erase(twin);
   }
-  for (const auto& [name, row] : unmatched) {
-    comparison.changes.push_back(judge(name, nullptr, row, threshold));
+  for (const auto& [key, row] : unmatched) {
+    comparison.changes.push_back(judge(name_of(key), nullptr, row, threshold));
   }
   return comparison;
 }

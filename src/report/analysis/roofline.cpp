@@ -7,8 +7,8 @@ namespace {
 
 double bandwidth_at(const std::string& level, const Record& row, const RowIndex& index) {
   double best = 0;
-  for (const char* kernel : {"copy", "triad"}) {
-    for (const Record* ceiling : index.beside(row, kernel)) {
+  for (const Ceiling kind : {Ceiling::copy, Ceiling::triad}) {
+    for (const Record* ceiling : index.beside(row, kind)) {
       if (ceiling->fits_in == level) best = std::max(best, ceiling->gbytes_per_s.value_or(0));
     }
   }
@@ -17,8 +17,8 @@ double bandwidth_at(const std::string& level, const Record& row, const RowIndex&
 
 double peak_for(const Record& row, const RowIndex& index) {
   double best = 0;
-  for (const Record* ceiling : index.beside(row, "peak")) {
-    if (row.uses_tensor_cores() || !ceiling->uses_tensor_cores())
+  for (const Record* ceiling : index.beside(row, Ceiling::arithmetic)) {
+    if (row.units == Units::tensor || ceiling->units == Units::vector)
       best = std::max(best, ceiling->gflops.value_or(0));
   }
   return best;

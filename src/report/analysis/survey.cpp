@@ -12,12 +12,12 @@
 namespace ridgeline {
 namespace {
 
-using Labels = std::set<std::string>;
+using Labels = std::set<RowKey>;
 
-std::string hardware_key(const Context& context, const std::string& backend) {
-  std::string key = context.processor_name(backend);
+std::string hardware_key(const Context& context, const RowKey& row) {
+  std::string key = context.processor_name(row);
   for (const Backend& known : context.backends) {
-    if (known.name == backend && known.processor) {
+    if (known.name == row.backend && known.processor) {
       key += fmt::format("\n{}\n{}", known.processor->cores, known.build.isa);
     }
   }
@@ -25,7 +25,7 @@ std::string hardware_key(const Context& context, const std::string& backend) {
 }
 
 bool overlap(const Labels& a, const Labels& b) {
-  return std::any_of(a.begin(), a.end(), [&](const std::string& label) { return b.count(label); });
+  return std::any_of(a.begin(), a.end(), [&](const RowKey& label) { return b.count(label); });
 }
 
 auto claim_to_lead(const Record& row) {
@@ -70,11 +70,11 @@ void Survey::find_sites() {
     const auto& [context, rows] = run.results;
     std::map<bool, Labels> labels;  // on the CPU and on the GPU
     for (const Record& row : rows) {
-      if (row.role != Role::ceiling) labels[row.backend == "cuda"].insert(row.label());
+      if (row.role != Role::ceiling) labels[row.is_gpu()].insert(row.key());
     }
     const auto site_for = [&, &facts = context](const Record& row, bool is_gpu) {
-      const std::string key = hardware_key(facts, row.backend);
-      std::string name = facts.processor_name(row.backend);
+      const std::string key = hardware_key(facts, row);
+      std::string name = facts.processor_name(row);
       for (std::size_t site = 0; site < sites_.size(); ++site) {
         if (seen[site].first == key && !overlap(labels[is_gpu], seen[site].second)) {
           seen[site].second.merge(labels[is_gpu]);
@@ -90,7 +90,7 @@ void Survey::find_sites() {
     const RowIndex index(rows);
     std::map<bool, std::size_t> sites;
     for (const Record& row : rows) {
-      const bool is_gpu = row.backend == "cuda";
+      const bool is_gpu = row.is_gpu();
       if (sites.count(is_gpu) == 0) sites[is_gpu] = site_for(row, is_gpu);
       entries_.push_back({&row, &run, sites[is_gpu], index.ratios(row)});
     }
@@ -139,14 +139,17 @@ Rate rate_of(const Record& row) {
   return {row.gflops, "GFLOP/s"};
 }
 
-std::vector<std::string> row_names(const std::vector<Record>& rows) {
-  std::vector<std::string> names;
-  std::map<std::string, int> uses;
-  for (const Record& row : rows) ++uses[names.emplace_back(row.label())];
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    if (uses[names[index]] > 1 && rows[index].shape) names[index] += ", " + *rows[index].shape;
-  }
-  return names;
+std::vector<RowKey> row_keys(const std::vector<Record>& rows) {
+  std::map<RowKey, int> uses;
+  for (const Record& row : rows) ++uses[row.key()];
+  std::vector<RowKey> keys;
+  keys.reserve(rows.size());
+  for (const Record& row : rows) keys.push_back(uses[row.key()] > 1 ? RowKey(row) : row.key());
+  return keys;
+}
+
+std::string name_of(const RowKey& key) {
+  return key.label() + (key.shape ? ", " + *key.shape : "");
 }
 
 }  // namespace ridgeline

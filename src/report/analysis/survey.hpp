@@ -94,8 +94,10 @@ struct Rate {
 
 Rate rate_of(const Record& row);
 
-/// A name for each row that is the same from run to run: its label, and its tile shape where the
-/// run tried several.
-std::vector<std::string> row_names(const std::vector<Record>& rows);
+/// A key for each row that is the same from run to run. It has the tile shape only where the run
+/// tried several.
+std::vector<RowKey> row_keys(const std::vector<Record>& rows);
+/// Its label, and that shape.
+std::string name_of(const RowKey& key);
 
 }  // namespace ridgeline

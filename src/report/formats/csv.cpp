@@ -83,7 +83,10 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"shape", cell(row.shape)},
           {"primitives", cell(row.primitives)},
           {"reason", cell(row.reason)},
-          {"warnings", cell(fmt::format("{}", fmt::join(row.warnings, "; ")))},
+          {"warnings",
+           cell(fmt::format(
+               "{}", fmt::join(std::vector<std::string>(row.warnings.begin(), row.warnings.end()),
+                               "; ")))},
           {"processor", cell(processor)},
           {"file", cell(file)}};
 }
@@ -95,7 +98,7 @@ std::string render_csv(const Survey& survey) {
   for (const auto& [name, value] : columns({}, {}, "", "")) text += std::string(name) + ",";
   text.back() = '\n';
   for (const Entry& entry : survey.entries()) {
-    const std::string processor = entry.run->results.context.processor_name(entry.row->backend);
+    const std::string processor = entry.run->results.context.processor_name(*entry.row);
     for (const auto& [name, value] :
          columns(*entry.row, entry.ratios, entry.run->name, processor)) {
       text += value + ",";

@@ -55,7 +55,8 @@ std::string render_gbench(const Survey& survey) {
   std::string text = "{\"context\":" + json_text(context) + ",\n\"benchmarks\":[";
   auto entry = survey.entries().begin();
   for (const SavedRun& run : survey.runs()) {
-    for (std::string name : row_names(run.results.rows)) {
+    for (const RowKey& key : row_keys(run.results.rows)) {
+      std::string name = name_of(key);
       if (survey.runs().size() > 1) name += ", " + survey.sites()[entry->site].name;
       if (entry->row->status == Status::ok) append_row(text, *entry->row, benchmark_name(name));
       ++entry;

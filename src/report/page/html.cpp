@@ -59,7 +59,7 @@ Json row_json(const Entry& entry) {
                          {"kernel", parts->kernel_seconds},
                          {"out", parts->to_host.seconds}};
   }
-  if (is_message_kernel(row.kernel)) {
+  if (row.ceiling == Ceiling::messages) {
     json["message"] = {{"bytes", row.size.extents.at(0).second}, {"seconds", message_seconds(row)}};
   }
   if (row.roofline) {

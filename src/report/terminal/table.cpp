@@ -48,10 +48,6 @@ struct Marks {
   }
 };
 
-bool says_noisy(const std::string& warning) {
-  return warning.rfind("noisy", 0) == 0;
-}
-
 std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& marks) {
   const auto mark = [](bool applies, const char* sign, bool& used) {
     used = used || applies;
@@ -60,7 +56,7 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
   if (row.status != Status::ok) {
     return {"", "", "", "", "", "", "", "", to_text(row.status)};
   }
-  const bool noisy = std::any_of(row.warnings.begin(), row.warnings.end(), says_noisy);
+  const bool noisy = row.warns_of(Warning::Kind::noisy);
   const bool counts_bytes = row.cell_steps || row.role == Role::ceiling || row.bytes > row.flops;
   const bool cached =
       row.gbytes_per_s && counts_bytes && !row.cold && row.fits_in.value_or("memory") != "memory";
@@ -89,16 +85,17 @@ std::string block_text(const Block& block, const RowIndex& index, Marks& marks) 
     table.add(line);
     const std::string who = row->place() + " " + block.name_of(*row) + ": ";
     if (row->reason) notes += wrapped(who + to_text(row->status) + ": " + *row->reason, 2);
-    for (const std::string& warning : row->warnings) {
+    for (const Warning& warning : row->warnings) {
       const auto has_it = [&](const Record* other) {
         return other->place() != row->place() || contains(other->warnings, warning);
       };
       // What all rows of a back end share is said once.
       const bool shared = std::all_of(block.rows.begin(), block.rows.end(), has_it);
       const std::string said = wrapped((shared ? row->place() + ": " : who) + warning, 2);
-      if (!says_noisy(warning) && notes.find(said) == std::string::npos) notes += said;
+      if (warning.kind != Warning::Kind::noisy && notes.find(said) == std::string::npos)
+        notes += said;
     }
-    if (row->uses_tensor_cores() && row->role != Role::ceiling) {
+    if (row->units == Units::tensor && row->primitives && row->role != Role::ceiling) {
       notes += wrapped(who + "runs on " + *row->primitives, 2);
     }
   }
@@ -116,7 +113,7 @@ std::string render_table(const Results& results, bool explain) {
   Marks marks;
   std::string text = machine_lines(results.context);
   for (const Block& block : blocks_of(results.rows)) {
-    text += is_message_kernel(block.rows.front()->kernel)
+    text += block.rows.front()->ceiling == Ceiling::messages
                 ? messages_text(block)
                 : block_text(block, index, marks) + movement_text(block, index) +
                       (explain ? explanation_text(block) : "");
