@@ -66,6 +66,7 @@ void Recording::link_launches() {
   last_ = std::max(header_.start, header_.end);
   read([&](const Event& event, std::int64_t /*position*/) {
     last_ = std::max({last_, event.start, event.end});
+    has_gpu_records_ = has_gpu_records_ || event.kind == Kind::api;
     if (event.kind == Kind::gpu_kernel) links.push_back(event.link);
   });
   if (links.empty()) return;

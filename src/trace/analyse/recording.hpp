@@ -19,6 +19,7 @@ class Recording {
   const Header& header() const { return header_; }
   const std::string& name(std::uint32_t position) const;
   bool died() const { return header_.end == 0; }
+  bool has_gpu_records() const { return has_gpu_records_; }
   /// Its first and last moments, on the common clock.
   std::int64_t first() const { return header_.start + shift; }
   std::int64_t last() const { return last_ + shift; }
@@ -37,6 +38,7 @@ class Recording {
   Header header_{};
   std::vector<std::string> names_;
   std::int64_t last_ = 0;
+  bool has_gpu_records_ = false;
   std::vector<bool> is_launch_;                                  // by position
   std::vector<std::pair<std::uint32_t, std::uint32_t>> labels_;  // by link
 };

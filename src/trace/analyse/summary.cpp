@@ -43,38 +43,43 @@ std::int64_t covered(std::vector<Span>& spans, Span window) {
   return total;
 }
 
+/// What one pass over a recording keeps for its split and its peaks.
+struct Gathered {
+  std::vector<Span> kernels, mpi;
+  std::map<std::uint32_t, std::vector<Span>> changes;  // of each space: when, and by how much
+
+  void take(const Event& event) {
+    if (event.kind == Kind::kernel || event.kind == Kind::gpu_kernel)
+      kernels.emplace_back(event.start, event.end);
+    if (event.kind == Kind::mpi) mpi.emplace_back(event.start, event.end);
+    if (event.kind == Kind::allocation) changes[event.name].emplace_back(event.start, event.bytes);
+  }
+};
+
 /// A moment counts as a kernel's if any runs, on the host or the GPU; else as MPI's if a thread is
 /// in MPI; else as serial code.
-void add_split(const Recording& recording, bool is_alone, RankSplit& split) {
+void add_split(const Recording& recording, Gathered& gathered, bool is_alone, RankSplit& split) {
   const Header& header = recording.header();
   const Span window{header.mpi_start > 0 ? header.mpi_start + recording.shift : recording.first(),
                     header.mpi_end > 0 ? header.mpi_end + recording.shift : recording.last()};
-  std::vector<Span> spans;
-  const auto cover = [&](Kind one, Kind other) {
-    recording.each([&](const Event& event) {
-      if (event.kind == one || event.kind == other) spans.emplace_back(event.start, event.end);
-    });
-    return covered(spans, window);
-  };
-  const std::int64_t kernels = cover(Kind::kernel, Kind::gpu_kernel);
+  std::vector<Span>& spans = gathered.kernels;
+  const std::int64_t kernels = covered(spans, window);
   // Beside those that do the work, a process that only looked at the GPU is not the rank.
   if (kernels == 0 && header.ranks == 0 && !is_alone) return;
-  const std::int64_t busy = cover(Kind::mpi, Kind::mpi);
+  spans.insert(spans.end(), gathered.mpi.begin(), gathered.mpi.end());
+  const std::int64_t busy = covered(spans, window);
   split.kernels += seconds(kernels);
   split.mpi += seconds(busy - kernels);
   split.serial += seconds(window.second - window.first - busy);
   split.died = split.died || recording.died();
 }
 
-void add_peaks(const Recording& recording, std::map<std::string, std::int64_t>& peaks) {
-  std::map<std::uint32_t, std::vector<Span>> changes;  // of each space: when, and by how much
-  recording.each([&](const Event& event) {
-    if (event.kind == Kind::allocation) changes[event.name].emplace_back(event.start, event.bytes);
-  });
+void add_peaks(const Recording& recording, Gathered& gathered,
+               std::map<std::string, std::int64_t>& peaks) {
   const auto raise = [&](const std::string& space, std::int64_t bytes) {
     if (bytes > 0) peaks[space] = std::max(peaks[space], bytes);
   };
-  for (auto& [space, list] : changes) {
+  for (auto& [space, list] : gathered.changes) {
     std::sort(list.begin(), list.end());
     std::int64_t held = 0;
     for (const auto& [time, bytes] : list) raise(recording.name(space), held += bytes);
@@ -85,27 +90,22 @@ void add_peaks(const Recording& recording, std::map<std::string, std::int64_t>& 
 struct Totals {
   Tallies kernels, copies, api, mpi;
 
-  void take(const Recording& recording) {
-    bool has_gpu_records = false;
-    recording.each(
-        [&](const Event& event) { has_gpu_records = has_gpu_records || event.kind == Kind::api; });
-    recording.each([&](const Event& event) {
-      const std::string& name = recording.name(event.name);
-      const double time = seconds(event.end - event.start);
-      if (event.kind == Kind::kernel || event.kind == Kind::gpu_kernel) {
-        Tally& tally = kernels[name];
-        add(tally, time, 0);
-        if (event.detail > 0 && tally.geometries.size() < 4)
-          add_once(tally.geometries, recording.name(event.detail));
-      } else if (event.kind == Kind::gpu_copy) {
-        add(copies[name], time, event.bytes);
-      } else if (event.kind == Kind::copy &&
-                 !(has_gpu_records && name.find("Cuda") != std::string::npos)) {
-        add(copies["Kokkos " + name], time, event.bytes);
-      } else if (event.kind == Kind::api || event.kind == Kind::mpi) {
-        add((event.kind == Kind::api ? api : mpi)[name], time, 0);
-      }
-    });
+  void take(const Recording& recording, const Event& event) {
+    const std::string& name = recording.name(event.name);
+    const double time = seconds(event.end - event.start);
+    if (event.kind == Kind::kernel || event.kind == Kind::gpu_kernel) {
+      Tally& tally = kernels[name];
+      add(tally, time, 0);
+      if (event.detail > 0 && tally.geometries.size() < 4)
+        add_once(tally.geometries, recording.name(event.detail));
+    } else if (event.kind == Kind::gpu_copy) {
+      add(copies[name], time, event.bytes);
+    } else if (event.kind == Kind::copy &&
+               !(recording.has_gpu_records() && name.find("Cuda") != std::string::npos)) {
+      add(copies["Kokkos " + name], time, event.bytes);
+    } else if (event.kind == Kind::api || event.kind == Kind::mpi) {
+      add((event.kind == Kind::api ? api : mpi)[name], time, 0);
+    }
   }
 };
 
@@ -129,9 +129,13 @@ TraceSummary summarise(const std::vector<Recording>& recordings,
     if (summary.ranks.empty() || summary.ranks.back().rank != header.rank) {
       summary.ranks.emplace_back().rank = header.rank;
     }
-    add_split(recording, recordings.size() == 1, summary.ranks.back());
-    add_peaks(recording, summary.peak_bytes);
-    totals.take(recording);
+    Gathered gathered;
+    recording.each([&](const Event& event) {
+      gathered.take(event);
+      totals.take(recording, event);
+    });
+    add_split(recording, gathered, recordings.size() == 1, summary.ranks.back());
+    add_peaks(recording, gathered, summary.peak_bytes);
   }
   summary.kernels = longest_first(totals.kernels);
   summary.copies = longest_first(totals.copies);
