@@ -3,8 +3,8 @@
 
 #include <ridgeline/backends/generic/traits.hpp>
 #include "ridgeline/backends/cuda/check.hpp"
-#include "ridgeline/backends/generic/team_planes.hpp"
-#include "ridgeline/backends/generic/team_product.hpp"
+#include "ridgeline/backends/cuda/planes.hpp"
+#include "ridgeline/backends/cuda/product.hpp"
 
 namespace ridgeline {
 namespace cuda {

@@ -54,8 +54,8 @@ struct WideSizes {
   template <class T>
   using ProductShapes = std::conditional_t<
       std::is_same_v<T, float>,
-      ShapeList<TeamProduct<HeldCopies, ScalarTile<float, 8, 8>, 64, 128, 8, 2, 3, 100>,
-                TeamProduct<HeldCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 140>>,
+      ShapeList<TeamProduct<HeldCopies, ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
+                TeamProduct<HeldCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 157>>,
       ShapeList<TeamProduct<HeldCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
   // Sides, pack, lanes along x, bands along y, rows a band, levels, teams a processor, cost.
   template <class T>
@@ -113,7 +113,7 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
   template <class T, class Team>
   RIDGELINE_INLINE static T* scratch(const Team& team, std::size_t elements) {
     auto* const bytes =
-        static_cast<char*>(team.team_scratch(GenericTraits::scratch_level)
+        static_cast<char*>(team.team_scratch(int{GenericTraits::scratch_level})
                                .get_shmem(elements * sizeof(T) + scratch_alignment));
     if (bytes == nullptr) Kokkos::abort("ridgeline: the team has less scratch than it asked for");
     return reinterpret_cast<T*>(bytes +

@@ -42,9 +42,10 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
   unless_a_row(!options.workers.launcher.empty() && std::getenv("RIDGELINE_LAUNCHER") == nullptr,
                "--launcher", "no row runs on several ranks", on_ranks);
   unless_a_row(!selection.grid.empty(), "--grid", "no row runs on several ranks", on_ranks);
-  for (const auto& [names, member] : {std::pair(&selection.kernels, &Record::kernel),
-                                      std::pair(&selection.variants, &Record::variant),
-                                      std::pair(&selection.backends, &Record::backend)}) {
+  using Named = std::pair<const std::vector<std::string>*, std::string RowKey::*>;
+  for (const auto& [names, member] :
+       {Named(&selection.kernels, &RowKey::kernel), Named(&selection.variants, &RowKey::variant),
+        Named(&selection.backends, &RowKey::backend)}) {
     for (const std::string& name : *names) {
       unless_a_row(true, "'" + name + "'", "no row of it fits the rest of the selection",
                    [&, field = member](const Record& row) { return row.*field == name; });

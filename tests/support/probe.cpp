@@ -117,7 +117,6 @@ Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory
     options.variant = matmul_variants.at(choice.variant);
     return matmul(space, blend.alpha, a, b, blend.beta, c, options);
   });
-});
 }
 
 template <class T>
@@ -139,7 +138,6 @@ Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& mem
     return diffusion(space, in, out, parameters, call.steps,
                      {diffusion_variants.at(choice.variant), choice.shape});
   });
-});
 }
 
 std::vector<double> typed_matmul(const Choice& choice, const std::vector<double>& a,
