@@ -6,4 +6,5 @@ function(ridgeline_import_kokkos import_kind import_root)
   set(RIDGELINE_USER_KOKKOS_DIR "${Kokkos_DIR}")
   add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/import"
                    "${CMAKE_CURRENT_BINARY_DIR}/kokkos-import/${visit}")
+  set(failure "${failure}" PARENT_SCOPE)
 endfunction()

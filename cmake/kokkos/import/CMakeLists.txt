@@ -2,7 +2,8 @@
 # a directory, so visiting this one twice lets a host and a CUDA Kokkos share one build.
 #
 # In:  import_kind (host or cuda), import_root (a prefix; empty searches the usual places).
-# Out: the target ridgeline_kokkos_<kind>, if a Kokkos of that kind was found.
+# Out: the target ridgeline_kokkos_<kind>, if a Kokkos of that kind was found; or `failure`, if
+#      one was found that this CMake cannot use.
 unset(Kokkos_DIR CACHE)
 if(import_root)
   set(Kokkos_ROOT "${import_root}")
@@ -30,6 +31,15 @@ else()
   set(found_kind host)
 endif()
 if(NOT found_kind STREQUAL import_kind)
+  return()
+endif()
+
+# An older CMake does not know nvcc's flag for C++20, and Kokkos's headers would then not compile.
+if(import_kind STREQUAL "cuda" AND CMAKE_VERSION VERSION_LESS 3.25.2
+   AND (Kokkos_VERSION VERSION_GREATER_EQUAL 5 OR Kokkos_CXX_STANDARD GREATER_EQUAL 20))
+  set(failure "the Kokkos ${Kokkos_VERSION} in ${found_in} needs C++20, which for CUDA needs CMake 3.25.2 or newer; this is CMake ${CMAKE_VERSION}")
+  message(STATUS "Ridgeline: ${failure}")
+  set(failure "${failure}" PARENT_SCOPE)
   return()
 endif()
 
