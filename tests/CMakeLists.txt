@@ -96,6 +96,7 @@ if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
 endif()
 
 if(NOT RIDGELINE_SANITIZE)
+  add_test(NAME Layers.PlantedFaultsAreNamed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers")
   get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
   foreach(case march unknown-gpu old-cmake)
     add_test(NAME Configure.${case}
