@@ -16,9 +16,10 @@ private_apt() {
   work=$(cd "$work" && pwd)
   mkdir -p "$work"/{lists/partial,parts,cache,tree}
 
+  # Debian unstable calls itself by the name of the next release, and apt calls it otherwise.
   # shellcheck disable=SC2016
   apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' |
-    awk -v kind="$1" -v suite="$suite" '$2 == suite && ($3 == "main" || $3 == "universe") { print kind, $0 }' |
+    awk -v kind="$1" -v suite="^($suite|stable|testing|unstable|sid)$" '$2 ~ suite && ($3 == "main" || $3 == "universe") { print kind, $0 }' |
     sort -u >"$work/sources.list"
   [ -s "$work/sources.list" ] || give_up "apt has no mirror configured for '$suite'"
 

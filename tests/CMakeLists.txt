@@ -55,6 +55,10 @@ target_link_libraries(unit-tests PRIVATE
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX GTest::gmock_main)
 target_compile_definitions(unit-tests PRIVATE
   RIDGELINE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" RIDGELINE_WITH_MPI=$<BOOL:${with_mpi}>)
+get_target_property(devices ridgeline_kokkos_host KOKKOS_DEVICES)
+if("SERIAL" IN_LIST devices)
+  set_source_files_properties(support/command.cpp PROPERTIES COMPILE_DEFINITIONS RIDGELINE_HAS_SERIAL)
+endif()
 add_executable(launches support/launches.cpp)
 target_link_libraries(launches PRIVATE ridgeline_kind_host)
 add_dependencies(unit-tests ridgeline faulty-worker launches)

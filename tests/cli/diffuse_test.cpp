@@ -85,7 +85,7 @@ TEST_F(DiffuseFiles, UntilArrivesExactlyAndSnapshotsHoldTheirSteps) {
 TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {
   numpy("np.save('f.npy', random.random((6, 8)))");
   const std::string command =
-      "ridgeline diffuse --backend serial --steps 20 --snapshot-every 10 -o run.npy --input ";
+      "ridgeline diffuse --backend $LONE --steps 20 --snapshot-every 10 -o run.npy --input ";
   succeed(command + "f.npy && " + command +
           "f.npy && cp run_20.npy copy.npy && md5sum run_* > sums");
   for (const char* input : {"run_20.npy", "run.npy", "copy.npy", "run_10.npy --first-step 20",
@@ -103,12 +103,12 @@ TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {
 TEST_F(DiffuseFiles, ACollectionKeepsItsEarlierImagesAndIsNeverAUsersFile) {
   numpy("np.save('f.npy', random.random((6, 8)))");
   const std::string command =
-      "ridgeline diffuse --backend serial --dx 1 --steps 2 --snapshot-every 1 -o run.vti --input ";
+      "ridgeline diffuse --backend $LONE --dx 1 --steps 2 --snapshot-every 1 -o run.vti --input ";
   write("run.pvd", "mine");
   EXPECT_EQ(shell(command + "f.npy").status, 2);
   EXPECT_EQ(read("run.pvd"), "mine");
   succeed(
-      "rm run.pvd; ridgeline diffuse --backend serial --dx 1 --steps 2 --input f.npy -o two.npy; " +
+      "rm run.pvd; ridgeline diffuse --backend $LONE --dx 1 --steps 2 --input f.npy -o two.npy; " +
       command + "f.npy && " + command + "two.npy --first-step 2");
   EXPECT_EQ(numpy("from xml.etree import ElementTree\nfor item in "
                   "ElementTree.parse('run.pvd').iter('DataSet'): print(item.get('timestep'), "

@@ -25,8 +25,7 @@ void expect_every_variant_right(const Results& results) {
 }
 
 TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheCpu) {
-  expect_every_variant_right(
-      run("matmul diffusion --backend serial,openmp --size 1,67x35x131 --steps 7"));
+  expect_every_variant_right(run("matmul diffusion --backend $CPUS --size 1,67x35x131 --steps 7"));
 }
 
 TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheGpu) {
@@ -59,7 +58,8 @@ TEST_F(RunCommand, TheTableFitsAndProgressGoesToStderr) {
       shell("ridgeline run matmul diffusion --size 24 --precision f32 --min-time 0.001 --cold");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("[1/"));
-  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("/native"), HasSubstr("/serial"),
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("/native"),
+                                          HasSubstr(has_serial() ? "/serial" : "serial: skipped"),
                                           testing::Not(HasSubstr("[1/"))));
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 100U) << line;
@@ -92,10 +92,10 @@ TEST_F(RunCommand, PinsThreadsUnlessTheUserSaysOtherwise) {
 }
 
 TEST_F(RunCommand, TheVendorGetsOurThreads) {
-  if (shell("ridgeline run matmul --backend serial --variant vendor --size 8").status != 0)
+  if (shell("ridgeline run matmul --backend $LONE --variant vendor --size 8").status != 0)
     GTEST_SKIP() << "no CBLAS";
   for (const Record& row :
-       run("matmul --backend serial,openmp --variant vendor --size 64 --threads 2").rows) {
+       run("matmul --backend $CPUS --variant vendor --size 64 --threads 2").rows) {
     if (row.details.count("threads") == 0) GTEST_SKIP() << "not OpenBLAS";
     EXPECT_EQ(row.details.at("threads"), std::to_string(*row.threads));
     EXPECT_THAT(row.warnings, testing::Each(testing::Not(HasSubstr("threads"))));
@@ -107,8 +107,8 @@ TEST_F(RunCommand, AMissingGpuIsOneLineUnlessAskedFor) {
       "CUDA_VISIBLE_DEVICES= ridgeline run matmul --variant tuned --size 8 --min-time 0.001";
   const Outcome any = shell(line);
   EXPECT_EQ(any.status, 0);
-  EXPECT_THAT(any.out, testing::AllOf(HasSubstr("cuda: skipped: "), HasSubstr("serial")));
-  const Outcome named = shell(line + " --backend serial,cuda");
+  EXPECT_THAT(any.out, testing::AllOf(HasSubstr("cuda: skipped: "), HasSubstr(lone_backend())));
+  const Outcome named = shell(line + " --backend $LONE,cuda");
   EXPECT_EQ(named.status, 4);
   EXPECT_THAT(named.err, HasSubstr("cuda is unavailable: "));
 }

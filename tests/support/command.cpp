@@ -10,12 +10,22 @@
 
 namespace ridgeline::test {
 
+std::string lone_backend() {
+#ifdef RIDGELINE_HAS_SERIAL
+  return "serial";
+#else
+  return "openmp";
+#endif
+}
+
 void CommandTest::SetUp() {
   std::string pattern = (std::filesystem::temp_directory_path() / "ridgeline-test-XXXXXX").string();
   ASSERT_NE(mkdtemp(pattern.data()), nullptr);
   directory_ = pattern;
   const std::filesystem::path tests = std::filesystem::canonical("/proc/self/exe").parent_path();
   setenv("RIDGELINE_TESTS", tests.c_str(), 1);
+  setenv("LONE", lone_backend().c_str(), 1);
+  setenv("CPUS", has_serial() ? "serial,openmp" : "openmp", 1);
   setenv("DATA", RIDGELINE_TEST_DATA, 1);
   setenv("RIDGELINE_TEST_DIRECTORY", pattern.c_str(), 1);
 }

@@ -15,6 +15,12 @@ struct Outcome {
   std::string out, err;
 };
 
+/// Serial, or OpenMP where this Kokkos lacks that. A shell line has it as $LONE, and both as $CPUS.
+std::string lone_backend();
+inline bool has_serial() {
+  return lone_backend() == "serial";
+}
+
 /// Each test works in a directory of its own.
 class CommandTest : public testing::Test {
  protected:

@@ -46,8 +46,10 @@ def error(name, expected):
   }
 
   std::vector<std::string> backends() const {
-    if (has_gpu()) return {"serial", "openmp", "cuda"};
-    return {"serial", "openmp"};
+    std::vector<std::string> names{"openmp"};
+    if (has_serial()) names.emplace_back("serial");
+    if (has_gpu()) names.emplace_back("cuda");
+    return names;
   }
 
   std::string python_;

@@ -52,7 +52,7 @@ TEST_F(Trace, SummarisesAKokkosProgramAndPassesItsOutputAndStatusThrough) {
   EXPECT_EQ(kernel.calls, 25);
   EXPECT_LE(25 * kernel.least, kernel.seconds);
   EXPECT_GE(25 * kernel.most, kernel.seconds);
-  EXPECT_THAT(kernel.geometries, ElementsAre("Serial"));
+  EXPECT_THAT(kernel.geometries, ElementsAre("OpenMP"));
   EXPECT_EQ(tally_of(result.copies, "Kokkos Host to Host").bytes, 8000);
   EXPECT_GE(result.peak_bytes.at("Kokkos Host"), 16000);
   EXPECT_FALSE(result.ranks.at(0).died);
@@ -180,7 +180,7 @@ using TracePage = PageTest;
 
 TEST_F(TracePage, HasTheHeatMapAndATimelineByGroupOrByName) {
   if (!use_mpi()) GTEST_SKIP() << "built without MPI";
-  shell("ridgeline trace -o t -- ridgeline diffuse --size 24 --ranks 3 --backend serial");
+  shell("ridgeline trace -o t -- ridgeline diffuse --size 24 --ranks 3 --backend $LONE");
   const auto page = probe("t", R"(
       const legend = () => all('.chart')[0].data.map((trace) => trace.name);
       const grouped = legend();

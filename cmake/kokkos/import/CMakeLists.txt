@@ -47,7 +47,8 @@ set(target ridgeline_kokkos_${import_kind})
 add_library(${target} INTERFACE)
 target_link_libraries(${target} INTERFACE Kokkos::kokkos)
 set_target_properties(${target} PROPERTIES
-  KOKKOS_VERSION "${Kokkos_VERSION}" KOKKOS_DIR "${found_in}" KOKKOS_ARCH "${Kokkos_ARCH}")
+  KOKKOS_VERSION "${Kokkos_VERSION}" KOKKOS_DIR "${found_in}" KOKKOS_ARCH "${Kokkos_ARCH}"
+  KOKKOS_DEVICES "${Kokkos_DEVICES}")
 
 if(import_kind STREQUAL "host")
   # A Kokkos that was built for one CPU passes its flags on, where they would come after ours.
