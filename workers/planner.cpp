@@ -111,7 +111,9 @@ class Planner {
   bool wanted(const Kernel& kernel, const Implementation& implementation,
               const Variant& variant) const {
     if (selection_.tuning)
-      return variant.has_tile_shapes() && selects(selection_.variants, variant.name);
+      return variant.has_tile_shapes() &&
+             (selection_.variants.empty() ? variant.tuned_by_default
+                                          : contains(selection_.variants, variant.name));
     if (contains(selection_.variants, variant.name)) return true;
     const bool yardstick =
         !is_sized(kernel) && (selection_.add_ceilings || contains(selection_.kernels, kernel.name));

@@ -46,9 +46,10 @@ struct Variant {
   Role role = Role::portable;
   std::function<Prepared(Workload&, const std::string& shape)> prepare;
   std::vector<std::string> shapes{};
-  bool opt_in = false;         ///< Runs only when asked for by name.
-  bool fastest_shape = false;  ///< The harness tries every shape and keeps the fastest.
-  int products = 1;            ///< Operations executed for each one that counts.
+  bool opt_in = false;           ///< Runs only when asked for by name.
+  bool fastest_shape = false;    ///< The harness tries every shape and keeps the fastest.
+  int products = 1;              ///< Operations executed for each one that counts.
+  bool tuned_by_default = true;  ///< Whether `ridgeline tune` takes it without its being named.
 
   bool has_tile_shapes() const { return !shapes.empty() && !fastest_shape; }
 };

@@ -46,12 +46,14 @@ struct DiffusionBenchmark : DiffusionFacts {
 
     static std::vector<Variant> variants() {
       const auto of = [](const char* label, DiffusionVariant kind) {
-        return variant<Case>(
+        Variant made = variant<Case>(
             label,
             [kind](Case& self, const std::string& shape) {
               return self.run({kind, shape});
             },
             diffusion_shapes<Space, T>(kind));
+        made.tuned_by_default = kind != DiffusionVariant::generic;
+        return made;
       };
       return {of("naive", DiffusionVariant::naive),
               of("single-step", DiffusionVariant::single_step),

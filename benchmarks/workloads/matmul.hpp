@@ -54,12 +54,14 @@ struct MatmulBenchmark {
 
     static std::vector<Variant> variants() {
       const auto of = [](const char* label, MatmulVariant kind) {
-        return variant<Case>(
+        Variant made = variant<Case>(
             label,
             [kind](Case& self, const std::string& shape) {
               return self.run({kind, shape});
             },
             matmul_shapes<Space, T>(kind));
+        made.tuned_by_default = kind != MatmulVariant::generic;
+        return made;
       };
       std::vector<Variant> list{
           of("naive", MatmulVariant::naive), of("interchanged", MatmulVariant::interchanged),

@@ -34,7 +34,7 @@ TEST_F(Failure, BadInputIsRefusedWithItsCauseBeforeAnyRow) {
       {"", "choose from run"},
       {"walk", "unknown command 'walk'"},
       {"run matmull", "choose from matmul, diffusion, copy"},
-      {"run matmul --variant fast", "choose from naive, interchanged, tuned"},
+      {"run matmul --variant fast", "choose from naive, interchanged, generic, tuned"},
       {"run --backend hip", "serial, openmp, cuda"},
       {"run --precision f16", "f32, f64"},
       {"run matmul --shape 1x1", "unknown shape"},
