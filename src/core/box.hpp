@@ -13,7 +13,8 @@ using Triple = std::array<std::int64_t, 3>;
 /// A shape of up to three axes, with axes of one cell in front.
 inline Triple as_triple(const std::vector<std::int64_t>& shape) {
   Triple extents{1, 1, 1};
-  std::copy_backward(shape.begin(), shape.end(), extents.end());
+  for (std::size_t back = 1; back <= shape.size(); ++back)
+    extents.at(3 - back) = shape[shape.size() - back];
   return extents;
 }
 

@@ -98,7 +98,11 @@ auto first_entry(MPI_Request request) {
 
 Transfer sending(int count, MPI_Datatype type, int destination, int tag, MPI_Comm communicator) {
   MPI_Count bytes = 0;
+#if MPI_VERSION >= 4
+  if (count > 0) PMPI_Type_size_c(type, &bytes);
+#else
   if (count > 0) PMPI_Type_size_x(type, &bytes);
+#endif
   Event event{0, 0, count * bytes, Kind::send};
   event.peer = destination;
   event.tag = tag;
