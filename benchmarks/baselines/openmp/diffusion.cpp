@@ -1,5 +1,8 @@
 // Diffusion as plain OpenMP loops, left to the compiler to vectorise.
+#include <omp.h>
+
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
@@ -71,37 +74,69 @@ void march(const DiffusionArguments<T>& p, const T* from, T* to, int steps, int 
   }
 }
 
-/// Bands of rows that stay in cache while they march along z, `fused` steps at a time.
+struct Bands {
+  int rows, planes, fused;
+};
+
+/// The bands that finish soonest on these threads: each should have as many as the others, and
+/// narrow ones spend their time on margins.
 template <class T>
-Mapping banded(const DiffusionArguments<T>& p, int fused) {
-  constexpr int rows = 32;
-  constexpr int planes = 128;
-  p.in_passes(fused, [&](const T* from, T* to, int steps) {
-#pragma omp parallel for collapse(2) schedule(dynamic)
-    for (int front = 0; front < p.nz; front += planes) {
-      for (int top = 0; top < p.ny; top += rows) {
-        thread_local std::vector<T> rings;
-        march(p, from, to, steps, top, std::min(top + rows, p.ny), front,
-              std::min(front + planes, p.nz), rings);
+Bands choose_bands(const DiffusionArguments<T>& p, int most_fused, int threads) {
+  const auto parts = [](int whole, int part) { return (whole - 1) / part + 1; };
+  Bands best{};
+  double least = HUGE_VAL;
+  for (int fused = 1; fused <= most_fused; fused *= 2) {
+    for (int down = parts(p.ny, 32); down < parts(p.ny, 32) + threads; ++down) {
+      for (int deep = parts(p.nz, 128); deep < parts(p.nz, 128) + threads; ++deep) {
+        const Bands bands{parts(p.ny, down), parts(p.nz, deep), fused};
+        const Long tasks = Long{parts(p.ny, bands.rows)} * parts(p.nz, bands.planes);
+        // A step costs about as much again when its rows come from outside the rings.
+        const double band =
+            (bands.rows + fused - 0.5) * (bands.planes + fused - 0.5) * (1 + 1.0 / fused);
+        const double time = band * std::ceil(static_cast<double>(tasks) / threads);
+        if (time < least) least = time, best = bands;
       }
     }
-  });
-  return {"", "", 1, fused};
+  }
+  return best;
 }
 
-// Very long rows would make the rings larger than the grid, and would not stay in cache anyway.
+/// Bands of rows that stay in cache while they march along z, several steps at a time.
 template <class T>
-int steps_to_fuse(const DiffusionArguments<T>& p) {
-  return p.nx <= 4096 ? 4 : 1;
+Prepared banded(const DiffusionArguments<T>& p, int most_fused) {
+  // Very long rows would make the rings larger than the grid, and would not stay in cache anyway.
+  const Bands bands = choose_bands(p, p.nx <= 4096 ? most_fused : 1, omp_get_max_threads());
+  const auto run = [p, bands] {
+    const int rows = bands.rows;
+    const int planes = bands.planes;
+    p.in_passes(bands.fused, [&](const T* from, T* to, int steps) {
+#pragma omp parallel for collapse(2) schedule(static)
+      for (int front = 0; front < p.nz; front += planes) {
+        for (int top = 0; top < p.ny; top += rows) {
+          thread_local std::vector<T> rings;
+          march(p, from, to, steps, top, std::min(top + rows, p.ny), front,
+                std::min(front + planes, p.nz), rings);
+        }
+      }
+    });
+    return Mapping{"", "plain OpenMP", 1, bands.fused};
+  };
+  return {run,
+          {{"tasks",
+            std::to_string(Long{(p.ny - 1) / bands.rows + 1} * ((p.nz - 1) / bands.planes + 1))}}};
 }
 
 [[maybe_unused]] const bool added =
     add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_cpu,
-                                     [](const auto& p) { row_by_row(p); }) &&
-    add_baseline<DiffusionArguments>("diffusion", "native-single-step", Runs::on_cpu,
-                                     [](const auto& p) { return banded(p, 1); }) &&
-    add_baseline<DiffusionArguments>("diffusion", "native", Runs::on_cpu,
-                                     [](const auto& p) { return banded(p, steps_to_fuse(p)); });
+                                     [](const auto& p) {
+                                       row_by_row(p);
+                                       return Mapping{"", "plain OpenMP"};
+                                     }) &&
+    add_prepared_baseline<DiffusionArguments>("diffusion", "native-single-step", Role::native,
+                                              Runs::on_cpu,
+                                              [](const auto& p) { return banded(p, 1); }) &&
+    add_prepared_baseline<DiffusionArguments>("diffusion", "native", Role::native, Runs::on_cpu,
+                                              [](const auto& p) { return banded(p, 4); });
 
 }  // namespace
 }  // namespace ridgeline

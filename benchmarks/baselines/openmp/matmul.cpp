@@ -1,5 +1,8 @@
 // Matmul as plain OpenMP loops, left to the compiler to vectorise.
+#include <omp.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
 #include "ridgeline/benchmarks/harness/baseline.hpp"
@@ -47,13 +50,34 @@ void add_rows(const MatmulArguments<T>& p, Long i, Long k, Long k_last, Long j_f
   for (; k < k_last; ++k) add_products<Rows, 1>(p, i, k, j_first, j_last);
 }
 
+struct Blocks {
+  Long rows, columns, count;
+};
+
+/// The blocks that finish soonest on these threads: each should have as many as the others, and
+/// small ones reuse less of B.
+template <class T>
+Blocks choose_blocks(const MatmulArguments<T>& p, int threads) {
+  const auto parts = [](Long whole, Long part) { return (whole - 1) / part + 1; };
+  constexpr Long line = 64 / sizeof(T);
+  Blocks best{};
+  double least = HUGE_VAL;
+  for (Long rows = 48; rows >= 3; rows -= 3) {
+    for (Long across = parts(p.n, 32 * line); across < parts(p.n, 32 * line) + threads; ++across) {
+      const Long columns = parts(parts(p.n, across), line) * line;
+      const Long count = parts(p.m, rows) * parts(p.n, columns);
+      const auto time = static_cast<double>((rows + 2) * (columns + line) * parts(count, threads));
+      if (time < least) least = time, best = {rows, columns, count};
+    }
+  }
+  return best;
+}
+
 /// Blocks whose part of B stays in the second-level cache, three rows and four steps at a time.
 template <class T>
-void blocked(const MatmulArguments<T>& p) {
-  constexpr Long rows = 48;
-  constexpr Long columns = 2048 / sizeof(T);
+void blocked(const MatmulArguments<T>& p, Long rows, Long columns) {
   constexpr Long depth = 64;
-#pragma omp parallel for collapse(2) schedule(dynamic)
+#pragma omp parallel for collapse(2) schedule(static)
   for (Long top = 0; top < p.m; top += rows) {
     for (Long left = 0; left < p.n; left += columns) {
       const Long bottom = std::min(top + rows, p.m);
@@ -70,11 +94,24 @@ void blocked(const MatmulArguments<T>& p) {
   }
 }
 
+template <class T>
+Prepared prepare(const MatmulArguments<T>& p) {
+  const Blocks blocks = choose_blocks(p, omp_get_max_threads());
+  const auto run = [p, blocks] {
+    blocked(p, blocks.rows, blocks.columns);
+    return Mapping{"", "plain OpenMP"};
+  };
+  return {run, {{"tasks", std::to_string(blocks.count)}}};
+}
+
 [[maybe_unused]] const bool added =
     add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_cpu,
-                                  [](const auto& p) { textbook(p); }) &&
-    add_baseline<MatmulArguments>("matmul", "native", Runs::on_cpu,
-                                  [](const auto& p) { blocked(p); });
+                                  [](const auto& p) {
+                                    textbook(p);
+                                    return Mapping{"", "plain OpenMP"};
+                                  }) &&
+    add_prepared_baseline<MatmulArguments>("matmul", "native", Role::native, Runs::on_cpu,
+                                           [](const auto& p) { return prepare(p); });
 
 }  // namespace
 }  // namespace ridgeline
