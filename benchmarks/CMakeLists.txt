@@ -1,5 +1,6 @@
 add_library(ridgeline_harness STATIC
-  harness/measure.cpp harness/registry.cpp harness/sampler.cpp
+  harness/count.cpp harness/measure.cpp harness/registry.cpp harness/round.cpp
+  harness/sampler.cpp
   harness/shuttle.cpp harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
@@ -37,10 +38,15 @@ foreach(kind IN LISTS worker_kinds)
   else()
     target_sources(${builtin} PRIVATE baselines/openmp/matmul.cpp baselines/openmp/diffusion.cpp)
     if(blas_library)
-      target_sources(${builtin} PRIVATE baselines/vendor/cblas.cpp)
-      target_link_libraries(${builtin} PRIVATE ${blas_library})
+      target_sources(${builtin} PRIVATE baselines/vendor/cblas.cpp baselines/vendor/blas_library.cpp)
+      target_link_libraries(${builtin} PRIVATE ${blas_library} ${CMAKE_DL_LIBS})
+      cmake_path(GET blas_header PARENT_PATH directory)
+      if(directory)
+        set_source_files_properties(baselines/vendor/cblas.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${directory}")
+      endif()
+      cmake_path(GET blas_header FILENAME header)
       target_compile_definitions(${builtin} PRIVATE
-        RIDGELINE_BLAS_NAME="${blas_name}" $<$<BOOL:${blas_is_openblas}>:RIDGELINE_OPENBLAS>)
+        RIDGELINE_BLAS_NAME="${blas_name}" RIDGELINE_CBLAS_HEADER=<${header}>)
     endif()
   endif()
 endforeach()

@@ -41,11 +41,21 @@ endforeach()
 ridgeline_worker_program(faulty-worker host)
 ridgeline_kokkos_sources(faulty-worker host support/faulty_kernel.cpp)
 
+foreach(kind host cuda)
+  if(kind IN_LIST worker_kinds)
+    ridgeline_worker_program(users-worker-${kind} ${kind})
+    ridgeline_kokkos_sources(users-worker-${kind} ${kind} support/users_kernels.cpp)
+    set_target_properties(users-worker-${kind} PROPERTIES
+      OUTPUT_NAME ridgeline-worker-${kind} RUNTIME_OUTPUT_DIRECTORY users)
+    add_dependencies(faulty-worker users-worker-${kind})
+  endif()
+endforeach()
+
 add_executable(unit-tests
   backends/counters_test.cpp backends/machine_test.cpp cli/output_test.cpp cli/selection_test.cpp
   cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
   cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
-  cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
+  cli/pairing_test.cpp harness/pairing_test.cpp cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
   harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp
   report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
@@ -68,9 +78,9 @@ if(with_mpi)
   add_dependencies(unit-tests talker)
 endif()
 # A GPU's counters serve one process at a time.
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*:Paired.OnAGpu*
   NO_PRETTY_VALUES)
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*:Paired.OnAGpu*
   PROPERTIES RUN_SERIAL ON)
 foreach(target kernel_suite unit-tests)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

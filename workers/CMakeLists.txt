@@ -1,4 +1,4 @@
-add_library(ridgeline_planner STATIC planner.cpp)
+add_library(ridgeline_planner STATIC jobs.cpp planner.cpp)
 target_link_libraries(ridgeline_planner PUBLIC ridgeline_harness PRIVATE fmt::fmt)
 
 # Objects, since they call into a kind's back ends.

@@ -40,6 +40,10 @@ class Device {
   /// the process has just now. False where there is no such loop.
   virtual bool run_pace_loop() { return false; }
 
+  /// Waits until no other thread of the process is spinning, as idle ones do for a while in OpenMP
+  /// and in a BLAS. False if some never stop.
+  virtual bool await_idle_threads() { return true; }
+
   /// Null on a CPU.
   virtual Mover* mover() { return nullptr; }
 

@@ -63,6 +63,7 @@ enum Metric {
   load_sectors,
   load_requests,
   warps,
+  local_sectors,
   metric_count
 };
 constexpr std::array<const char*, metric_count> metric_names{
@@ -75,7 +76,8 @@ constexpr std::array<const char*, metric_count> metric_names{
     "dram__bytes.sum",
     "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
     "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
-    "sm__warps_active.avg.pct_of_peak_sustained_active"};
+    "sm__warps_active.avg.pct_of_peak_sustained_active",
+    "l1tex__t_sectors_pipe_lsu_mem_local.sum"};
 constexpr double sector_bytes = 32;
 
 /// Works out the passes that the metrics need, and their values from what was counted.
@@ -292,6 +294,7 @@ CacheFigures count_gpu_caches(int device, const std::function<void()>& prepare,
     figures.l1_bytes = value(l1_sectors, sector_bytes);
     figures.ll_bytes = figures.l2_bytes = value(l2_sectors, sector_bytes);
     figures.dram_bytes = value(dram, 1);
+    figures.local_bytes = value(local_sectors, sector_bytes);
     figures.occupancy = value(warps, 0.01);
     if (values[load_requests] > 0)
       figures.sectors_per_request = value(load_sectors, 1 / values[load_requests]);

@@ -5,6 +5,10 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <thread>
 
 #include "ridgeline/backends/common/runtime.hpp"
 #include "ridgeline/backends/host/counters.hpp"
@@ -49,6 +53,19 @@ __attribute__((noinline, aligned(64))) void pace_loop() {
   asm volatile("" : : "m"(chains));
 }
 
+/// How many threads of this process want a core, the caller among them.
+int runnable_threads() {
+  int count = 0;
+  std::error_code absent;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", absent)) {
+    std::string line;
+    std::getline(std::ifstream(thread.path() / "stat"), line);
+    const std::size_t name_end = line.rfind(") ");
+    count += name_end != std::string::npos && line[name_end + 2] == 'R' ? 1 : 0;
+  }
+  return count;
+}
+
 class HostDevice final : public Device {
  public:
   explicit HostDevice(const Backend& backend)
@@ -86,6 +103,15 @@ class HostDevice final : public Device {
     return true;
   }
 
+  bool await_idle_threads() override {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    while (threads_rest_ && runnable_threads() > 1) {
+      std::this_thread::sleep_for(std::chrono::microseconds(200));
+      threads_rest_ = std::chrono::steady_clock::now() < deadline;
+    }
+    return threads_rest_;
+  }
+
   void launch_nothing() override {
     Runtime::launch_nothing(name_);
   }
@@ -105,6 +131,7 @@ class HostDevice final : public Device {
   std::string name_;
   Processor cpu_;
   Runtime runtime_;
+  bool threads_rest_ = true;
   std::vector<std::int64_t> junk_;
   volatile std::int64_t sink_ = 0;
 };

@@ -15,6 +15,7 @@ struct CopyCeiling {
   static constexpr const char* name = "copy";
   static constexpr const char* summary = "memory bandwidth, counting bytes read and written";
   static constexpr std::array<const char*, 1> axes{"n"};
+  static constexpr std::size_t outermost_axis = 0;
   static constexpr bool is_ceiling = true;
   static constexpr Ceiling ceiling = Ceiling::copy;
 

@@ -16,6 +16,7 @@ struct TriadCeiling {
   static constexpr const char* name = "triad";
   static constexpr const char* summary = "bandwidth of each cache level and of memory";
   static constexpr std::array<const char*, 1> axes{"n"};
+  static constexpr std::size_t outermost_axis = 0;
   static constexpr bool is_ceiling = true;
   static constexpr Ceiling ceiling = Ceiling::triad;
 

@@ -8,7 +8,7 @@
 //                                       either run() or a static variants()
 //
 // and optionally summary, is_ceiling, outermost_axis, default_steps(size, target),
-// Case::arguments() and Case::set_steps(steps).
+// Case::arguments(), Case::set_steps(steps) and Case::reset_before_each_run.
 #pragma once
 
 #include <iterator>
@@ -38,6 +38,13 @@ class CaseWorkload final : public Workload {
   }
   void set_steps([[maybe_unused]] std::int64_t steps) override {
     if constexpr (has<SetSteps, Case>) case_.set_steps(steps);
+  }
+  bool needs_reset_before_each_run() const override {
+    if constexpr (has<ResetsEachRun, Case>) {
+      return Case::reset_before_each_run;
+    } else {
+      return false;
+    }
   }
   Case& operands() { return case_; }
 

@@ -4,10 +4,9 @@
 
 #include <cmath>
 #include <limits>
-#include <utility>
+#include <list>
 
 #include "ridgeline/benchmarks/harness/shuttle.hpp"
-#include "ridgeline/benchmarks/harness/simulation.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/statistics.hpp"
 
@@ -32,6 +31,109 @@ std::int64_t passes_of(const Mapping& mapping, const Record& row) {
   return (row.size.steps() + mapping.fused_steps - 1) / mapping.fused_steps;
 }
 
+/// An entrant while it is being measured.
+class Measurement {
+ public:
+  Measurement(const Bench& bench, const Sampler& sampler, const Entrant& entrant)
+      : entrant_(entrant), row_(entrant.row), workload_(entrant.workload()) {
+    const Variant& variant = entrant.variant;
+    if (row_.memory != Memory::resident)
+      shuttle_.emplace(bench.device, bench.clock, workload_, *bench.operands, row_);
+    if (variant.fastest_shape && !row_.shape)
+      row_.shape = fastest_shape(sampler, workload_, variant);
+    prepared_ = variant.prepare(workload_, row_.shape.value_or(""));
+    row_.cold = bench.settings.cold;
+    row_.details.insert(prepared_.details.begin(), prepared_.details.end());
+    const auto kind = variant.role == Role::vendor ? Warning::Kind::handicap : Warning::Kind::other;
+    for (const std::string& text : prepared_.warnings) add_once(row_.warnings, {kind, text});
+    row_.affinity = bench.device.affinity();
+
+    const std::function<void()> kernel = [this] { mapping_ = prepared_.run(); };
+    runner.range = row_.kernel + "_" + row_.variant;
+    runner.run = shuttle_ ? [this, kernel] { shuttle_->run(kernel); } : kernel;
+    runner.reset = [this] {
+      workload_.reset();
+      if (shuttle_) shuttle_->reset();
+    };
+    if (is_managed(row_.memory) || workload_.needs_reset_before_each_run()) {
+      runner.before_each_run = [this] {
+        if (workload_.needs_reset_before_each_run()) runner.reset();
+        if (is_managed(row_.memory)) shuttle_->rewind();
+      };
+    }
+    runner.timing = entrant.timing;
+    runner.check = [this] { check(); };
+    runner.role = variant.role;
+    runner.loads_code = variant.role == Role::vendor || row_.is_gpu();
+    runner.own_threads = variant.role == Role::vendor && row_.threads > 1;
+  }
+  Measurement(const Measurement&) = delete;
+  Measurement& operator=(const Measurement&) = delete;
+
+  void check() {
+    if (shuttle_) row_.transfers = shuttle_->finish();
+    note_mapping(mapping_, row_);
+    const Check check = workload_.check();
+    row_.tolerance = check.tolerance;
+    row_.error = std::isfinite(check.error) ? std::optional(check.error) : std::nullopt;
+    if (check.error <= check.tolerance) return;
+    row_.status = Status::wrong;
+    row_.transfers.reset();
+    row_.reason = row_.error ? fmt::format("error {:.2e} is above the tolerance {:.2e}",
+                                           check.error, check.tolerance)
+                             : "the output holds NaN or infinity, or was not all written";
+  }
+
+  bool is_right() const { return row_.status != Status::wrong; }
+
+  /// Reports the row with the samples that it has, and forgets them again unless it is final.
+  void report(bool is_final) {
+    const Record before = row_;
+    if (is_right()) {
+      row_.accept(runner.summary());
+      if (const auto doubt = doubt_about(*row_.seconds)) row_.warnings.push_back(*doubt);
+    }
+    entrant_.report(is_final);
+    if (!is_final) row_ = before;
+  }
+
+  void set_beside(const Measurement& rival) {
+    const Record& other = rival.row_;
+    const bool is_baseline =
+        other.kernel == row_.kernel && (other.role == Role::native || other.role == Role::vendor);
+    const bool is_roof = other.ceiling == Ceiling::copy && row_.cell_steps;
+    if (&rival == this || !is_right() || !rival.is_right() || !(is_baseline || is_roof)) return;
+    if (const auto ratio = paired_ratio(runner.turns, rival.runner.turns, row_.is_gpu())) {
+      const double more_work =
+          is_roof ? static_cast<double>(row_.bytes) / static_cast<double>(other.bytes) : 1;
+      row_.ratios[is_roof ? "copy" : other.variant] = ratio->times(more_work);
+    }
+  }
+
+  void note_surroundings(double launch_seconds) {
+    if (runner.disturbed) {
+      row_.warnings.emplace_back(
+          row_.role == Role::vendor ? Warning::Kind::handicap : Warning::Kind::other,
+          "idle threads of OpenMP or the BLAS kept spinning beside it; see OMP_WAIT_POLICY");
+    }
+    if (!is_right() || row_.role == Role::ceiling || !row_.is_local()) return;
+    const std::int64_t launches = passes_of(mapping_, row_) + (mapping_.slices > 1 ? 1 : 0);
+    row_.launching_seconds = static_cast<double>(launches) * launch_seconds;
+  }
+
+  Runner runner;
+
+ private:
+  const Entrant& entrant_;
+  Record& row_;
+  Workload& workload_;
+  std::optional<Shuttle> shuttle_;
+  Prepared prepared_;
+  Mapping mapping_;
+};
+
+}  // namespace
+
 void note_mapping(const Mapping& mapping, Record& row) {
   if (!mapping.shape.empty()) row.shape = mapping.shape;
   if (!mapping.primitives.empty()) row.primitives = mapping.primitives;
@@ -43,98 +145,38 @@ void note_mapping(const Mapping& mapping, Record& row) {
   row.least_bytes = row.effective_bandwidth ? row.bytes / steps * passes : row.bytes;
 }
 
-/// Says which problem the figures were counted on.
-CacheFigures labelled(CacheFigures figures, const Record& row) {
-  figures.size = row.size;
-  figures.least_bytes = row.least_bytes;
-  figures.executed_flops = row.executed_flops;
-  figures.threads = row.threads;
-  return figures;
-}
-
-}  // namespace
-
-void run_for_counters(const Bench& bench, Workload& workload, const Variant& variant, Record& row) {
-  const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
-  Mapping mapping;
-  const auto run = [&] {
-    mapping = prepared.run();
-    bench.device.fence();
-  };
-  const auto prepare = [&] {
-    run();
-    if (bench.settings.cold) bench.device.evict_caches();
-    bench.device.fence();
-  };
-  // Counters that take turns need some tens of milliseconds for each to have had its share.
-  const CacheFigures figures = bench.device.count(prepare, run, bench.settings.cold ? 0 : 0.05);
-  note_mapping(mapping, row);
-  row.cache = figures.source == CacheSource::unavailable ? figures : labelled(figures, row);
-}
-
-void run_for_simulator(Workload& workload, const Variant& variant, Record& row) {
-  const std::string shape = row.shape.value_or("");
-  const Prepared prepared = variant.prepare(workload, shape);
-  // A first call's own costs would show beside a small problem. A large one is too slow to run
-  // twice.
-  Mapping mapping = row.flops + row.bytes < 8'000'000 ? prepared.run() : Mapping{};
-  simulate([&] { mapping = prepared.run(); });
-  note_mapping(mapping, row);
-  row.cache = labelled({}, row);
+void measure_together(const Bench& bench, const std::vector<Entrant>& entrants) {
+  Sampler sampler(bench.device, bench.settings, bench.clock);
+  std::list<Measurement> going_on;
+  std::vector<Runner*> runners;
+  for (const Entrant& entrant : entrants) {
+    entrant.timing(false);
+    Measurement& next = going_on.emplace_back(bench, sampler, entrant);
+    const bool goes_on = sampler.start(next.runner);
+    // In company it is checked at once: a wrong row then costs no more time, and a run that is cut
+    // short keeps those that are right.
+    if (!goes_on || entrants.size() > 1) next.check();
+    if (!goes_on || !next.is_right()) {
+      next.report(true);
+      going_on.pop_back();
+      continue;
+    }
+    if (entrants.size() > 1) next.report(false);
+    runners.push_back(&next.runner);
+  }
+  if (runners.empty()) return;
+  sampler.take_turns(runners);
+  const double launch_seconds = sampler.launch_seconds();
+  for (Measurement& one : going_on) {
+    for (const Measurement& rival : going_on) one.set_beside(rival);
+    one.note_surroundings(launch_seconds);
+    one.report(true);
+  }
 }
 
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row) {
-  Sampler sampler(bench.device, bench.settings, bench.clock);
-  std::optional<Shuttle> shuttle;
-  if (row.memory != Memory::resident) {
-    shuttle.emplace(bench.device, bench.clock, workload, *bench.operands, row);
-    if (is_managed(row.memory)) sampler.prepare_each_run([&] { shuttle->rewind(); });
-  }
-  if (variant.fastest_shape && !row.shape) row.shape = fastest_shape(sampler, workload, variant);
-  const Prepared prepared = variant.prepare(workload, row.shape.value_or(""));
-  row.cold = bench.settings.cold;
-  row.details = prepared.details;
-  for (const std::string& text : prepared.warnings) {
-    add_once(row.warnings,
-             {variant.role == Role::vendor ? Warning::Kind::handicap : Warning::Kind::other, text});
-  }
-  row.affinity = bench.device.affinity();
-
-  Mapping mapping;
-  bool in_range = false;  // which holds the row's own launches, and not the poisoning
-  const bool once = bench.settings.pass == Pass::once;
-  if (!once) bench.timing(true);  // a debugger or a profiler may take as long as it likes
-  const std::function<void()> kernel = [&] { mapping = prepared.run(); };
-  const auto reset = [&] {
-    if (std::exchange(in_range, true)) bench.device.end_range();
-    workload.reset();
-    if (shuttle) shuttle->reset();
-    bench.device.begin_range(row.kernel + "_" + row.variant);
-  };
-  const Timing timing = sampler.sample(shuttle ? [&] { shuttle->run(kernel); } : kernel, reset,
-                                       variant.role == Role::vendor && row.threads > 1);
-  bench.device.end_range();
-  bench.timing(false);
-  const auto transfers = shuttle ? std::optional(shuttle->finish()) : std::nullopt;
-  note_mapping(mapping, row);
-
-  const Check check = workload.check();
-  row.tolerance = check.tolerance;
-  if (std::isfinite(check.error)) row.error = check.error;
-  if (!(check.error <= check.tolerance)) {
-    row.status = Status::wrong;
-    row.reason = row.error ? fmt::format("error {:.2e} is above the tolerance {:.2e}", check.error,
-                                         check.tolerance)
-                           : "the output holds NaN or infinity, or was not all written";
-    return;
-  }
-  row.accept(timing);
-  row.transfers = transfers;
-  if (const auto doubt = doubt_about(timing)) row.warnings.push_back(*doubt);
-  if (!once && row.role != Role::ceiling && row.is_local()) {
-    const std::int64_t launches = passes_of(mapping, row) + (mapping.slices > 1 ? 1 : 0);
-    row.launching_seconds = static_cast<double>(launches) * sampler.launch_seconds();
-  }
+  measure_together(bench, {{variant, row, [&]() -> Workload& { return workload; }, bench.timing,
+                            [](bool /*is_final*/) {}}});
 }
 
 }  // namespace ridgeline

@@ -1,3 +1,4 @@
+// Times rows, checks them, and sets each beside the baselines that took their samples with it.
 #pragma once
 
 #include <functional>
@@ -18,13 +19,25 @@ struct Bench {
   const OperandList* operands = nullptr;
 };
 
-/// Times a variant on a workload, checks what the timed runs wrote, and fills in `row`.
+/// One of several rows that take their samples in turn.
+struct Entrant {
+  const Variant& variant;
+  Record& row;
+  /// Called once, when its turn first comes.
+  std::function<Workload&()> workload;
+  /// As in Bench. It is also called whenever the work passes to this row.
+  std::function<void(bool)> timing;
+  /// Called when the row is final, and before that if a first run has passed its check.
+  std::function<void(bool is_final)> report;
+};
+
+/// Fills in the rows. An exception belongs to the one that `timing` was last called for.
+void measure_together(const Bench& bench, const std::vector<Entrant>& entrants);
+
+/// The same for one row.
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row);
 
-/// Reads the counters over runs of a variant, into `row`. Nothing is timed.
-void run_for_counters(const Bench& bench, Workload& workload, const Variant& variant, Record& row);
-
-/// Runs a variant for the cache simulator, and notes in `row` what was run. Nothing is timed.
-void run_for_simulator(Workload& workload, const Variant& variant, Record& row);
+/// Notes in `row` how a run was mapped, and what that saves in traffic.
+void note_mapping(const Mapping& mapping, Record& row);
 
 }  // namespace ridgeline

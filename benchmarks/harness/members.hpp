@@ -56,6 +56,8 @@ template <class T>
 using Arguments = decltype(std::declval<T&>().arguments());
 
 template <class T>
+using ResetsEachRun = decltype(T::reset_before_each_run);
+template <class T>
 using SetSteps = decltype(std::declval<T&>().set_steps(1));
 
 template <class T>

@@ -25,13 +25,15 @@ struct Check {
 class Workload {
  public:
   virtual ~Workload() = default;
-  /// Poisons the output, so that only what the next runs write can pass.
+  /// Poisons the output, or restores what a run updates in place. One run later, check() must pass.
   virtual void reset() = 0;
   virtual Check check() = 0;
   /// The plain pointers and sizes that a baseline works on.
   virtual std::any arguments() = 0;
   /// Makes later runs take this many steps; the check still expects the problem's.
   virtual void set_steps(std::int64_t /*steps*/) {}
+  /// Whether runs in a row would take its data out of their ordinary range.
+  virtual bool needs_reset_before_each_run() const { return false; }
 };
 
 /// A variant, ready to run on one workload.
@@ -50,6 +52,7 @@ struct Variant {
   bool fastest_shape = false;    ///< The harness tries every shape and keeps the fastest.
   int products = 1;              ///< Operations executed for each one that counts.
   bool tuned_by_default = true;  ///< Whether `ridgeline tune` takes it without its being named.
+  bool reads_tuning = false;     ///< It looks up its own saved shape, so the harness need not.
 
   bool has_tile_shapes() const { return !shapes.empty() && !fastest_shape; }
 };
@@ -78,7 +81,8 @@ struct Kernel {
   std::string name, summary;
   std::vector<std::string> axes;
   bool is_ceiling = false;
-  std::size_t outermost_axis = 0;  ///< The one that sets no stride.
+  /// The one that sets no stride, and that the cache simulator may therefore shorten.
+  std::optional<std::size_t> outermost_axis;
   std::function<Cost(const Problem&, int word_bytes)> cost;
   std::function<std::vector<Size>(const Target&)> default_sizes;
   /// Empty for a kernel without time steps.

@@ -46,7 +46,6 @@ void Shuttle::reset() {
   for (const auto& [operand, host] : outputs_) {
     if (host) std::memset(host.get(), 0xff, operand.bytes);
   }
-  for (auto* times : {&in_seconds_, &kernel_seconds_, &out_seconds_}) times->clear();
 }
 
 void Shuttle::rewind() {

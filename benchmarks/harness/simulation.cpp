@@ -9,25 +9,38 @@
 
 namespace ridgeline {
 
+namespace {
+
+/// In units of what the simulator gets through in about a second.
+double effort(std::int64_t flops, std::int64_t bytes, int word_bytes) {
+  return std::max(static_cast<double>(flops) / 40e6, static_cast<double>(bytes) / word_bytes / 8e6);
+}
+constexpr double most_effort = 10;
+
+}  // namespace
+
 Problem shrink_for_simulation(const Kernel& kernel, Problem problem, int word_bytes) {
-  const auto too_large = [&] {
-    const Cost cost = kernel.cost(problem, word_bytes);
-    return cost.flops.value() > 40'000'000 || cost.bytes.value() / word_bytes > 8'000'000;
-  };
-  const auto halve_down_to = [&](std::int64_t& extent, std::int64_t least) {
-    while (extent > least && too_large()) extent = std::max(least, extent / 2);
+  const auto halve = [&](std::int64_t& extent, std::int64_t least, double enough) {
+    for (; extent > least; extent = std::max(least, extent / 2)) {
+      const Cost cost = kernel.cost(problem, word_bytes);
+      if (effort(cost.flops.value(), cost.bytes.value(), word_bytes) <= enough) return;
+    }
   };
   auto& extents = problem.extents;
-  const auto sides = extents.begin() + static_cast<std::ptrdiff_t>(kernel.axes.size());
-  if (sides != extents.end()) halve_down_to(sides->second, 6);
-  halve_down_to(extents.at(kernel.outermost_axis).second, 16);
-  const auto shorter = [](const auto& a, const auto& b) { return a.second < b.second; };
-  while (too_large()) {
-    std::int64_t& longest = std::max_element(extents.begin(), sides, shorter)->second;
-    if (longest == 1) break;
-    longest /= 2;
+  const bool has_steps = extents.size() > kernel.axes.size();
+  if (has_steps) halve(extents.back().second, 6, 1);
+  if (kernel.outermost_axis) {
+    halve(extents.at(*kernel.outermost_axis).second, 16, 1);
+    halve(extents.at(*kernel.outermost_axis).second, 8, most_effort);
   }
+  if (has_steps) halve(extents.back().second, 1, most_effort);
   return problem;
+}
+
+std::optional<std::string> why_not_simulated(const Kernel& kernel, const Record& row) {
+  if (effort(row.flops, row.bytes, word_bytes(row.precision)) <= most_effort) return std::nullopt;
+  return std::string("it is too large to simulate with its strides kept; use a smaller --size") +
+         (kernel.outermost_axis ? "" : ", or give the kernel an outermost_axis");
 }
 
 void simulate([[maybe_unused]] const std::function<void()>& run) {

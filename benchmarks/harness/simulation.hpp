@@ -7,9 +7,12 @@
 
 namespace ridgeline {
 
-/// A problem small enough to simulate in about a second. It keeps the extents that set the strides
-/// for as long as it can: steps go first, and then the outermost axis.
+/// A problem that is simulated in about a second, if that can be had by cutting its steps and the
+/// kernel's outermost axis. No other axis is cut: that would change the strides, and so the misses.
 Problem shrink_for_simulation(const Kernel& kernel, Problem problem, int word_bytes);
+
+/// Why a row of that problem is still too large, if it is.
+std::optional<std::string> why_not_simulated(const Kernel& kernel, const Record& row);
 
 /// Runs `run` once, as the only thing that the simulator sees, from empty caches; the simulator
 /// then writes one file of counts. Throws if this build cannot tell it to.

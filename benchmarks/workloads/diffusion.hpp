@@ -53,6 +53,7 @@ struct DiffusionBenchmark : DiffusionFacts {
             },
             diffusion_shapes<Space, T>(kind));
         made.tuned_by_default = kind != DiffusionVariant::generic;
+        made.reads_tuning = true;
         return made;
       };
       return {of("naive", DiffusionVariant::naive),

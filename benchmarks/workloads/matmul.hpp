@@ -16,6 +16,7 @@ struct MatmulBenchmark {
   static constexpr const char* name = "matmul";
   static constexpr const char* summary = "C = A B, with C m by n";
   static constexpr std::array<const char*, 3> axes{"m", "n", "k"};
+  static constexpr std::size_t outermost_axis = 0;
 
   static Cost cost(const Problem& problem, int word_bytes) {
     const Count m = problem["m"];
@@ -61,6 +62,7 @@ struct MatmulBenchmark {
             },
             matmul_shapes<Space, T>(kind));
         made.tuned_by_default = kind != MatmulVariant::generic;
+        made.reads_tuning = true;
         return made;
       };
       std::vector<Variant> list{

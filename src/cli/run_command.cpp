@@ -82,17 +82,28 @@ int run_command(const RunOptions& options) {
 
   catch_interruptions();
   Checkpoints checkpoints(file);
-  checkpoints.save(results);  // or an earlier run's file could pass for this one's
+  checkpoints.save(results);           // or an earlier run's file could pass for this one's
+  std::vector<std::size_t> positions;  // in the schedule, of the rows so far
   for (int round = 0; round < options.repeat && interruption() == 0; ++round) {
     if (options.repeat > 1) note(fmt::format("Round {} of {}", round + 1, options.repeat));
-    std::size_t next = 0;
-    execute(schedule.rows, settings, options.selection.workers.device, [&](const Record& row) {
-      round == 0 ? results.rows.push_back(row) : add_round(results.rows.at(next++), row);
+    const auto receive = [&](std::size_t index, const Record& row, bool is_final) {
+      const auto place = std::lower_bound(positions.begin(), positions.end(), index);
+      const auto known = results.rows.begin() + (place - positions.begin());
+      if (place == positions.end() || *place != index) {
+        positions.insert(place, index);
+        results.rows.insert(known, row);
+      } else if (round == 0) {
+        *known = row;
+      } else if (is_final) {
+        add_round(*known, row);
+      }
       checkpoints.save(results);
-    });
+    };
+    execute(schedule.rows, settings, options.selection.workers.device, receive,
+            options.repeat - round - 1);
   }
 
-  if (options.cache) {
+  if (options.cache && interruption() == 0) {
     add_cache_figures(schedule, settings, options.selection.workers.device, options.simulate,
                       results.rows);
   }
@@ -161,6 +172,7 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
     if (!given.selection.grid.empty() && given.selection.ranks.empty())
       throw UsageError("--grid requires --ranks");
     given.selection.add_ceilings = given.selection.add_ceilings || given.cache;
+    given.selection.add_race = !given.once && !given.cache && !given.settings.cold;
     if (given.once) given.settings.pass = Pass::once;
     if (given.once && given.settings.min_time != Settings().min_time)
       warn("--min-time has no effect: --once takes no samples");

@@ -27,7 +27,7 @@ void add_selection_options(const Command& command, SelectionOptions& options, Se
   command.list("--threads", "N,N", "OpenMP threads (default OMP_NUM_THREADS, or one a core)",
                whole(options.threads, 1, most_threads), split_numbers);
   add_worker_options(command, options.workers);
-  command.value("--min-time", "SECONDS", "Sample each row for this long (default 0.25)",
+  command.value("--min-time", "SECONDS", "Run each row for this long (default 0.15)",
                 seconds(settings.min_time));
   command.value("--time-limit", "SECONDS", "Give up on a row after this long (default 30)",
                 seconds(settings.time_limit));

@@ -26,10 +26,6 @@ struct TuneOptions {
 /// Every shape of one variant on one problem.
 using Contest = std::vector<Record>;
 
-bool same_contest(const Record& a, const Record& b) {
-  return a.key() == b.key();
-}
-
 std::vector<TuningEntry> earlier_entries(const std::string& path) {
   try {
     return read_tuning(path);
@@ -82,21 +78,27 @@ int tune_command(const TuneOptions& options) {
   for (const std::string& advice : advice_on(selection, schedule)) warn(advice);
 
   catch_interruptions();
-  std::vector<Contest> contests;
-  std::size_t done = 0;
+  std::map<std::size_t, Record> done;
   bool any_bad = false;
-  execute(schedule.rows, options.settings, selection.workers.device, [&](const Record& row) {
-    if (contests.empty() || !same_contest(contests.back().front(), row)) contests.emplace_back();
-    contests.back().push_back(row);
-    ++done;
-    if (row.reason)
-      note(fmt::format("ridgeline: {} {}: {}", row.label(), row.shape.value_or(""), *row.reason));
-    any_bad = any_bad || row.is_bad();
-  });
-  // An interrupted contest has no winner.
-  if (done > 0 && done < schedule.rows.size() &&
-      same_contest(contests.back().front(), schedule.rows[done].row)) {
-    contests.pop_back();
+  execute(schedule.rows, options.settings, selection.workers.device,
+          [&](std::size_t index, const Record& row, bool is_final) {
+            if (!is_final) return;
+            done[index] = row;
+            if (row.reason)
+              note(fmt::format("ridgeline: {} {}: {}", row.label(), row.shape.value_or(""),
+                               *row.reason));
+            any_bad = any_bad || row.is_bad();
+          });
+  std::vector<Contest> contests;
+  for (std::size_t first = 0, last = 0; first < schedule.rows.size(); first = last) {
+    Contest contest;
+    for (; last < schedule.rows.size() &&
+           schedule.rows[last].row.key() == schedule.rows[first].row.key();
+         ++last) {
+      if (done.count(last) > 0) contest.push_back(done[last]);
+    }
+    if (contest.size() == last - first)
+      contests.push_back(contest);  // an interrupted one has no winner
   }
 
   TextTable table("lllllrr");

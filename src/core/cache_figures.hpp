@@ -28,24 +28,31 @@ struct CacheFigures {
   std::optional<std::string> reason;  ///< Why figures are missing or not measured, and the remedy.
 
   std::optional<double> l1_hit_rate, l2_hit_rate, ll_hit_rate;
-  std::optional<double> l1_accesses;
+  std::optional<double> l1_accesses, instructions;
   /// The bytes asked of each level.
   std::optional<double> l1_bytes, l2_bytes, ll_bytes, dram_bytes;
   std::optional<double> dram_gbytes_per_s;
 
   // The problem that was counted, which a simulation makes smaller than the row's.
   std::optional<Problem> size;
-  std::optional<std::int64_t> least_bytes, executed_flops;
+  std::optional<std::int64_t> least_bytes, executed_flops, footprint;
   std::optional<int> threads;
   std::optional<std::string> isa;
 
   // GPUs only.
   std::optional<double> kernel_seconds, occupancy, sectors_per_request;
+  std::optional<double> local_bytes;  ///< Traffic of the threads' local memory.
   std::optional<std::int64_t> launches;
   std::optional<LaunchFigures> launch;
 
-  /// The others are measured, but `ll_hit_rate` and `dram_bytes` come from a simulation.
+  /// The others are measured, but `l2_hit_rate`, `ll_hit_rate` and `dram_bytes` come from a
+  /// simulation.
   bool last_level_simulated = false;
+
+  std::optional<double> instructions_an_operation() const {
+    if (!instructions || !(executed_flops > 0)) return std::nullopt;
+    return *instructions / static_cast<double>(*executed_flops);
+  }
 };
 
 inline CacheFigures unavailable_figures(std::string reason) {

@@ -14,7 +14,7 @@ Enum parse_enum(const Json& json, const Names& names) {
 }
 
 constexpr std::array backend_kind_names{"serial", "threaded", "gpu"};
-constexpr std::array ceiling_names{"none", "copy", "triad", "arithmetic", "messages"};
+constexpr std::array ceiling_names{"none", "copy", "triad", "arithmetic", "messages", "load"};
 constexpr std::array units_names{"vector", "tensor"};
 constexpr std::array warning_names{"other",   "noisy",    "few-samples",
                                    "crowded", "handicap", "past-ceiling"};
@@ -86,6 +86,15 @@ RIDGELINE_JSON_FIELDS(Timing) {
   FIELD(rounds), FIELD(pace);
 }
 
+RIDGELINE_JSON_FIELDS(Estimate) {
+  REQUIRED(value), REQUIRED(low), REQUIRED(high);
+}
+
+RIDGELINE_JSON_FIELDS(Ratio) {
+  fields_of_Estimate(field, value);
+  FIELD(paired), FIELD(rounds);
+}
+
 RIDGELINE_JSON_FIELDS(LaunchFigures) {
   FIELD(grid), FIELD(block), FIELD(registers), FIELD(shared_bytes), FIELD(local_bytes);
 }
@@ -95,7 +104,8 @@ RIDGELINE_JSON_FIELDS(CacheFigures) {
   FIELD(l1_accesses), FIELD(l1_bytes), FIELD(l2_bytes), FIELD(ll_bytes), FIELD(dram_bytes);
   FIELD(dram_gbytes_per_s), FIELD(size), FIELD(least_bytes), FIELD(executed_flops), FIELD(threads);
   FIELD(isa), FIELD(kernel_seconds), FIELD(occupancy), FIELD(sectors_per_request), FIELD(launches);
-  FIELD(launch), FIELD(last_level_simulated);
+  FIELD(launch), FIELD(last_level_simulated), FIELD(instructions), FIELD(local_bytes),
+      FIELD(footprint);
 }
 
 RIDGELINE_JSON_FIELDS(Roofline) {
@@ -119,7 +129,8 @@ RIDGELINE_JSON_FIELDS(Record) {
   REQUIRED(kernel), REQUIRED(variant), REQUIRED(backend), REQUIRED(precision), REQUIRED(size);
   FIELD(threads), FIELD(ranks), FIELD(role), FIELD(cold);
   REQUIRED(status), FIELD(reason), FIELD(warnings), FIELD(error), FIELD(tolerance), FIELD(seconds);
-  FIELD(flops), FIELD(bytes), FIELD(cell_steps), FIELD(executed_flops), FIELD(least_bytes);
+  FIELD(ratios), FIELD(flops), FIELD(bytes), FIELD(cell_steps), FIELD(executed_flops),
+      FIELD(least_bytes);
   FIELD(footprint), FIELD(fits_in);
   FIELD(gflops), FIELD(gbytes_per_s), FIELD(gcells_per_s), FIELD(effective_bandwidth);
   FIELD(shape), FIELD(primitives), FIELD(affinity), FIELD(details);

@@ -30,6 +30,11 @@ std::vector<std::int64_t> Problem::sides() const {
   return result;
 }
 
+bool Problem::has_equal_sides() const {
+  const std::vector<std::int64_t> all = sides();
+  return std::adjacent_find(all.begin(), all.end(), std::not_equal_to()) == all.end();
+}
+
 std::string Problem::text() const {
   const std::vector<std::int64_t> lengths = sides();
   std::string result = fmt::format("{}", fmt::join(lengths, "x"));

@@ -18,6 +18,7 @@ struct Problem {
   std::int64_t steps() const;
   /// The extents without the steps.
   std::vector<std::int64_t> sides() const;
+  bool has_equal_sides() const;
   /// "512x512x512", followed by ", 24 steps" where there are steps.
   std::string text() const;
 

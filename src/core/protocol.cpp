@@ -47,7 +47,7 @@ RIDGELINE_JSON_FIELDS(Progress) {
 
 RIDGELINE_JSON_FIELDS(Request) {
   REQUIRED(version), FIELD(device), FIELD(plan), FIELD(backend), FIELD(threads), FIELD(jobs);
-  FIELD(settings), FIELD(task), FIELD(ranks);
+  FIELD(settings), FIELD(task), FIELD(ranks), FIELD(groups);
 }
 
 RIDGELINE_JSON_FIELDS(VariantInfo) {
@@ -63,7 +63,7 @@ RIDGELINE_JSON_FIELDS(Plan) {
 }
 
 RIDGELINE_JSON_FIELDS(Reply) {
-  FIELD(plan), FIELD(timing), FIELD(row), FIELD(progress);
+  FIELD(plan), FIELD(timing), FIELD(row), FIELD(progress), FIELD(job), FIELD(provisional);
 }
 
 std::string encode(const Request& request) {

@@ -36,7 +36,7 @@ enum class Pass { time, once, count, simulate };
 
 struct Settings {
   Pass pass = Pass::time;
-  double min_time = 0.25;  ///< Seconds of samples to aim for.
+  double min_time = 0.15;  ///< Seconds that each row should run for.
   double time_limit = 30;  ///< Seconds that the runs of one row may take.
   bool cold = false;
   std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z; empty picks.
@@ -52,6 +52,9 @@ struct Request {
   Settings settings;
   std::optional<Task> task{};  ///< In place of `jobs`.
   int ranks = 1;
+  /// How many of the jobs, in order, make each group that takes its samples in turn. Empty runs
+  /// them one by one.
+  std::vector<std::size_t> groups{};
 };
 
 struct VariantInfo {
@@ -83,6 +86,9 @@ struct Reply {
   std::optional<bool> timing;
   std::optional<Record> row;
   std::optional<Progress> progress{};
+  /// Which job it speaks of, and is working on. Workers that do not say go through them in order.
+  std::optional<std::size_t> job{};
+  bool provisional = false;  ///< The row is checked, but its samples are still to come.
 };
 
 std::string encode(const Request& request);

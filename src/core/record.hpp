@@ -10,6 +10,7 @@
 
 #include "ridgeline/core/cache_figures.hpp"
 #include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/ratio.hpp"
 #include "ridgeline/core/row_key.hpp"
 
 namespace ridgeline {
@@ -23,8 +24,8 @@ inline constexpr std::array role_names{"portable", "native", "vendor", "ceiling"
 const char* to_text(Status status);
 const char* to_text(Role role);
 
-/// The limit that a built-in ceiling measures. `copy` and `triad` are both bandwidths.
-enum class Ceiling { none, copy, triad, arithmetic, messages };
+/// The limit that a built-in ceiling measures. `copy`, `triad` and `load` are bandwidths.
+enum class Ceiling { none, copy, triad, arithmetic, messages, load };
 
 struct Warning : std::string {
   /// A `handicap` holds a baseline below what it could do.
@@ -87,6 +88,8 @@ struct Record : RowKey {
   std::vector<Warning> warnings;
   std::optional<double> error, tolerance;
   std::optional<Timing> seconds;
+  /// Its speed over a baseline's, by that one's name; and over "copy" and "serial".
+  std::map<std::string, Ratio> ratios;
 
   std::int64_t flops = 0, bytes = 0;
   std::optional<std::int64_t> cell_steps, executed_flops, footprint;
@@ -110,6 +113,12 @@ struct Record : RowKey {
   std::optional<double> time_limit{};  ///< The limit that it passed.
 
   bool is_bad() const { return status == Status::wrong || status == Status::failed; }
+  /// Whether its bytes matter more than its operations.
+  bool is_about_bandwidth() const { return cell_steps || role == Role::ceiling || bytes > flops; }
+  /// Whether they do, and come from a cache.
+  bool is_in_cache() const {
+    return bytes > 0 && is_about_bandwidth() && !cold && fits_in.value_or("memory") != "memory";
+  }
   bool warns_of(Warning::Kind kind) const;
   void drop_warnings(Warning::Kind kind);
   /// Takes the timing, and derives the rates from its median.

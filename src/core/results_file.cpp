@@ -20,6 +20,11 @@ void check_timing(const Record& row) {
       !are_times(row.seconds->pace)) {
     throw std::runtime_error("it is ok but has no positive time");
   }
+  for (const auto& [rival, ratio] : row.ratios) {
+    if (!(0 < ratio.low && ratio.low <= ratio.value && ratio.value <= ratio.high)) {
+      throw std::runtime_error("its ratio to '" + rival + "' does not lie in its interval");
+    }
+  }
   auto left = static_cast<std::int64_t>(row.seconds->samples.size());
   for (const std::int64_t count : row.seconds->rounds) {
     if (count < 1 || count > left) throw std::runtime_error("its rounds do not match its samples");

@@ -18,6 +18,11 @@ struct Job {
   Problem size;
   Memory memory = Memory::resident;
   int ranks = 1;
+
+  /// Whether they can run on the same operands.
+  bool is_same_problem(const Job& other) const {
+    return kernel == other.kernel && precision == other.precision && size == other.size;
+  }
 };
 
 /// A job, and where it runs.

@@ -64,6 +64,11 @@ void add_round(Record& row, const Record& round) {
   row.drop_warnings(Warning::Kind::noisy);
   row.drop_warnings(Warning::Kind::few_samples);
   if (const auto doubt = doubt_about(pooled)) row.warnings.push_back(*doubt);
+  for (auto& [rival, ratio] : row.ratios) {
+    const auto again = round.ratios.find(rival);
+    if (ratio.paired && again != round.ratios.end() && again->second.paired)
+      ratio = ridgeline::pooled(ratio, again->second);
+  }
   row.error = std::max(row.error, round.error);
   row.accept(pooled);
 }

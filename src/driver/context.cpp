@@ -37,7 +37,8 @@ Context describe_run(const Schedule& schedule, const std::vector<std::string>& c
   for (const char* name :
        {"OMP_NUM_THREADS", "OMP_PROC_BIND", "OMP_PLACES", "OMP_WAIT_POLICY", "OMP_DYNAMIC",
         "OMP_THREAD_LIMIT", "GOMP_CPU_AFFINITY", "GOMP_SPINCOUNT", "KMP_AFFINITY",
-        "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING",
+        "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_THREAD_TIMEOUT", "MKL_THREADING_LAYER",
+        "MKL_ENABLE_INSTRUCTIONS", "BLIS_ARCH_TYPE", "CUDA_VISIBLE_DEVICES", "CUDA_LAUNCH_BLOCKING",
         "NVIDIA_TF32_OVERRIDE", "RIDGELINE_TUNING"}) {
     if (const char* value = std::getenv(name)) context.environment[name] = value;
   }

@@ -26,14 +26,14 @@ void add_cache_figures(const Schedule& schedule, Settings settings, int device,
   }
 
   settings.pass = Pass::count;
-  auto target = targets.begin();
-  execute(again, settings, device, [&](const Record& counted) {
-    Record& row = **target++;
-    row.cache = counted.cache.value_or(
-        unavailable_figures("counting failed: " + counted.reason.value_or("")));
-    if (row.cache->dram_bytes)
-      row.cache->dram_gbytes_per_s = *row.cache->dram_bytes / row.seconds->median / 1e9;
-  });
+  execute(again, settings, device,
+          [&](std::size_t index, const Record& counted, bool /*is_final*/) {
+            Record& row = *targets[index];
+            row.cache = counted.cache.value_or(
+                unavailable_figures("counting failed: " + counted.reason.value_or("")));
+            if (row.cache->dram_bytes)
+              row.cache->dram_gbytes_per_s = *row.cache->dram_bytes / row.seconds->median / 1e9;
+          });
   simulate_caches(schedule, rows);
 }
 

@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/driver/last_words.hpp"
 #include "ridgeline/driver/launcher.hpp"
+#include "ridgeline/driver/progress.hpp"
 
 namespace ridgeline {
 namespace {
@@ -27,69 +30,105 @@ std::string shell_line(const std::vector<std::string>& command, const Environmen
   return line;
 }
 
+using Steady = std::chrono::steady_clock;
+
+double seconds_since(Steady::time_point then) {
+  return std::chrono::duration<double>(Steady::now() - then).count();
+}
+
 class Executor {
  public:
   Executor(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
-           const std::function<void(const Record&)>& finished)
-      : rows_(rows), settings_(settings), device_(device), finished_(finished) {}
+           const Receiver& receive, int rounds_left)
+      : rows_(rows),
+        settings_(settings),
+        device_(device),
+        receive_(receive),
+        rounds_left_(rounds_left),
+        groups_(groups_of(rows, settings.pass)),
+        states_(rows.size()) {
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      for (const std::size_t row : groups_[group]) states_[row].last_group = group;
+    }
+  }
 
   void run() {
-    while (next_ < rows_.size() && interruption() == 0) {
-      const Record& row = rows_[next_].row;
-      if (const auto reason = reason_to_skip(row)) {
-        give_up(Status::skipped, *reason, !row.reason && smaller_overrun(row) != nullptr);
-      } else {
-        run_batch(next_batch());
-      }
+    while (interruption() == 0) {
+      const std::vector<Slot> batch = next_batch();
+      if (batch.empty()) return;
+      run_batch(batch);
     }
   }
 
  private:
-  std::optional<std::string> reason_to_skip(const Record& row) const {
-    if (row.reason) return row.reason;
-    if (row.ranks > 1 && next_ > 0 && launched_as().ranks > 1)
-      return "the job ended at an earlier row";
-    if (const Record* slow = smaller_overrun(row)) {
-      return fmt::format("size {} already took longer than the --time-limit", slow->size.text());
+  struct State {
+    std::size_t last_group = 0;
+    bool announced = false, is_final = false;
+  };
+  /// A row as a member of a group.
+  struct Slot {
+    std::size_t row, group;
+  };
+
+  void skip_if_need_be(std::size_t index) {
+    const Record& row = rows_[index].row;
+    const auto smaller = std::find_if(overruns_.begin(), overruns_.end(), [&](const Record* slow) {
+      return slow->but_for(&Job::size) == row.but_for(&Job::size) && slow->work() < row.work();
+    });
+    if (row.reason) {
+      give_up(index, Status::skipped, *row.reason);
+    } else if (row.ranks > 1 && has_run_ && launched_as().ranks > 1) {
+      give_up(index, Status::skipped, "the job ended at an earlier row");
+    } else if (smaller != overruns_.end()) {
+      give_up(
+          index, Status::skipped,
+          fmt::format("size {} already took longer than the --time-limit", (*smaller)->size.text()),
+          true);
     }
-    return std::nullopt;
   }
 
-  const Record* smaller_overrun(const Record& row) const {
-    for (const Record* slow : overruns_) {
-      if (slow->but_for(&Job::size) == row.but_for(&Job::size) && slow->work() < row.work()) {
-        return slow;
-      }
-    }
-    return nullptr;
-  }
-
-  std::vector<const ScheduledRow*> next_batch() const {
-    const ScheduledRow& first = rows_[next_];
-    std::vector<const ScheduledRow*> batch;
-    for (std::size_t index = next_; index < rows_.size() && batch.size() < most_jobs; ++index) {
-      const ScheduledRow& item = rows_[index];
-      if (item.worker != first.worker || item.row.backend != first.row.backend ||
-          item.row.threads != first.row.threads || item.row.ranks != first.row.ranks ||
-          reason_to_skip(item.row))
+  /// What is left of the next groups that one process can run.
+  std::vector<Slot> next_batch() {
+    std::vector<Slot> batch;
+    for (std::size_t index = 0; index < groups_.size(); ++index) {
+      Group& group = groups_[index];
+      if (group.empty()) continue;
+      if (!batch.empty() && (batch.size() + group.size() > most_jobs ||
+                             !share_a_process(rows_[batch[0].row], rows_[group[0]])))
         break;
-      batch.push_back(&item);
+      for (const std::size_t row : Group(group)) {
+        if (!states_[row].is_final) skip_if_need_be(row);
+        if (states_[row].is_final) {
+          leave({row, index});
+        } else {
+          batch.push_back({row, index});
+        }
+      }
     }
     return batch;
   }
 
-  void run_batch(const std::vector<const ScheduledRow*>& batch) {
-    const auto [command, environment, is_launcher] =
-        invocation_of(*batch.front()->worker, request_for(batch, settings_, device_));
+  void leave(const Slot& slot) {
+    Group& group = groups_[slot.group];
+    group.erase(std::remove(group.begin(), group.end(), slot.row), group.end());
+  }
+
+  void run_batch(const std::vector<Slot>& batch) {
+    std::vector<const ScheduledRow*> jobs;
+    std::vector<std::size_t> sizes;
+    for (std::size_t job = 0; job < batch.size(); ++job) {
+      jobs.push_back(&rows_[batch[job].row]);
+      if (job == 0 || batch[job].group != batch[job - 1].group) sizes.push_back(0);
+      ++sizes.back();
+    }
+    Request request = request_for(jobs, settings_, device_);
+    request.groups = sizes;
+    const auto [command, environment, is_launcher] = invocation_of(*jobs.front()->worker, request);
     const bool once = settings_.pass == Pass::once;
     if (once) note("For a debugger: " + shell_line(command, environment));
     Process process(command, environment, is_launcher);
-    for (std::size_t done = 0; done < batch.size(); ++done) {
-      note(fmt::format("[{}/{}] {}{}", next_ + 1, rows_.size(),
-                       settings_.pass == Pass::count ? "counting " : "", rows_[next_].row.label()));
-      // A launcher may first wait in a scheduler's queue.
-      if (!await_row(process, is_launcher && done == 0 ? HUGE_VAL : untimed_patience())) return;
-    }
+    has_run_ = true;
+    if (!follow(process, batch, is_launcher)) return;
     // Let it end by itself, for the sake of any profiler that is attached to it.
     while (const auto line = process.read_line(once ? 60 : 10)) {
       if (!line->empty()) note(*line);
@@ -100,46 +139,53 @@ class Executor {
   double timed_patience() const { return 1.25 * settings_.time_limit + 1; }
 
   /// For starting up and making the operands, and again for checking them.
-  double untimed_patience() const {
-    const Record& row = rows_[next_].row;
+  double untimed_patience(const Record& row) const {
     if (settings_.pass == Pass::once) return HUGE_VAL;
-    const double replays = settings_.pass == Pass::count && !row.threads ? 20 : 1;
-    return replays * timed_patience() + (row.threads ? 10 : 30) +
+    const double replays = settings_.pass == Pass::count && row.is_gpu() ? 20 : 1;
+    return replays * timed_patience() + (row.is_gpu() ? 30 : 10) +
            static_cast<double>(row.footprint.value_or(0)) / 1e8;
   }
 
-  /// Whether the worker can go on to the next row.
-  bool await_row(Process& process, double patience) {
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point since = Clock::now();
-    const auto left = [&] {
-      return patience - std::chrono::duration<double>(Clock::now() - since).count();
-    };
+  /// Returns whether the worker came through all of its jobs.
+  bool follow(Process& process, const std::vector<Slot>& batch, bool is_launcher) {
+    std::size_t job = 0;
     bool timing = false;
+    // A launcher may first wait in a scheduler's queue.
+    double patience = is_launcher ? HUGE_VAL : untimed_patience(rows_[batch[0].row].row);
+    Steady::time_point since = Steady::now();
     LastWords last_words;
-    while (const auto line = process.read_line(left())) {
+    announce(batch[0].row);
+    while (const auto line = process.read_line(patience - seconds_since(since))) {
       const std::optional<Reply> reply = decode_reply(*line);
-      if (reply && reply->row) {
-        ++next_;
-        finished_(*reply->row);
-        return reply->row->status != Status::failed;
+      if (!reply) {
+        if (!line->empty()) last_words.hear(*line), note(*line);
+        continue;
       }
-      if (reply && reply->timing) {
-        timing = *reply->timing;
-        patience = timing ? timed_patience() : untimed_patience();
-        since = Clock::now();
-      } else if (!line->empty()) {
-        last_words.hear(*line);
-        note(*line);
+      job = reply->job.value_or(job);
+      timing = reply->timing.value_or(false);
+      if (reply->row) {
+        take(batch.at(job), *reply->row, reply->provisional);
+        if (reply->row->status == Status::failed) return false;
+        last_words = {};
+        // Whatever happens next is the fault of the first job that is still to finish.
+        const auto open = std::find_if(batch.begin(), batch.end(), [&](const Slot& slot) {
+          return contains(groups_[slot.group], slot.row);
+        });
+        if (open == batch.end()) return true;
+        if (!reply->provisional) job = static_cast<std::size_t>(open - batch.begin());
       }
+      announce(batch.at(job).row);
+      patience = timing ? timed_patience() : untimed_patience(rows_[batch[job].row].row);
+      since = Steady::now();
     }
     if (interruption() != 0) return false;
+    const std::size_t row = batch[job].row;
     if (process.at_end()) {
-      give_up(Status::failed,
+      give_up(row, Status::failed,
               last_words.after("the worker " + process.wait().value_or("ended early")));
     } else {
-      overruns_.push_back(&rows_[next_].row);
-      give_up(Status::skipped,
+      overruns_.push_back(&rows_[row].row);
+      give_up(row, Status::skipped,
               fmt::format("{} took longer than the --time-limit of {} s",
                           timing ? "it" : "setting it up or checking it", settings_.time_limit),
               true);
@@ -147,22 +193,54 @@ class Executor {
     return false;
   }
 
-  void give_up(Status status, const std::string& reason, bool timed_out = false) {
-    Record row = rows_[next_++].row;
+  void announce(std::size_t row) {
+    if (std::exchange(states_[row].announced, true)) return;
+    const auto to_do = static_cast<double>(rows_.size() * (1 + rounds_left_) - finished_);
+    // Only a finished group tells how long its rows took.
+    note(progress_line(++announced_, rows_.size(),
+                       (settings_.pass == Pass::count ? "counting " : "") + rows_[row].row.label(),
+                       static_cast<double>(finished_), to_do, finished_at_,
+                       settings_.min_time + 0.4));
+  }
+
+  void take(const Slot& slot, Record row, bool provisional) {
+    if (!provisional) leave(slot);
+    if (rows_[slot.row].is_extra && row.status == Status::failed) row.status = Status::skipped;
+    deliver(
+        slot.row, row,
+        row.status != Status::ok || (!provisional && slot.group == states_[slot.row].last_group));
+  }
+
+  void give_up(std::size_t index, Status status, const std::string& reason,
+               bool timed_out = false) {
+    Record row = rows_[index].row;
     row.status = status;
     row.reason = reason;
     row.cold = settings_.cold;
     row.timed_out = timed_out;
     if (timed_out) row.time_limit = settings_.time_limit;
-    finished_(row);
+    deliver(index, row, true);
+  }
+
+  void deliver(std::size_t index, const Record& row, bool is_final) {
+    if (states_[index].is_final) return;
+    states_[index].is_final = is_final;
+    if (is_final) ++finished_, finished_at_ = seconds_since(started_);
+    receive_(index, row, is_final);
   }
 
   const std::vector<ScheduledRow>& rows_;
   const Settings& settings_;
   int device_;
-  const std::function<void(const Record&)>& finished_;
-  std::size_t next_ = 0;
+  const Receiver& receive_;
+  std::size_t rounds_left_;
+  std::vector<Group> groups_;  // what is left of each
+  std::vector<State> states_;
   std::vector<const Record*> overruns_;
+  bool has_run_ = false;
+  std::size_t announced_ = 0, finished_ = 0;
+  Steady::time_point started_ = Steady::now();
+  double finished_at_ = 0;
 };
 
 }  // namespace
@@ -180,8 +258,8 @@ Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings
 }
 
 void execute(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
-             const std::function<void(const Record&)>& finished) {
-  Executor(rows, settings, device, finished).run();
+             const Receiver& receive, int rounds_left) {
+  Executor(rows, settings, device, receive, rounds_left).run();
 }
 
 }  // namespace ridgeline

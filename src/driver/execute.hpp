@@ -4,18 +4,20 @@
 #include <functional>
 #include <vector>
 
-#include "ridgeline/driver/schedule.hpp"
+#include "ridgeline/driver/groups.hpp"
 
 namespace ridgeline {
-
-inline constexpr std::size_t most_jobs = 200;  // a request must fit in one argument
 
 /// The request that runs these rows, which share a worker, a back end and a thread count.
 Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings& settings,
                     int device);
 
-/// Hands each row to `finished`, in order, and shows progress on stderr. An interruption ends it.
+/// Is given the row at `index` once as final. Before that it may be given a first, checked run of
+/// it, which is all there will be if the command is interrupted.
+using Receiver = std::function<void(std::size_t index, const Record& row, bool is_final)>;
+
+/// Shows progress on stderr. An interruption ends it. `rounds_left` are to follow this one.
 void execute(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
-             const std::function<void(const Record&)>& finished);
+             const Receiver& receive, int rounds_left = 0);
 
 }  // namespace ridgeline

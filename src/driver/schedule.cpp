@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <tuple>
+#include <utility>
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
@@ -155,6 +156,55 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
   }
 }
 
+/// Default sizes differ from processor to processor, so a GPU's fastest variants also take the size
+/// of the CPU's widest rows, and the portable one takes it with copies each way.
+void add_race(std::vector<ScheduledRow>& rows) {
+  std::map<std::pair<std::string, std::string>, const Record*> widest;
+  for (const auto& [worker, row, is_extra] : rows) {
+    if (row.is_gpu() || row.role == Role::ceiling || row.reason) continue;
+    const Record*& kept = widest[{row.kernel, row.precision}];
+    if (kept == nullptr ||
+        std::pair(row.threads, row.flops) >= std::pair(kept->threads, kept->flops))
+      kept = &row;
+  }
+  std::map<RowKey, std::vector<ScheduledRow>> problems;
+  for (const ScheduledRow& item : rows) {
+    if (item.row.is_gpu() && widest.count({item.row.kernel, item.row.precision}) > 0) {
+      problems[item.row.but_for(&Job::variant, &Job::size)].push_back(item);
+    }
+  }
+  std::vector<ScheduledRow> extra;
+  for (const auto& [key, items] : problems) {
+    const Record& on_cpu = *widest.at({key.kernel, key.precision});
+    const auto any = [&items = items](const auto& test) {
+      return std::any_of(items.begin(), items.end(), test);
+    };
+    const bool has_size =
+        any([&](const ScheduledRow& item) { return item.row.size == on_cpu.size; });
+    const bool has_tuned =
+        any([](const ScheduledRow& item) { return item.row.variant == "tuned"; });
+    std::optional<ScheduledRow> copied;
+    for (ScheduledRow item : items) {
+      Record& row = item.row;
+      const bool is_portable = has_tuned ? row.variant == "tuned" : row.role == Role::portable;
+      const bool may_win =
+          is_portable || !has_tuned || row.role == Role::vendor || row.variant == "native";
+      if (!may_win || row.size != items.front().row.size) continue;
+      const Record planned = std::exchange(row, on_cpu);  // for the work at that size
+      static_cast<RowKey&>(row) = planned;
+      row.size = on_cpu.size;
+      row.role = planned.role;
+      row.warnings.clear();
+      item.is_extra = true;
+      if (!has_size) extra.push_back(item);
+      row.memory = Memory::once_pinned;
+      if (is_portable) copied = item;
+    }
+    if (copied) extra.push_back(*copied);
+  }
+  rows.insert(rows.end(), extra.begin(), extra.end());
+}
+
 }  // namespace
 
 Schedule make_schedule(const SelectionOptions& options) {
@@ -196,6 +246,11 @@ Schedule make_schedule(const SelectionOptions& options) {
                      (!selection.ranks.empty()    ? "only the tuned diffusion runs on several ranks"
                       : !selection.memory.empty() ? "the step- modes need a kernel with time steps"
                                                   : "`ridgeline list` shows what runs where"));
+  }
+  if (options.add_race && selection.sizes.empty() && selection.variants.empty() &&
+      selection.shapes.empty() && selection.memory.empty() && selection.ranks.empty() &&
+      !selection.sweep) {
+    add_race(schedule.rows);
   }
   return schedule;
 }

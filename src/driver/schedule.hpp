@@ -24,11 +24,14 @@ struct SelectionOptions {
   bool weak = false;
   std::vector<std::int64_t> grid{};
   bool unsized = false;
+  /// Whether, with default sizes, a GPU also runs a CPU's size, with and without copies.
+  bool add_race = false;
 };
 
 struct ScheduledRow {
   std::shared_ptr<const Worker> worker;
   Record row;
+  bool is_extra = false;  ///< Nobody asked for it, so a kernel that cannot run it has not failed.
 };
 
 struct Schedule {

@@ -28,28 +28,25 @@ struct Batch {
   std::vector<std::vector<Record*>> rows;
 };
 
+/// One pass of Valgrind over a batch. It models two levels: the first cache, and `outer`.
 class Simulation {
  public:
-  explicit Simulation(const Batch& batch)
-      : batch_(batch),
-        backend_(batch.jobs.front()->worker->backend(batch.jobs.front()->row.backend)) {}
-
-  void start() {
-    const std::vector<CacheLevel>& caches = backend_.processor->caches;
-    if (caches.size() < 2) return give_up("this machine does not report its caches");
+  Simulation(const Batch& batch, const Backend& backend, const CacheLevel& outer)
+      : batch_(batch), line_bytes_(backend.processor->caches.front().line_bytes.value_or(64)) {
     try {
       directory_.emplace(fs::temp_directory_path());
     } catch (const std::system_error&) {
-      return give_up("no temporary directory could be made");
+      give_up("no temporary directory could be made");
+      return;
     }
     Settings settings;
     settings.pass = Pass::simulate;
     Request request = request_for(batch_.jobs, settings, 0);
     request.threads = 1;
-    Environment environment = run_environment(backend_, 1);
+    Environment environment = run_environment(backend, 1);
     environment["OMP_PROC_BIND"] = "false";  // simulators run side by side
     std::string worker = batch_.jobs.front()->worker->path;
-    isa_ = backend_.build.isa;
+    isa_ = backend.build.isa;
     // Valgrind cannot run AVX-512, so such a worker is built with an AVX2 twin.
     if (isa_ == "avx512") {
       worker += "-avx2";
@@ -60,63 +57,94 @@ class Simulation {
     process_.emplace(
         std::vector<std::string>{"valgrind", "--quiet", "--tool=callgrind", "--cache-sim=yes",
                                  "--instr-atstart=no",
-                                 "--I1=32768,8," + std::to_string(line_bytes()),
-                                 "--D1=" + simulated_geometry(caches.front()),
-                                 "--LL=" + simulated_geometry(caches.back()),
+                                 "--I1=32768,8," + std::to_string(line_bytes_),
+                                 "--D1=" + simulated_geometry(backend.processor->caches.front()),
+                                 "--LL=" + simulated_geometry(outer),
                                  "--callgrind-out-file=" + (directory_->path() / "counts").string(),
                                  worker, encode(request)},
         environment);
   }
 
-  void finish() {
+  /// For each job, its figures or the reason that it has none.
+  const std::vector<CacheFigures>& finish() {
     LastWords last_words;
-    while (process_ && done_ < batch_.jobs.size()) {
+    while (process_ && figures_.size() < batch_.jobs.size()) {
       const std::optional<std::string> line = process_->read_line(patience_seconds);
       if (!line) break;
       const std::optional<Reply> reply = decode_reply(*line);
-      if (reply && reply->row) {
-        if (reply->row->status == Status::failed) return give_up(reply->row->reason.value_or(""));
-        take(*reply->row);
-      } else if (!reply) {
-        last_words.hear(*line);
-      }
+      if (!reply) last_words.hear(*line);
+      if (reply && reply->row) take(*reply->row);
     }
     const std::string cause = last_words.cause("it gave no answer");
     give_up(interruption() != 0                            ? "it was interrupted"
             : cause.rfind("cannot start valgrind", 0) == 0 ? "install Valgrind"
                                                            : cause);
+    return figures_;
   }
 
  private:
-  int line_bytes() const { return backend_.processor->caches.front().line_bytes.value_or(64); }
-
   void take(const Record& simulated) {
-    std::ifstream file(directory_->path() / fmt::format("counts.{}", done_ + 1));
+    if (simulated.status == Status::failed) return give_up(simulated.reason.value_or(""));
     CacheFigures figures = simulated.cache.value();
-    figures.isa = isa_;
     try {
-      read_callgrind(file, line_bytes(), figures);
+      if (!figures.reason) {
+        std::ifstream file(directory_->path() / fmt::format("counts.{}", ++dumps_));
+        read_callgrind(file, line_bytes_, figures);
+        figures.isa = isa_;
+      }
+      figures_.push_back(figures);
     } catch (const std::runtime_error& fault) {
-      return give_up(fault.what());
-    }
-    note("simulated " + simulated.label());
-    for (Record* row : batch_.rows[done_++]) {
-      row->cache = fill_in(row->cache.value(), figures);
+      give_up(fault.what());
     }
   }
 
   void give_up(const std::string& why) {
-    for (; done_ < batch_.jobs.size(); ++done_) {
-      for (Record* row : batch_.rows[done_]) *row->cache->reason += "; and no simulation: " + why;
-    }
+    figures_.resize(batch_.jobs.size(), unavailable_figures(why));
   }
 
   const Batch& batch_;
-  const Backend& backend_;
+  int line_bytes_;
   std::optional<TemporaryDirectory> directory_;
   std::optional<Process> process_;
   std::string isa_;
-  std::size_t done_ = 0;
+  int dumps_ = 0;
+  std::vector<CacheFigures> figures_;
+};
+
+/// The passes of one batch: with the last cache, and with L2 if that is another.
+class Passes {
+ public:
+  explicit Passes(const Batch& batch)
+      : batch_(batch),
+        backend_(batch.jobs.front()->worker->backend(batch.jobs.front()->row.backend)) {
+    const std::vector<CacheLevel>& caches = backend_.processor->caches;
+    if (caches.size() >= 2) passes_.emplace_back(batch, backend_, caches.back());
+    if (caches.size() >= 3) passes_.emplace_back(batch, backend_, caches[1]);
+  }
+
+  void finish() {
+    const std::vector unknown(batch_.jobs.size(),
+                              unavailable_figures("this machine does not report its caches"));
+    const auto& last = passes_.empty() ? unknown : passes_.front().finish();
+    const auto& second = passes_.empty() ? unknown : passes_.back().finish();
+    for (std::size_t job = 0; job < batch_.jobs.size(); ++job) {
+      const auto fault = last[job].reason ? last[job].reason : second[job].reason;
+      if (!fault) note("simulated " + batch_.jobs[job]->row.label());
+      for (Record* row : batch_.rows[job]) {
+        if (fault) {
+          *row->cache->reason += "; and no simulation: " + *fault;
+        } else {
+          row->cache = fill_in(
+              *row->cache, join_passes(last[job], second[job], *row, backend_.processor->caches));
+        }
+      }
+    }
+  }
+
+ private:
+  const Batch& batch_;
+  const Backend& backend_;
+  std::list<Simulation> passes_;
 };
 
 std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& rows) {
@@ -175,6 +203,7 @@ void read_callgrind(std::istream& file, int line_bytes, CacheFigures& figures) {
   const double first_misses = counts["D1mr"] + counts["D1mw"];
   const double last_misses = counts["DLmr"] + counts["DLmw"];
   figures.source = CacheSource::simulated;
+  figures.instructions = counts["Ir"];
   figures.l1_accesses = accesses;
   figures.l1_hit_rate = hit_rate(first_misses, accesses);
   figures.ll_hit_rate = hit_rate(last_misses, first_misses);
@@ -182,12 +211,33 @@ void read_callgrind(std::istream& file, int line_bytes, CacheFigures& figures) {
   figures.dram_bytes = last_misses * line_bytes;
 }
 
+CacheFigures join_passes(CacheFigures last, const CacheFigures& second, const Record& row,
+                         const std::vector<CacheLevel>& caches) {
+  last.l2_hit_rate = second.ll_hit_rate;
+  if (caches.size() > 2) {
+    last.ll_bytes = second.dram_bytes;
+    last.ll_hit_rate = hit_rate(last.dram_bytes, last.ll_bytes);
+  }
+  if (last.size == row.size) return last;
+  // A cut problem that a cache holds whole misses it only once, whatever the real one does.
+  if (last.footprint <= caches[1].bytes) last.l2_hit_rate = last.ll_bytes = std::nullopt;
+  if (last.footprint <= caches.back().bytes) {
+    last.ll_hit_rate = last.dram_bytes = std::nullopt;
+    last.reason =
+        "a problem that is cut down for the simulator has no figures beyond the cache that holds "
+        "it";
+  }
+  return last;
+}
+
 CacheFigures fill_in(CacheFigures counted, CacheFigures simulated) {
+  if (simulated.reason) counted.reason = counted.reason.value_or("") + "; " + *simulated.reason;
   simulated.reason = counted.reason;
   if (counted.source == CacheSource::unavailable) return simulated;
   counted.last_level_simulated = true;
   counted.ll_hit_rate = simulated.ll_hit_rate;
-  if (simulated.least_bytes > 0) {
+  counted.l2_hit_rate = simulated.l2_hit_rate;
+  if (simulated.least_bytes > 0 && simulated.dram_bytes) {
     counted.dram_bytes = simulated.dram_bytes.value() /
                          static_cast<double>(*simulated.least_bytes) *
                          static_cast<double>(counted.least_bytes.value_or(0));
@@ -197,13 +247,13 @@ CacheFigures fill_in(CacheFigures counted, CacheFigures simulated) {
 
 void simulate_caches(const Schedule& schedule, std::vector<Record>& rows) {
   const std::vector<Batch> batches = batches_of(schedule, rows);
-  constexpr std::size_t at_once = 4;
+  constexpr std::size_t at_once = 2;
   for (std::size_t first = 0; first < batches.size() && interruption() == 0; first += at_once) {
-    std::list<Simulation> running;
+    std::list<Passes> running;
     for (std::size_t index = first; index < std::min(first + at_once, batches.size()); ++index) {
-      running.emplace_back(batches[index]).start();
+      running.emplace_back(batches[index]);
     }
-    for (Simulation& simulation : running) simulation.finish();
+    for (Passes& passes : running) passes.finish();
   }
 }
 

@@ -42,6 +42,25 @@ TEST(Simulator, FillsInOnlyWhatTheCountersLack) {
   EXPECT_EQ(both.dram_bytes, 2000);
 }
 
+TEST(Simulator, ASecondPassGivesL2AndACutProblemInCacheHasNoDramFigure) {
+  const std::vector<CacheLevel> caches{
+      {1, 100, 1, {}, {}}, {2, 1000, 1, {}, {}}, {3, 10000, 1, {}, {}}};
+  Record row;
+  row.size = {{{"n", 64}}};
+  CacheFigures last, second;
+  last.size = row.size, last.footprint = 5000, last.dram_bytes = 100;
+  second.dram_bytes = 400, second.ll_hit_rate = 0.6;
+  const CacheFigures whole = join_passes(last, second, row, caches);
+  EXPECT_EQ(whole.l2_hit_rate, 0.6);
+  EXPECT_EQ(whole.ll_hit_rate, 0.75);
+  EXPECT_EQ(whole.dram_bytes, 100);
+  last.size = Problem{{{"n", 16}}};
+  const CacheFigures cut = join_passes(last, second, row, caches);
+  EXPECT_EQ(cut.l2_hit_rate, 0.6);
+  EXPECT_FALSE(cut.dram_bytes || cut.ll_hit_rate);
+  EXPECT_TRUE(cut.reason);
+}
+
 TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "Valgrind cannot run a sanitized worker";
@@ -56,11 +75,13 @@ TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
     // From empty caches every operand comes from memory once; more would be the set-up leaking in.
     EXPECT_NEAR(cache.dram_bytes.value() / static_cast<double>(cache.least_bytes.value()), 1.25,
                 0.3);
-    EXPECT_TRUE(rows[index].roofline);
+    EXPECT_TRUE(rows[index].roofline && cache.l2_hit_rate);
   }
   EXPECT_LT(rows[0].cache->l1_hit_rate, rows[1].cache->l1_hit_rate);
   EXPECT_GT(*rows[0].cache->l2_bytes, 8 * *rows[1].cache->l2_bytes);
   EXPECT_GT(*rows[1].cache->l2_bytes, 2 * *rows[2].cache->l2_bytes);
+  EXPECT_GT(rows[0].cache->instructions_an_operation(), 1.0);
+  EXPECT_LT(rows[2].cache->instructions_an_operation(), 0.5);
   EXPECT_EQ(rows[0].diagnosis.at(0).rule, "strided");
   EXPECT_THAT(read(".out"), HasSubstr("Simulated at 48x512x512, on 1 thread"));
 }

@@ -47,7 +47,7 @@ TEST_F(RunCommand, GridsTooLargeForTheCachesAreStreamedCorrectly) {
 }
 
 TEST_F(RunCommand, TheCeilingsTakeOddSizes) {
-  for (const Record& row : run("copy triad peak --size 1,1003 --steps 3").rows) {
+  for (const Record& row : run("copy triad load peak --size 1,1003 --steps 3").rows) {
     EXPECT_EQ(row.status, Status::ok) << row.label();
     EXPECT_EQ(row.gflops.has_value(), row.kernel != "copy");
   }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "ridgeline/benchmarks/harness/count.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {
@@ -57,7 +58,7 @@ TEST_F(Measure, FencesOnBothSidesAndTakesRatesFromWallTime) {
 }
 
 TEST_F(Measure, LeavesTheFirstRunOut) {
-  const Record row = measured([&](int count) { return output = 1, count == 0 ? 0.1 : 0.001; });
+  const Record row = measured([&](int count) { return output = 1, count == 0 ? 0.09 : 0.001; });
   EXPECT_THAT(row.seconds->samples, testing::Each(testing::Lt(0.002)));
 }
 

@@ -71,6 +71,12 @@ TEST(Planner, ASimulatedProblemKeepsItsStrides) {
   EXPECT_EQ(shrunk(kernels.at(0), 100, 0), "100x100x100");
   EXPECT_EQ(shrunk(kernels.at(0), 768, 0), "24x768x768");
   EXPECT_EQ(shrunk(kernels.at(1), 128, 48), "128x128x16, 6 steps");
+  EXPECT_EQ(shrunk(kernels.at(0), 4096, 0), "8x4096x4096");
+  Kernel undeclared = kernels.at(1);
+  undeclared.outermost_axis.reset();
+  EXPECT_EQ(shrunk(undeclared, 128, 48), "128x128x128, 6 steps");
+  EXPECT_THAT(why_not_simulated(undeclared, plan("diffusion", {512}).rows.at(0)).value_or(""),
+              HasSubstr("outermost_axis"));
 }
 
 TEST(Planner, ACeilingBesideAKernelKeepsASizePastTheCaches) {

@@ -73,10 +73,12 @@ Implementation implement(const std::string& backend, const std::vector<std::stri
   const auto prepare = [](Workload& workload, const std::string& shape) {
     return static_cast<BlockWorkload<T>&>(workload).prepare(shape);
   };
+  Variant tuned{"tuned", Role::portable, prepare, shapes};
+  tuned.reads_tuning = true;
   return {backend,
           sizeof(T) == 4 ? "f32" : "f64",
           [](const Problem& problem) { return std::make_unique<BlockWorkload<T>>(problem); },
-          {{"tuned", Role::portable, prepare, shapes}},
+          {tuned},
           [] { return World::current().backend.processor->name; }};
 }
 
