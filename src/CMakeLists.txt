@@ -6,7 +6,7 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
 
 add_library(ridgeline_core STATIC
   core/decomposition.cpp core/file_format.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
-  core/protocol.cpp core/record.cpp core/results_file.cpp core/row_key.cpp core/statistics.cpp
+  core/protocol.cpp core/ratio.cpp core/record.cpp core/results_file.cpp core/row_key.cpp core/statistics.cpp
   core/trace_summary.cpp core/typed.cpp core/units.cpp core/upgrade.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
@@ -17,20 +17,22 @@ target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC
   report/analysis/analysis.cpp report/analysis/answers.cpp report/analysis/blocks.cpp
-  report/analysis/comparison.cpp report/analysis/diagnosis.cpp report/analysis/roofline.cpp
-  report/analysis/survey.cpp report/formats/comparison_table.cpp report/formats/csv.cpp
-  report/formats/gbench.cpp report/formats/markdown.cpp report/formats/sheets.cpp
-  report/formats/trace_sheets.cpp report/page/html.cpp report/page/page.cpp
-  report/terminal/cache_table.cpp report/terminal/movement_table.cpp report/terminal/table.cpp
-  report/terminal/text.cpp)
+  report/analysis/caveats.cpp report/analysis/comparison.cpp report/analysis/diagnosis.cpp
+  report/analysis/race.cpp report/analysis/roofline.cpp report/analysis/survey.cpp
+  report/formats/comparison_table.cpp report/formats/csv.cpp report/formats/gbench.cpp
+  report/formats/markdown.cpp report/formats/sheets.cpp report/formats/trace_sheets.cpp
+  report/page/html.cpp report/page/page.cpp report/terminal/cache_table.cpp
+  report/terminal/movement_table.cpp report/terminal/table.cpp report/terminal/text.cpp
+  report/terminal/verdict.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-set(page_scripts elements charts answers rates caches movement traces table main)
+set(page_scripts elements charts cards answers rates caches movement traces table main)
 list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
 ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_driver STATIC
-  driver/advice.cpp driver/context.cpp driver/count.cpp driver/execute.cpp driver/last_words.cpp
+  driver/advice.cpp driver/context.cpp driver/count.cpp driver/execute.cpp driver/groups.cpp
+  driver/last_words.cpp
   driver/launcher.cpp driver/process.cpp driver/schedule.cpp driver/signals.cpp driver/simulate.cpp
   driver/solve.cpp driver/workers.cpp)
 target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)

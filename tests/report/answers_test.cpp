@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/terminal/verdict.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {
@@ -24,13 +26,39 @@ SavedRun saved(const std::string& name, std::vector<Record> rows, const std::str
   return run;
 }
 
-TEST(Survey, MergesFilesFromOneProcessorUnlessTheyRepeatARow) {
-  const Survey survey({saved("a", {sized("openmp", 64, 1)}), saved("b", {sized("openmp", 128, 1)}),
+Record handicapped(Record row) {
+  row.warnings.emplace_back(Warning::Kind::handicap, "it runs old kernels");
+  return row;
+}
+
+/// A row whose copies take `seconds` in all.
+Record with_copies(Record row, double seconds) {
+  row.memory = Memory::once_pinned;
+  row.transfers = Transfers{row.seconds->median, {1, 1, seconds / 2}, {1, 1, seconds / 2}};
+  row.accept(summarise({row.seconds->median + seconds}, 1));
+  return row;
+}
+
+TEST(Survey, OneProcessorIsOneSiteAndItsLatestRowCounts) {
+  const Survey survey({saved("a", {sized("openmp", 64, 3)}), saved("b", {sized("openmp", 128, 1)}),
                        saved("c", {sized("openmp", 64, 2)}),
                        saved("d", {sized("openmp", 32, 1)}, "Other")});
-  ASSERT_EQ(survey.sites().size(), 3);
-  EXPECT_EQ(survey.sites()[1].name, "Chip (c)");
-  EXPECT_EQ(survey.ladders()[0].rungs.size(), 2);
+  ASSERT_EQ(survey.sites().size(), 2);
+  ASSERT_EQ(survey.ladders()[0].rungs.size(), 2);
+  EXPECT_EQ(survey.ladders()[0].rungs[0].portable()->run->name, "c");
+}
+
+TEST(Nearness, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
+  Record noisy = sized("openmp", 64, 4, "native-naive");
+  noisy.warnings.emplace_back(Warning::Kind::noisy, "noisy: very");
+  const Survey survey({saved("a", {sized("openmp", 64, 80), sized("openmp", 64, 1, "naive"), noisy,
+                                   handicapped(sized("openmp", 64, 10, "vendor"))})});
+  const Nearness item = nearness(survey).at(0);
+  EXPECT_FALSE(item.vendor);
+  EXPECT_NEAR(item.plain.value().value, 0.25, 1e-12);
+  std::vector<std::string> briefs;
+  for (const Caveat& caveat : item.caveats) briefs.push_back(caveat.brief);
+  EXPECT_THAT(briefs, testing::IsSupersetOf({"noisy", "handicapped vendor", "not paired"}));
 }
 
 TEST(Nearness, TakesTheLargestSizeWithABaselineInTheSameRun) {
@@ -40,32 +68,78 @@ TEST(Nearness, TakesTheLargestSizeWithABaselineInTheSameRun) {
        saved("b", {sized("cuda", 256, 50, "vendor")})});
   const std::vector<Nearness> list = nearness(survey);
   ASSERT_EQ(list.size(), 1);
-  EXPECT_NEAR(list[0].portable->ratios.vendor.value(), 0.9, 1e-12);
+  EXPECT_NEAR(list[0].portable->ratios.vendor.value().value, 0.9, 1e-12);
 }
 
-TEST(SpeedUp, StartsAfterTheLastSizeThatTheCpuWins) {
+TEST(Race, StartsAfterTheLastSizeThatTheCpuWins) {
   const Survey survey(
       {saved("gpu", {sized("cuda", 16, 20), sized("cuda", 32, 5), sized("cuda", 64, 30),
                      sized("cuda", 128, 70), sized("cuda", 4096, 900)}),
        saved("cpu", {sized("serial", 128, 1), sized("openmp", 16, 10), sized("openmp", 32, 10),
                      sized("openmp", 64, 10), sized("openmp", 128, 10)})});
-  const std::vector<SpeedUp> list = speed_ups(survey);
+  const std::vector<Race> list = races(survey);
   ASSERT_EQ(list.size(), 1);
-  EXPECT_NEAR(list[0].ratio(), 7, 1e-12);
+  EXPECT_NEAR(list[0].resident.ratio().value, 7, 1e-12);
   EXPECT_EQ(list[0].crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
-TEST(SpeedUp, InterpolatesBetweenSweepsOfDifferentSizes) {
+TEST(Race, InterpolatesBetweenSweepsOfDifferentSizes) {
   const Survey survey(
       {saved("a", {sized("cuda", 16, 1), sized("cuda", 256, 100), sized("openmp", 8, 9),
                    sized("openmp", 32, 9), sized("openmp", 64, 9), sized("openmp", 512, 9)})});
-  EXPECT_EQ(speed_ups(survey).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
+  EXPECT_EQ(races(survey).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
-TEST(SpeedUp, ClaimsNoCrossoverFromOneSizeEach) {
+TEST(Race, NeedsASizeThatBothRan) {
   const Survey survey({saved("a", {sized("cuda", 4096, 100), sized("openmp", 512, 10)})});
-  EXPECT_NEAR(speed_ups(survey).at(0).ratio(), 10, 1e-12);
-  EXPECT_EQ(speed_ups(survey).at(0).crossover_text(), "not known without a sweep");
+  EXPECT_THAT(races(survey), testing::IsEmpty());
+}
+
+TEST(Race, IsAgainstTheCpusBestVariantAndBackEnd) {
+  const Survey survey(
+      {saved("a", {sized("cuda", 32, 5), sized("cuda", 64, 30), sized("cuda", 128, 90),
+                   sized("openmp", 32, 1), sized("serial", 32, 6), sized("openmp", 64, 10),
+                   sized("openmp", 64, 40, "vendor"), sized("openmp", 128, 10),
+                   sized("openmp", 128, 45, "vendor")})});
+  EXPECT_NEAR(races(survey).at(0).resident.ratio().value, 2, 1e-12);
+  EXPECT_EQ(races(survey).at(0).crossover_text(), "from 128x128x128; not at 64x64x64");
+}
+
+TEST(Race, CopiesAddAFigureAndChangeNone) {
+  const Record gpu = sized("cuda", 1000, 1000);  // 2 ms, against 20
+  const Survey survey(
+      {saved("a", {gpu, sized("openmp", 1000, 100)}), saved("b", {with_copies(gpu, 0.038)})});
+  const Race race = races(survey).at(0);
+  EXPECT_NEAR(race.resident.ratio().value, 10, 1e-9);
+  EXPECT_FALSE(race.resident.ratio().paired);
+  EXPECT_NEAR(race.round_trips.at(0).ratio().value, 0.5, 1e-9);
+  EXPECT_EQ(race.round_trips.at(0).pay_text(), "the copies pay from 3 runs");
+}
+
+TEST(Verdict, FitsItsLinesHoweverMuchThereIsToSay) {
+  std::vector<Record> rows;
+  for (const std::string kernel : {"a", "b", "c", "d", "e"}) {
+    for (Record row :
+         {sized("cuda", 64, 90), sized("cuda", 64, 100, "vendor"),
+          with_copies(sized("cuda", 64, 90), 1), sized("openmp", 64, 9),
+          sized("openmp", 64, 3, "native"), handicapped(sized("openmp", 64, 1, "vendor"))}) {
+      row.kernel = kernel;
+      rows.push_back(row);
+    }
+  }
+  const std::string text = verdict_text(saved("a", rows).results);
+  EXPECT_LE(std::count(text.begin(), text.end(), '\n'), verdict_lines);
+  EXPECT_THAT(
+      text,
+      testing::AllOf(testing::HasSubstr("handicapped vendor"), testing::HasSubstr("plain OpenMP"),
+                     testing::HasSubstr("the copies pay from"), testing::HasSubstr(" more: "),
+                     testing::Not(testing::HasSubstr("9.00"))));
+}
+
+TEST(Portability, OnePlatformHasNoScore) {
+  EXPECT_THAT(
+      portability(Survey({saved("a", {sized("cuda", 64, 50), sized("cuda", 64, 100, "vendor")})})),
+      testing::IsEmpty());
 }
 
 TEST(Portability, IsTheHarmonicMeanAndZeroWhereAVariantIsMissingOrWrong) {

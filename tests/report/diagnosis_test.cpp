@@ -92,10 +92,23 @@ TEST(Diagnosis, MoreThreadsThanCores) {
 }
 
 TEST(Diagnosis, AtTheRoofOrUnexplained) {
-  EXPECT_THAT(gpu("vendor").rules(), ElementsAre("at-roof"));
   Recorded source = cpu("tuned");
+  source.row.roofline->share = 0.9;
+  EXPECT_THAT(source.rules(), ElementsAre("at-roof"));
+  source.row.roofline->share = 0.72;
+  EXPECT_THAT(diagnose(source.row, nullptr).at(0).text, testing::StartsWith("At 72% of"));
   source.row.roofline->share = 0.3;
   EXPECT_THAT(source.rules(), ElementsAre("unexplained"));
+}
+
+TEST(Diagnosis, NotVectorisedOnlyWhereTheInstructionsShowIt) {
+  Recorded source = cpu("tuned");
+  source.row.roofline->share = 0.3;
+  CacheFigures& cache = source.row.cache.value();
+  cache.instructions = 0.2 * static_cast<double>(cache.executed_flops.value());
+  EXPECT_THAT(diagnose(source.row, nullptr).at(0).text, Not(testing::HasSubstr("ectoris")));
+  cache.instructions = 10 * *cache.instructions;
+  EXPECT_THAT(source.rules(), ElementsAre("not-vectorised"));
 }
 
 /// A row of 2 GFLOP and 100 MB, beside ceilings of 100 GB/s, 1000 GFLOP/s and a tensor 4000

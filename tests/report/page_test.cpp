@@ -85,10 +85,10 @@ TEST_F(Page, NamesStayText) {
 TEST_F(Page, SortsAndFiltersTenThousandRows) {
   write("a.json", sweep(1667, "tuned"));
   const auto page = probe("a.json", R"(
-      const heading = all('#rows th')[4];
+      const heading = all('#rows th')[5];
       heading.click();
       heading.click();
-      const largest = all('#rows tbody td')[4].textContent;
+      const largest = all('#rows tbody td')[5].textContent;
       Object.assign(all('#rows input')[0], {value: 'CUDA 99x99x99'}).oninput();
       return {largest, left: all('#rows tbody tr').length,
               charts: ['nearness', 'gpu', 'scaling'].map((id) => all(`#${id} .trace`).length > 0),
@@ -97,6 +97,26 @@ TEST_F(Page, SortsAndFiltersTenThousandRows) {
   EXPECT_EQ(page.at("left"), 2);
   EXPECT_EQ(page.at("charts"), nlohmann::json({true, true, true}));
   EXPECT_EQ(page.at("caches"), nlohmann::json({"L2", "L1", "L2", "L1", "L2"}));
+}
+
+TEST_F(Page, JoinsOnlyLikeShapesAndTellsEveryVariantApart) {
+  Results results;
+  for (int variant = 0; variant < 30; ++variant) {
+    for (const auto& [m, n] : {std::pair(64, 64), {128, 128}, {4096, 2}}) {
+      Record& row =
+          results.rows.emplace_back(timed_row("v" + std::to_string(variant), "openmp", 1));
+      row.size = {{{"m", m}, {"n", n}, {"k", n}}};
+      row.footprint = row.flops = m * n * n;
+    }
+  }
+  write("a.json", results_json(results));
+  const auto page = probe("a.json", R"(
+      const traces = all('#sizes .chart')[0].data;
+      return {looks: distinct(traces.map(({marker}) => marker.color + marker.symbol)).length,
+              x: traces[0].x, scores: all('#portability tbody tr').length};)");
+  EXPECT_EQ(page.at("looks"), 30);
+  EXPECT_EQ(page.at("x"), nlohmann::json({16384, nullptr, 262144, 2097152, nullptr}));
+  EXPECT_EQ(page.at("scores"), 0);
 }
 
 TEST_F(Page, OpensWithNoRowsAtAll) {

@@ -19,14 +19,27 @@ TEST(Ratios, CompareLikeWithLike) {
   rows[5].flops *= 2;
   const RowIndex index(rows);
   const Ratios cpu = index.ratios(rows[0]);
-  EXPECT_DOUBLE_EQ(cpu.native.value(), 2);
-  EXPECT_DOUBLE_EQ(cpu.vendor.value(), 0.5);
-  EXPECT_DOUBLE_EQ(cpu.serial.value(), 3);
+  EXPECT_DOUBLE_EQ(cpu.native.value().value, 2);
+  EXPECT_DOUBLE_EQ(cpu.vendor.value().value, 0.5);
+  EXPECT_DOUBLE_EQ(cpu.serial.value().value, 3);
   EXPECT_FALSE(cpu.serial_at_other_size);
   const Ratios gpu = index.ratios(rows[5]);
   EXPECT_FALSE(gpu.vendor);
-  EXPECT_DOUBLE_EQ(gpu.serial.value(), 60);
+  EXPECT_DOUBLE_EQ(gpu.serial.value().value, 60);
   EXPECT_TRUE(gpu.serial_at_other_size);
+}
+
+TEST(Ratios, PairedOnesComeFirstAndTheOthersSaySo) {
+  Results results{{},
+                  {timed_row("tuned", "openmp", 1), timed_row("native", "openmp", 2),
+                   timed_row("vendor", "openmp", 4), timed_row("tuned", "serial", 3)}};
+  results.rows[0].ratios["native"] = {{1.5, 1.5 / 1.02, 1.5 * 1.02}, true};
+  results.rows[0].ratios["vendor"] = {{4, 2, 8}, true};
+  analyse(results);
+  EXPECT_FALSE(results.rows[0].ratios.at("serial").paired);
+  EXPECT_THAT(render_table(results),
+              testing::AllOf(HasSubstr(" 1.50+-2%"), HasSubstr(" 4.00?"), HasSubstr("'3.00+-11%"),
+                             HasSubstr("Not paired")));
 }
 
 TEST(Ratios, NeverRestOnAWrongRow) {

@@ -51,6 +51,12 @@ std::string why_past_ceiling(const Record& row, const Processor* processor, bool
 
 }  // namespace
 
+Ratio speed_over(const Record& row, const Record& other) {
+  const double more_work = other.work() > 0 ? row.work() / other.work() : 1;
+  return unpaired_ratio(*row.seconds, *other.seconds, row.is_gpu() && other.is_gpu())
+      .times(more_work);
+}
+
 RowIndex::RowIndex(const std::vector<Record>& rows) {
   for (const Record& row : rows) {
     if (row.status != Status::ok) continue;
@@ -93,14 +99,25 @@ Ratios RowIndex::ratios(const Record& row) const {
   Ratios ratios;
   if (row.status != Status::ok) return ratios;
   const auto against = [&](const Record* other) {
-    return other != nullptr ? std::optional(row.speed() / other->speed()) : std::nullopt;
+    return other != nullptr && row.work() > 0 && other->work() > 0
+               ? std::optional(speed_over(row, *other))
+               : std::nullopt;
   };
-  ratios.native = against(find(row, "native"));
-  ratios.vendor = against(find(row, "vendor"));
+  const auto paired_or = [&](const std::string& name, const std::optional<Ratio>& apart) {
+    const auto paired = row.ratios.find(name);
+    return apart && paired != row.ratios.end() && paired->second.paired ? paired->second : apart;
+  };
+  const auto over = [&](const std::string& variant) {
+    return variant == row.variant ? std::nullopt : paired_or(variant, against(find(row, variant)));
+  };
+  ratios.native = over("native");
+  ratios.native_naive = over("native-naive");
+  ratios.vendor = over("vendor");
   for (const Record* copy : beside(row, Ceiling::copy)) {
-    if (row.is_local() && row.cell_steps && row.gbytes_per_s && copy->gbytes_per_s) {
-      ratios.copy = *row.gbytes_per_s / *copy->gbytes_per_s;
-    }
+    if (!row.is_local() || !row.cell_steps || row.bytes == 0 || copy->bytes == 0) continue;
+    ratios.copy = paired_or(
+        "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.is_gpu())
+                    .times(static_cast<double>(row.bytes) / static_cast<double>(copy->bytes)));
   }
   if (row.is_serial()) return ratios;
 
@@ -120,7 +137,16 @@ void analyse(Results& results) {
     row.diagnosis = diagnose(row, processor);
 
     row.drop_warnings(Warning::Kind::past_ceiling);
-    const std::optional<double> copy = index.ratios(row).copy;
+    const Ratios ratios = index.ratios(row);
+    for (const auto& [name, ratio] : {std::pair("native", ratios.native),
+                                      {"native-naive", ratios.native_naive},
+                                      {"vendor", ratios.vendor},
+                                      {"copy", ratios.copy},
+                                      {"serial", ratios.serial}}) {
+      row.ratios.erase(name);
+      if (ratio) row.ratios[name] = *ratio;
+    }
+    const double copy = ratios.copy ? ratios.copy->value : 0;
     if (row.roofline && row.roofline->share > 1) {
       row.warnings.emplace_back(
           Warning::Kind::past_ceiling,
@@ -129,7 +155,7 @@ void analyse(Results& results) {
     } else if (copy > 1.0 && !row.effective_bandwidth &&
                row.fits_in.value_or("memory") == "memory") {
       row.warnings.emplace_back(Warning::Kind::past_ceiling,
-                                fmt::format("it passes the copy ceiling ({:.2f} times); {}", *copy,
+                                fmt::format("it passes the copy ceiling ({:.2f} times); {}", copy,
                                             why_past_ceiling(row, processor, false)));
     }
   }

@@ -12,12 +12,14 @@ namespace ridgeline {
 
 /// A row's speed over another's: above 1 is faster.
 struct Ratios {
-  std::optional<double> native;
-  std::optional<double> vendor;
-  std::optional<double> copy;  ///< Bytes a second, for grid kernels.
-  std::optional<double> serial;
+  std::optional<Ratio> native, native_naive, vendor;
+  std::optional<Ratio> copy;  ///< Of bytes a second, for grid kernels.
+  std::optional<Ratio> serial;
   bool serial_at_other_size = false;  ///< Then `serial` compares rates, not times.
 };
+
+/// The speed of `row` over that of `other`, from samples that were taken apart.
+Ratio speed_over(const Record& row, const Record& other);
 
 class RowIndex {
  public:
@@ -28,10 +30,10 @@ class RowIndex {
   /// The same variant in one process: at the same size if it ran that, and then on as many cores if
   /// it ran on those. Null if there is none.
   const Record* one_process(const Record& row) const;
-
- private:
+  /// The correct row of another variant on the same problem, or null.
   const Record* find(const Record& row, const std::string& variant) const;
 
+ private:
   std::map<RowKey, const Record*> exact_, serial_;
   std::map<std::pair<RowKey, std::string>, const Record*> largest_serial_;
   std::map<std::pair<RowKey, Ceiling>, std::vector<const Record*>> ceilings_;

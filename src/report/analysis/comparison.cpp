@@ -14,27 +14,12 @@
 namespace ridgeline {
 namespace {
 
-// How far two processes of one program differ when their pace does not. A GPU is seldom shared.
-constexpr double cpu_process_noise = 0.10, gpu_process_noise = 0.05;
-constexpr double unknown_noise = 0.5;  // of fewer than three samples
 constexpr std::size_t many_rounds = 3;
 // Past these, a slow machine or scattered samples are no excuse.
 constexpr double most_for_pace = 2, most_excused = 3;
 
 double time_at(const Timing& timing, double fraction) {
   return timing.samples.empty() ? timing.median : quantile(timing.samples, fraction);
-}
-
-/// Twice the standard error of the ratio of two medians. For normal samples, that of one median is
-/// 1.86 times half the interquartile range, over the root of their number.
-double sampling_error(const Timing& a, const Timing& b) {
-  double variance = 0;
-  for (const Timing* timing : {&a, &b}) {
-    if (timing->samples.size() < 3) return unknown_noise;
-    const double noise = summarise(timing->samples, 1).noise.value();
-    variance += std::pow(1.86 * noise, 2) / static_cast<double>(timing->samples.size());
-  }
-  return 2 * std::sqrt(variance);
 }
 
 std::size_t rounds_of(const Timing& a, const Timing& b) {
@@ -73,7 +58,7 @@ Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
     slackening =
         std::max(slackening, quantile(slow.pace, fraction) / quantile(quick.pace, fraction));
   }
-  const double usual = on_gpu ? gpu_process_noise : cpu_process_noise;
+  const double usual = process_noise(on_gpu);
   const double noise =
       many ? usual / std::sqrt(rounds) : std::max(usual, sampling_error(quick, slow));
   evidence.allowance =

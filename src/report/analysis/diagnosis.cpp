@@ -9,6 +9,7 @@
 namespace ridgeline {
 namespace {
 
+constexpr double on_roof = 0.85;
 constexpr double near_roof = 0.7;
 constexpr double slow = 0.5;
 
@@ -116,12 +117,17 @@ Sentence excess_traffic(const Evidence& e) {
 }
 
 Sentence spills(const Evidence& e) {
-  if (!e.cache.launch || e.cache.launch->local_bytes == 0) return {};
+  // A few words that are saved once, as around a call, cost nothing.
+  if (!e.cache.launch || !(e.cache.local_bytes ? e.times_least(e.cache.local_bytes) >= 0.5
+                                               : e.cache.launch->local_bytes > 0))
+    return {};
   return fmt::format(
-      "Spills: beside its {} registers, each thread keeps {} bytes in local memory. Shrink its "
-      "tile, or "
-      "index its arrays by constants.",
-      e.cache.launch->registers, e.cache.launch->local_bytes);
+      "Spills: beside its {} registers, each thread keeps values in local memory{}. Shrink its "
+      "tile, or index its arrays by constants.",
+      e.cache.launch->registers,
+      e.cache.local_bytes ? fmt::format(", whose traffic is {} times the least",
+                                        number_text(e.times_least(e.cache.local_bytes)))
+                          : "");
 }
 
 Sentence low_occupancy(const Evidence& e) {
@@ -136,17 +142,32 @@ Sentence low_occupancy(const Evidence& e) {
       capacity_text(static_cast<double>(e.cache.launch->shared_bytes)));
 }
 
+// Scalar code makes an access for every word that it must move, and takes an instruction for every
+// operation or two. Vector code takes a fraction of both.
+Sentence not_vectorised(const Evidence& e) {
+  const std::optional<double> each = e.cache.instructions_an_operation();
+  if (!(each >= 1.0) || e.times_least(e.cache.l1_accesses) * e.word() < 1 || !e.is_slow())
+    return {};
+  return fmt::format(
+      "Not vectorised: it takes {} instructions an operation, where a vector loop takes well under "
+      "one. "
+      "Keep branches, dependent sums and index arithmetic out of the inner loop.",
+      number_text(*each));
+}
+
 std::string at_roof(const Record& row) {
   const Roofline& roof = *row.roofline;
-  if (roof.intensity * roof.gbytes_per_s > roof.peak_gflops) {
-    return fmt::format(
-        "At the roof: {:.0f}% of the arithmetic peak. Only fewer or cheaper operations would gain "
-        "much.",
-        100 * roof.share);
-  }
-  return fmt::format(
-      "At the roof: {:.0f}% of the bandwidth of {}. Only moving fewer bytes would gain much{}.",
-      100 * roof.share, roof.level, row.size.steps() > 1 ? ", as by fusing more steps" : "");
+  const bool is_arithmetic = roof.intensity * roof.gbytes_per_s > roof.peak_gflops;
+  const std::string share =
+      fmt::format("{:.0f}% of the {}", 100 * roof.share,
+                  is_arithmetic ? "arithmetic peak" : "bandwidth of " + roof.level);
+  if (roof.share < on_roof)
+    return fmt::format("At {}. Tuning could make it at most {:.2f} times as fast.", share,
+                       1 / roof.share);
+  if (is_arithmetic)
+    return "At the roof: " + share + ". Only fewer or cheaper operations would gain much.";
+  return "At the roof: " + share + ". Only moving fewer bytes would gain much" +
+         (row.size.steps() > 1 ? ", as by fusing more steps." : ".");
 }
 
 }  // namespace
@@ -162,7 +183,7 @@ std::vector<Finding> diagnose(const Record& row, const Processor* processor) {
   apply("transfers", transfer_bound(row));
   if (!row.is_local()) return findings;
   if (row.roofline && row.roofline->share >= near_roof) {
-    apply("at-roof", at_roof(row));
+    apply(row.roofline->share >= on_roof ? "at-roof" : "near-roof", at_roof(row));
     return findings;
   }
   if (!row.roofline && !row.cache) return findings;
@@ -172,16 +193,16 @@ std::vector<Finding> diagnose(const Record& row, const Processor* processor) {
   apply("uncoalesced", uncoalesced(evidence));
   apply("strided", strided(evidence));
   if (findings.empty()) apply("excess-traffic", excess_traffic(evidence));
+  apply("not-vectorised", not_vectorised(evidence));
   apply("spills", spills(evidence));
   apply("low-occupancy", low_occupancy(evidence));
   if (findings.empty() && row.roofline && evidence.is_slow()) {
     const bool counted = evidence.cache.source != CacheSource::unavailable;
-    apply("unexplained",
-          fmt::format(
-              "At {:.0f}% of its roof{}", 100 * row.roofline->share,
-              counted ? ", though its traffic is ordinary: instructions or latency limit it. Check "
-                        "that the inner loop is vectorised and free of index arithmetic."
-                      : "; cache figures (--cache) may show why."));
+    apply(
+        "unexplained",
+        fmt::format("At {:.0f}% of its roof{}", 100 * row.roofline->share,
+                    counted ? ", though its traffic is ordinary: instructions or latency limit it."
+                            : "; cache figures (--cache) may show why."));
   }
   return findings;
 }

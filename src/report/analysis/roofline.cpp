@@ -7,7 +7,7 @@ namespace {
 
 double bandwidth_at(const std::string& level, const Record& row, const RowIndex& index) {
   double best = 0;
-  for (const Ceiling kind : {Ceiling::copy, Ceiling::triad}) {
+  for (const Ceiling kind : {Ceiling::copy, Ceiling::triad, Ceiling::load}) {
     for (const Record* ceiling : index.beside(row, kind)) {
       if (ceiling->fits_in == level) best = std::max(best, ceiling->gbytes_per_s.value_or(0));
     }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "ridgeline/core/units.hpp"
@@ -12,20 +11,14 @@
 namespace ridgeline {
 namespace {
 
-using Labels = std::set<RowKey>;
-
-std::string hardware_key(const Context& context, const RowKey& row) {
-  std::string key = context.processor_name(row);
+/// What tells processors of one name apart; empty if the file does not say.
+std::string build_of(const Context& context, const RowKey& row) {
   for (const Backend& known : context.backends) {
-    if (known.name == row.backend && known.processor) {
-      key += fmt::format("\n{}\n{}", known.processor->cores, known.build.isa);
-    }
+    if (known.name == row.backend && known.processor)
+      return fmt::format("{} {}, {}", known.processor->cores, row.is_gpu() ? "SMs" : "cores",
+                         known.build.isa);
   }
-  return key;
-}
-
-bool overlap(const Labels& a, const Labels& b) {
-  return std::any_of(a.begin(), a.end(), [&](const RowKey& label) { return b.count(label); });
+  return "";
 }
 
 auto claim_to_lead(const Record& row) {
@@ -38,19 +31,21 @@ const Entry* Rung::fastest(const std::function<bool(const Record&)>& wanted) con
   const Entry* best = nullptr;
   for (const Entry* entry : entries) {
     const Record& row = *entry->row;
-    if (row.status != Status::ok || !wanted(row)) continue;
+    if (entry->superseded || row.status != Status::ok || !wanted(row)) continue;
     if (best == nullptr || row.seconds->median < best->row->seconds->median) best = entry;
   }
   return best;
 }
 
-const Entry* Rung::portable() const {
+bool Rung::stands_for_portable(const Record& row) const {
   const bool has_tuned = std::any_of(entries.begin(), entries.end(), [](const Entry* entry) {
     return entry->row->variant == "tuned";
   });
-  return fastest([&](const Record& row) {
-    return has_tuned ? row.variant == "tuned" : row.role == Role::portable;
-  });
+  return has_tuned ? row.variant == "tuned" : row.role == Role::portable;
+}
+
+const Entry* Rung::portable() const {
+  return fastest([&](const Record& row) { return stands_for_portable(row); });
 }
 
 std::string short_name(const std::string& path) {
@@ -61,40 +56,52 @@ std::string short_name(const std::string& path) {
 Survey::Survey(std::vector<SavedRun> runs, std::vector<SavedTrace> traces)
     : runs_(std::move(runs)), traces_(std::move(traces)) {
   find_sites();
+  mark_superseded();
   build_ladders();
 }
 
 void Survey::find_sites() {
-  std::vector<std::pair<std::string, Labels>> seen;  // for each site
-  for (const SavedRun& run : runs_) {
-    const auto& [context, rows] = run.results;
-    std::map<bool, Labels> labels;  // on the CPU and on the GPU
-    for (const Record& row : rows) {
-      if (row.role != Role::ceiling) labels[row.is_gpu()].insert(row.key());
+  std::vector<std::pair<std::string, std::string>> seen;  // each site's processor and build
+  const auto site_for = [&](const Context& context, const Record& row) {
+    const std::string name = context.processor_name(row);
+    const std::string build = build_of(context, row);
+    bool has_namesake = false;
+    for (std::size_t site = 0; site < sites_.size(); ++site) {
+      auto& [known_name, known_build] = seen[site];
+      if (known_name != name || sites_[site].is_gpu != row.is_gpu()) continue;
+      has_namesake = true;
+      if (known_build.empty())
+        known_build = build, sites_[site].processor = context.processor(row.backend);
+      if (build.empty() || build == known_build) return site;
     }
-    const auto site_for = [&, &facts = context](const Record& row, bool is_gpu) {
-      const std::string key = hardware_key(facts, row);
-      std::string name = facts.processor_name(row);
-      for (std::size_t site = 0; site < sites_.size(); ++site) {
-        if (seen[site].first == key && !overlap(labels[is_gpu], seen[site].second)) {
-          seen[site].second.merge(labels[is_gpu]);
-          return site;
-        }
-        if (sites_[site].name == name) name += " (" + run.name + ")";
-      }
-      sites_.push_back({name, is_gpu, facts.processor(row.backend)});
-      seen.emplace_back(key, labels[is_gpu]);
-      return sites_.size() - 1;
-    };
-
-    const RowIndex index(rows);
-    std::map<bool, std::size_t> sites;
-    for (const Record& row : rows) {
-      const bool is_gpu = row.is_gpu();
-      if (sites.count(is_gpu) == 0) sites[is_gpu] = site_for(row, is_gpu);
-      entries_.push_back({&row, &run, sites[is_gpu], index.ratios(row)});
+    sites_.push_back({has_namesake ? name + " (" + build + ")" : name, row.is_gpu(),
+                      context.processor(row.backend)});
+    seen.emplace_back(name, build);
+    return sites_.size() - 1;
+  };
+  for (const SavedRun& run : runs_) {
+    const RowIndex index(run.results.rows);
+    std::map<bool, std::size_t> sites;  // of the CPU and of the GPU
+    for (const Record& row : run.results.rows) {
+      if (sites.count(row.is_gpu()) == 0) sites[row.is_gpu()] = site_for(run.results.context, row);
+      entries_.push_back({&row, &run, sites[row.is_gpu()], index.ratios(row)});
     }
   }
+}
+
+void Survey::mark_superseded() {
+  if (runs_.size() < 2) return;
+  const auto moment = [](const SavedRun* run) {
+    return std::pair<const std::string&, const SavedRun*>(run->results.context.date, run);
+  };
+  std::map<std::pair<std::size_t, RowKey>, const SavedRun*> latest;
+  for (const Entry& entry : entries_) {
+    const SavedRun*& run = latest[{entry.site, entry.row->key()}];
+    if (run == nullptr || (entry.row->status != Status::skipped && moment(run) < moment(entry.run)))
+      run = entry.run;
+  }
+  for (Entry& entry : entries_)
+    entry.superseded = latest[{entry.site, entry.row->key()}] != entry.run;
 }
 
 void Survey::build_ladders() {

@@ -24,7 +24,7 @@ struct SavedTrace {
 /// The last part of a path.
 std::string short_name(const std::string& path);
 
-/// Files share a site if they describe the same processor and build, and repeat none of its rows.
+/// Files share a site if they describe the same processor and instruction set.
 struct Site {
   std::string name;
   bool is_gpu = false;
@@ -35,7 +35,8 @@ struct Entry {
   const Record* row;
   const SavedRun* run;
   std::size_t site;
-  Ratios ratios;  ///< Within its own run.
+  Ratios ratios;            ///< Within its own run.
+  bool superseded = false;  ///< A later file ran the same row on the same site.
 };
 
 /// The variants that ran on one problem.
@@ -43,9 +44,11 @@ struct Rung {
   std::vector<const Entry*> entries;
 
   const Record& any() const { return *entries.front()->row; }
-  /// The fastest correct row that `wanted` accepts, or null.
+  /// Of those that are not superseded, the fastest correct row that `wanted` accepts, or null.
   const Entry* fastest(const std::function<bool(const Record&)>& wanted) const;
-  /// The row that stands for the portable code: `tuned`, or the fastest of a kernel without one.
+  /// `tuned`, or any portable variant of a kernel without one.
+  bool stands_for_portable(const Record& row) const;
+  /// The fastest of those.
   const Entry* portable() const;
 };
 
@@ -58,6 +61,9 @@ struct Ladder {
   bool leads = false;
 
   const Record& any() const { return rungs.front().any(); }
+  bool has_kernel_of(const Ladder& other) const {
+    return any().kernel == other.any().kernel && any().precision == other.any().precision;
+  }
 };
 
 class Survey {
@@ -75,6 +81,7 @@ class Survey {
 
  private:
   void find_sites();
+  void mark_superseded();
   void build_ladders();
 
   std::vector<SavedRun> runs_;

@@ -30,8 +30,8 @@ std::string cell(const std::optional<T>& value) {
   return value ? cell(*value) : "";
 }
 
-template <class Whole, class Part>
-std::string cell(const std::optional<Whole>& whole, Part Whole::*part) {
+template <class Whole, class Base, class Part>
+std::string cell(const std::optional<Whole>& whole, Part Base::*part) {
   return whole ? cell(*whole.*part) : "";
 }
 
@@ -61,8 +61,8 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"gbytes_per_s", cell(row.gbytes_per_s)},
           {"effective_bandwidth", cell(row.effective_bandwidth)},
           {"gcells_per_s", cell(row.gcells_per_s)},
-          {"over_native", cell(ratios.native)},
-          {"over_vendor", cell(ratios.vendor)},
+          {"over_native", cell(ratios.native, &Ratio::value)},
+          {"over_vendor", cell(ratios.vendor, &Ratio::value)},
           {"error", cell(row.error)},
           {"tolerance", cell(row.tolerance)},
           {"cache_source", row.cache ? to_text(row.cache->source) : ""},
@@ -88,7 +88,17 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
                "{}", fmt::join(std::vector<std::string>(row.warnings.begin(), row.warnings.end()),
                                "; ")))},
           {"processor", cell(processor)},
-          {"file", cell(file)}};
+          {"file", cell(file)},
+          {"over_native_low", cell(ratios.native, &Ratio::low)},
+          {"over_native_high", cell(ratios.native, &Ratio::high)},
+          {"over_native_paired", cell(ratios.native, &Ratio::paired)},
+          {"over_vendor_low", cell(ratios.vendor, &Ratio::low)},
+          {"over_vendor_high", cell(ratios.vendor, &Ratio::high)},
+          {"over_vendor_paired", cell(ratios.vendor, &Ratio::paired)},
+          {"over_copy", cell(ratios.copy, &Ratio::value)},
+          {"over_copy_low", cell(ratios.copy, &Ratio::low)},
+          {"over_copy_high", cell(ratios.copy, &Ratio::high)},
+          {"over_copy_paired", cell(ratios.copy, &Ratio::paired)}};
 }
 
 }  // namespace

@@ -58,6 +58,7 @@ std::string render_gbench(const Survey& survey) {
     for (const RowKey& key : row_keys(run.results.rows)) {
       std::string name = name_of(key);
       if (survey.runs().size() > 1) name += ", " + survey.sites()[entry->site].name;
+      if (entry->superseded) name += " (" + run.name + ")";
       if (entry->row->status == Status::ok) append_row(text, *entry->row, benchmark_name(name));
       ++entry;
     }

@@ -18,6 +18,7 @@ std::string line_of(const std::vector<std::string>& cells) {
 std::string notes_on(const Record& row) {
   std::string notes = row.reason.value_or("");
   const auto add = [&](const std::string& note) { notes += (notes.empty() ? "" : "; ") + note; };
+  if (row.role == Role::native && !row.is_gpu()) add("plain OpenMP");
   for (const std::string& warning : row.warnings) add(warning);
   if (row.cache && row.cache->source != CacheSource::unavailable) {
     add(std::string(to_text(row.cache->source)) + " hit rates: L1 " +
@@ -42,7 +43,7 @@ Sheet block_sheet(const Block& block, const RowIndex& index) {
     sheet.rows.push_back({row->place(), block.name_of(*row),
                           timed ? seconds_text(row->seconds->median) : "",
                           timed ? percent_text(row->seconds->noise) : "", rate_of(*row).text(),
-                          figure_text(ratios.native), figure_text(ratios.vendor),
+                          ratio_cell(ratios.native), ratio_cell(ratios.vendor),
                           to_text(row->status), notes_on(*row)});
   }
   return sheet;

@@ -7,6 +7,7 @@
 
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/answers.hpp"
+#include "ridgeline/report/analysis/race.hpp"
 
 namespace ridgeline {
 namespace {
@@ -29,42 +30,68 @@ std::string build_text(const Build& build) {
          (build.dirty.value_or(false) ? " with changes" : "");
 }
 
+std::string caveats_text(const std::vector<Caveat>& caveats) {
+  std::string text;
+  for (const Caveat& caveat : caveats) text += (text.empty() ? "" : "; ") + caveat.text;
+  return text;
+}
+
 }  // namespace
 
+std::string ratio_cell(const std::optional<Ratio>& ratio) {
+  if (!ratio) return "";
+  return fmt::format("{}{} ({} to {}{})", ratio->is_too_wide() ? "uncertain: " : "",
+                     number_text(ratio->value), number_text(ratio->low), number_text(ratio->high),
+                     ratio->paired ? "" : ", not paired");
+}
+
 Sheet nearness_sheet(const Survey& survey) {
-  Sheet sheet{"How near is the portable code?",
-              "Its speed over that of hand-written code (native) and of the vendor's library, in "
-              "the same run and at the largest size. Above 1 is faster.",
-              "lllllrrr",
-              {"kernel", "precision", "platform", "variant", "size", "rate", "/native", "/vendor"}};
-  for (const auto& [ladder, entry] : nearness(survey)) {
-    const Record& row = *entry->row;
-    sheet.rows.push_back({row.kernel, row.precision, ladder->platform, row.variant, row.size.text(),
-                          rate_of(row).text(), figure_text(entry->ratios.native),
-                          figure_text(entry->ratios.vendor)});
+  Sheet sheet{"What does portability cost?",
+              "The portable code's speed over its rivals' at the largest size, with 95% intervals. "
+              "Above 1 is faster. "
+              "Native is hand-written CUDA on a GPU and plain OpenMP on a CPU; plain sets the "
+              "simplest Kokkos loop against the simplest native one.",
+              "lrrrlllllrl",
+              {"kernel", "/native", "/vendor", "plain", "platform", "precision", "variant", "size",
+               "file", "rate", "caveats"}};
+  for (const Nearness& item : nearness(survey)) {
+    const Record& row = *item.portable->row;
+    sheet.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
+                          ratio_cell(item.plain), item.ladder->platform, row.precision, row.variant,
+                          row.size.text(), item.portable->run->name, rate_of(row).text(),
+                          caveats_text(item.caveats)});
   }
   if (sheet.rows.empty()) sheet.command = plain_run;
   return sheet;
 }
 
 Sheet speed_up_sheet(const Survey& survey) {
-  Sheet sheet{"How much faster is the GPU?",
-              "The same portable source on both. The data are already on the GPU, except in rows "
-              "that name a way of copying them: those are end to end.",
-              "llllrll",
-              {"kernel", "precision", "GPU", "CPU", "speed-up", "at size", "the GPU wins"}};
+  Sheet sheet{"What does a GPU buy?",
+              "Each processor on its fastest variant, at the largest size that both ran: with the "
+              "data already on the GPU, and with copies each way.",
+              "lrlllllll",
+              {"kernel", "resident", "with copies", "precision", "GPU", "CPU", "at size",
+               "the GPU wins", "caveats"}};
   bool lacks_sweep = false;
-  for (const SpeedUp& item : speed_ups(survey)) {
-    const Record& row = *item.gpu_row;
-    const Problem& other = item.cpu_row->size;
-    sheet.rows.push_back({row.kernel, row.precision, item.gpu->platform, item.cpu->platform,
-                          number_text(item.ratio()),
-                          row.size.text() + (other == row.size ? "" : " against " + other.text()),
-                          item.crossover_text()});
-    lacks_sweep = lacks_sweep || item.sizes_compared < 2;
+  for (const Race& race : races(survey)) {
+    const auto& [gpu, cpu] = race.resident;
+    std::vector<std::string> trips;
+    for (const RoundTrip& trip : race.round_trips) {
+      trips.push_back(fmt::format(
+          "{}, {}{}: {}", ratio_cell(trip.ratio()), to_text(trip.copies->memory),
+          trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(), trip.pay_text()));
+    }
+    sheet.rows.push_back(
+        {gpu->kernel, ratio_cell(race.resident.ratio()), fmt::format("{}", fmt::join(trips, "; ")),
+         gpu->precision, race.gpu->platform + ", " + gpu->variant,
+         survey.sites()[race.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
+         gpu->size.text(), race.crossover_text(), caveats_text(race.caveats)});
+    lacks_sweep = lacks_sweep || race.sizes_compared < 2;
   }
   if (sheet.rows.empty() || lacks_sweep) {
-    sheet.command = "ridgeline run --sweep --variant tuned --backend openmp,cuda --json sweep.json";
+    sheet.command =
+        "ridgeline run --size 64,128,256,512 --variant tuned,vendor --backend openmp,cuda --json "
+        "sizes.json";
   }
   return sheet;
 }
@@ -72,16 +99,17 @@ Sheet speed_up_sheet(const Survey& survey) {
 Sheet portability_sheet(const Survey& survey) {
   Sheet sheet{"Performance portability",
               "Pennycook's score: the harmonic mean, over the platforms, of a variant's speed "
-              "against the best variant there. It is 0 if the variant is missing on one.",
-              "lllrl",
-              {"kernel", "precision", "variant", "score", "efficiency on each platform"}};
+              "against the best variant there. It is 0 if the variant is missing on one. One "
+              "platform has no score.",
+              "llrll",
+              {"kernel", "variant", "score", "precision", "efficiency on each platform"}};
   for (const Portability& item : portability(survey)) {
     std::vector<std::string> shares;
     for (const auto& [ladder, share] : item.efficiencies) {
       shares.push_back(ladder->platform + ": " + (share ? number_text(*share) : "missing"));
     }
-    sheet.rows.push_back({item.kernel, item.precision, item.variant,
-                          item.score() > 0 ? number_text(item.score()) : "0",
+    sheet.rows.push_back({item.kernel, item.variant,
+                          item.score() > 0 ? number_text(item.score()) : "0", item.precision,
                           fmt::format("{}", fmt::join(shares, "; "))});
   }
   if (sheet.rows.empty()) sheet.command = plain_run;

@@ -17,6 +17,9 @@ struct Sheet {
   std::string command{};  ///< What gets the data that it lacks; empty if it lacks none.
 };
 
+/// "0.97 (0.95 to 0.99)", with a word if it is not paired or too wide to quote.
+std::string ratio_cell(const std::optional<Ratio>& ratio);
+
 Sheet nearness_sheet(const Survey& survey);
 Sheet speed_up_sheet(const Survey& survey);
 Sheet portability_sheet(const Survey& survey);

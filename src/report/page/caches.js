@@ -22,7 +22,7 @@ function cacheChart(what, rows, levels, textOf, xaxisOf) {
   const {cache, size} = rows[0];
   return [() => barChart(`${titleOf(rows[0])}: ${what}`,
       `${platformOf(rows[0])}; ${cache.source} at ${cache.size ?? size}`,
-      rows.map((row) => [row.variant]), series,
+      rows.map((row) => variantLabel(row, rows)), series,
       () => ({xaxis: xaxisOf(series.flatMap(({values}) => values))}))];
 }
 
@@ -30,7 +30,8 @@ function cacheCharts(rows) {
   const times = (bytes, cache) =>
     cache.least > 0 && bytes / cache.least >= 0.1 ? bytes / cache.least : undefined;
   return [
-    ...cacheChart('hit rates', rows, [['L1', (cache) => cache.l1], ['last level', (cache) => cache.ll]],
+    ...cacheChart('hit rates', rows, [['L1', (cache) => cache.l1], ['L2', (cache) => cache.l2 === cache.ll ? undefined : cache.l2],
+          ['last level', (cache) => cache.ll]],
         percent, () => axis('hit rate', {range: [0, 1], tickformat: '.0%'})),
     ...cacheChart('traffic', rows,
         [['at L1', (cache) => times(cache.l1Bytes, cache)], ['at L2', (cache) => times(cache.l2Bytes, cache)],
@@ -49,7 +50,8 @@ function cacheSection(rows) {
   return section('caches', 'Cache hit rates and traffic',
       note('Read them together: a loop that asks for the same data again and again has a high hit ' +
            'rate, and is slow. Traffic under a tenth of the least has no bar.'),
-      charts(largestOfEach(counted).flatMap(cacheCharts)),
+      charts(largestOfEach(counted)
+          .flatMap((list) => groups(list, ({cache}) => [cache.source, cache.size])).flatMap(cacheCharts)),
       reasons.filter(Boolean).map((reason) => note(`Not measured: ${reason}.`)),
       counted.length === 0 && hint('There are no cache figures.', cacheCommand));
 }

@@ -3,30 +3,39 @@
 // Okabe and Ito's colours, which stay apart under colour blindness; markers differ as well.
 const knownVariants = new Map([
   ['tuned', ['#0072b2', 'circle']],
-  ['portable', ['#0072b2', 'circle']],
+  ['portable', ['#3399bb', 'hexagram']],
+  ['generic', ['#7766cc', 'star-square']],
   ['native', ['#e69f00', 'square']],
   ['vendor', ['#009e73', 'diamond']],
   ['naive', ['#d55e00', 'triangle-down']],
   ['interchanged', ['#56b4e9', 'triangle-up']],
-  ['single-step', ['#56b4e9', 'triangle-up']],
+  ['single-step', ['#44aa99', 'bowtie']],
   ['tf32x3', ['#cc79a7', 'star']],
-  ['native-single-step', ['#cc79a7', 'pentagon']],
+  ['native-single-step', ['#999933', 'pentagon']],
   ['native-naive', ['#8c8c8c', 'x']],
 ]);
 const otherColours = ['#aa4499', '#44aa99', '#999933', '#cc6677', '#7766cc', '#88ccee', '#ddcc77'];
 const otherSymbols = ['cross', 'hexagon', 'triangle-left', 'triangle-right', 'hourglass'];
 
-/** By the name alone, so that a variant looks the same in every report. */
-function markerOf(name) {
-  const hash = [...name].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) % 9973, 7);
-  const [color, symbol] = knownVariants.get(name) ??
-      [otherColours[hash % otherColours.length], otherSymbols[hash % otherSymbols.length]];
-  return {color, symbol, size: 8};
-}
-
 const nthMarker = (index) => ({
   color: otherColours[index % otherColours.length], symbol: otherSymbols[index % otherSymbols.length], size: 8,
 });
+
+/** A look for each variant: by its name, so that it is the same in every report, or else the next free. */
+const markers = new Map([...knownVariants].map(([name, [color, symbol]]) => [name, {color, symbol, size: 8}]));
+{
+  const looks = otherColours.length * otherSymbols.length;
+  const taken = new Set();
+  const others = data.rows.filter((row) => row.role !== 'ceiling' && !markers.has(row.variant));
+  for (const name of distinct(others.map((row) => row.variant)).sort()) {
+    let look = [...name].reduce((sum, letter) => (31 * sum + letter.codePointAt(0)) % 9973, 7) % looks;
+    if (taken.size === looks) taken.clear();
+    while (taken.has(look)) look = (look + 1) % looks;
+    taken.add(look);
+    markers.set(name, nthMarker(look));
+  }
+}
+const markerOf = (name) => markers.get(name) ?? nthMarker(0);
 
 /** Plotly reads tags in its labels. */
 const plain = (text) => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');
@@ -67,6 +76,18 @@ function lineTrace(name, rows, xOf, yOf, marker = markerOf(name)) {
     name: plain(name), mode: rows.length > 200 ? 'lines' : 'lines+markers',
     x: rows.map(xOf), y: rows.map(yOf), marker,
     line: {color: marker.color, width: 2}, hovertext: rows.map((row) => rowTooltip(row)),
+  };
+}
+
+/** Rate against size. Only sizes of one shape are joined, and only if each was run in one way. */
+function sizeTrace(name, rows, marker) {
+  const lines = groups(rows, (row) => row.proportions).flatMap((line) =>
+    distinct(line.map((row) => row.size)).length < line.length ? groups(line, (row) => row.shape) : [line]);
+  const points = lines.flatMap((line) => [...line, null]);
+  return {
+    ...lineTrace(name, [], Number, Number, marker), mode: rows.length > 200 && lines.length === 1 ? 'lines' : 'lines+markers',
+    x: points.map((row) => row && row.footprint), y: points.map((row) => row && row.rate),
+    hovertext: points.map((row) => row ? rowTooltip(row) : ''),
   };
 }
 
@@ -125,15 +146,21 @@ const charts = (makers) => hasCharts && makers.length > 0 ? grid(makers) : null;
 
 /**
  * Horizontal bars: a group for each label, which is a list of lines, and a bar in it for each
- * series. A series has a name, a colour, and for each label a value, a text and a tooltip.
+ * series. A series has a name, a colour, and for each label a value, a text, a tooltip and
+ * perhaps an interval.
  */
 function barChart(title, subtitle, labels, series, layoutOf, labelInside = false) {
   const positions = labels.map((_, index) => index);
   const shortened = (line) => plain(line.length > 26 ? `${line.slice(0, 25)}…` : line);
   const figure = (colours) => ({
-    traces: series.map(({name, color, values, texts, tips}) => ({
+    traces: series.map(({name, color, values, texts, tips, intervals}) => ({
       type: 'bar', orientation: 'h', name: plain(name ?? ''), x: values, y: positions, marker: {color},
       text: texts, insidetextanchor: 'start', insidetextfont: {color: '#000000'},
+      error_x: intervals && {
+        array: intervals.map((ratio) => ratio ? Math.min(ratio.high - ratio.value, ratio.value) : null),
+        arrayminus: intervals.map((ratio) => ratio ? ratio.value - ratio.low : null),
+        color: colours.ink, thickness: 1, width: 2,
+      },
       cliponaxis: false, constraintext: 'none', hovertext: tips,
       textposition: values.map((value) => labelInside && value > 0.4 ? 'inside' : 'outside'),
     })),
@@ -147,5 +174,5 @@ function barChart(title, subtitle, labels, series, layoutOf, labelInside = false
       ...layoutOf(colours),
     },
   });
-  return chart(title, subtitle, figure, 90 + labels.length * Math.max(36, 12 + 19 * series.length));
+  return chart(title, subtitle, figure, 90 + labels.length * Math.max(6 + 15 * Math.max(2, labels[0].length), 12 + 19 * series.length));
 }

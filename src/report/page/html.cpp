@@ -1,5 +1,8 @@
 // What the page's scripts draw. Rows and ladders refer to each other by position.
+#include <cmath>
+
 #include "ridgeline/report/analysis/answers.hpp"
+#include "ridgeline/report/analysis/race.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/report/page/page.hpp"
 #include "ridgeline/report/terminal/movement_table.hpp"
@@ -11,6 +14,35 @@ namespace {
 template <class T>
 void put(Json& json, const char* key, const std::optional<T>& value) {
   if (value) json[key] = *value;
+}
+
+Json ratio_json(const Ratio& ratio) {
+  return {{"value", ratio.value},
+          {"low", ratio.low},
+          {"high", ratio.high},
+          {"paired", ratio.paired},
+          {"wide", ratio.is_too_wide()}};
+}
+
+void put(Json& json, const char* key, const std::optional<Ratio>& ratio) {
+  if (ratio) json[key] = ratio_json(*ratio);
+}
+
+Json caveats_json(const std::vector<Caveat>& caveats) {
+  Json list = Json::array();
+  for (const Caveat& caveat : caveats) list.push_back(caveat.text);
+  return list;
+}
+
+/// Sizes are of one shape if their sides are in the same proportions, and their steps the same.
+std::string proportions(const Problem& size) {
+  const std::vector<std::int64_t> sides = size.sides();
+  std::string text = std::to_string(size.steps());
+  for (const std::int64_t side : sides) {
+    text += " " + std::to_string(std::lround(4 * std::log2(static_cast<double>(side) /
+                                                           static_cast<double>(sides.front()))));
+  }
+  return text;
 }
 
 Json cache_json(const CacheFigures& cache) {
@@ -40,6 +72,8 @@ Json row_json(const Entry& entry) {
       field("work", row.work());
   field("role", row.role), field("status", row.status), field("unit", rate.unit);
   field("footprint", row.footprint.value_or(row.bytes));
+  field("proportions", proportions(row.size)), field("gpu", row.is_gpu());
+  if (entry.superseded) json["superseded"] = true;
   put(json, "threads", row.threads);
   put(json, "reason", row.reason);
   put(json, "level", row.fits_in);
@@ -76,10 +110,12 @@ Json row_json(const Entry& entry) {
 Json ladder_json(const Ladder& ladder, const Survey& survey) {
   const auto position = [&](const Entry* entry) { return entry - survey.entries().data(); };
   Json rows = Json::array();
-  Json portable = Json::array();
+  Json best = Json::array();
   for (const Rung& rung : ladder.rungs) {
-    for (const Entry* entry : rung.entries) rows.push_back(position(entry));
-    if (const Entry* entry = rung.portable()) portable.push_back(position(entry));
+    for (const Entry* entry : rung.entries) {
+      if (!entry->superseded) rows.push_back(position(entry));
+    }
+    if (const Entry* entry = best_of(rung)) best.push_back(position(entry));
   }
   Json caches = Json::array();
   const Site& site = survey.sites()[ladder.site];
@@ -94,7 +130,7 @@ Json ladder_json(const Ladder& ladder, const Survey& survey) {
   return {{"platform", ladder.platform},
           {"leads", ladder.leads},
           {"rows", rows},
-          {"portable", portable},
+          {"best", best},
           {"caches", caches}};
 }
 
@@ -102,7 +138,7 @@ Json ladder_json(const Ladder& ladder, const Survey& survey) {
 
 std::string render_html(const Survey& survey) {
   const auto position = [&](const Ladder* ladder) { return ladder - survey.ladders().data(); };
-  Json::array_t sites, rows, ladders, near, races, traces;
+  Json::array_t sites, rows, ladders, near, contests, traces;
   for (const auto& [name, summary] : survey.traces()) {
     traces.push_back({{"name", name},
                       {"note", trace_note(summary)},
@@ -114,15 +150,32 @@ std::string render_html(const Survey& survey) {
   }
   for (const Entry& entry : survey.entries()) rows.push_back(row_json(entry));
   for (const Ladder& ladder : survey.ladders()) ladders.push_back(ladder_json(ladder, survey));
-  for (const auto& [ladder, entry] : nearness(survey)) {
-    near.push_back({{"ladder", position(ladder)}, {"row", entry - survey.entries().data()}});
+  for (const Nearness& item : nearness(survey)) {
+    Json& json = near.emplace_back(Json{{"row", item.portable - survey.entries().data()},
+                                        {"nativeName", native_name(*item.portable->row)},
+                                        {"caveats", caveats_json(item.caveats)}});
+    put(json, "plain", item.plain), put(json, "native", item.native),
+        put(json, "vendor", item.vendor);
   }
-  for (const SpeedUp& item : speed_ups(survey)) {
-    races.push_back({{"gpu", position(item.gpu)},
-                     {"cpu", position(item.cpu)},
-                     {"ratio", item.ratio()},
-                     {"sameSize", item.gpu_row->size == item.cpu_row->size},
-                     {"crossover", item.sizes_compared < 2 ? "" : item.crossover_text()}});
+  for (const Race& race : races(survey)) {
+    const auto& [gpu, cpu] = race.resident;
+    Json trips = Json::array();
+    for (const RoundTrip& trip : race.round_trips) {
+      trips.push_back({{"ratio", ratio_json(trip.ratio())},
+                       {"pinned", is_pinned(trip.copies->memory)},
+                       {"size", trip.gpu->size.text()},
+                       {"pay", trip.pay_text()}});
+    }
+    contests.push_back({{"gpu", position(race.gpu)},
+                        {"cpu", position(race.cpu)},
+                        {"ratio", ratio_json(race.resident.ratio())},
+                        {"size", gpu->size.text()},
+                        {"gpuVariant", gpu->variant},
+                        {"cpuVariant", cpu->variant},
+                        {"cpuPlace", cpu->place()},
+                        {"trips", trips},
+                        {"caveats", caveats_json(race.caveats)},
+                        {"crossover", race.sizes_compared < 2 ? "" : race.crossover_text()}});
   }
   Json data{{"sheets",
              {{"nearness", nearness_sheet(survey)},
@@ -131,7 +184,7 @@ std::string render_html(const Survey& survey) {
               {"machines", machines_sheet(survey)}}},
             {"sites", sites},
             {"nearness", near},
-            {"races", races},
+            {"races", contests},
             {"traces", traces},
             {"ladders", ladders}};
   data["rows"] = std::move(rows);

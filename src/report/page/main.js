@@ -5,7 +5,7 @@ const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count =
 const isOnlyTraces = data.traces.length > 0 && data.rows.length === 0;
 
 function resultSections(precision) {
-  const rows = data.rows.filter((row) => row.precision === precision);
+  const rows = data.rows.filter((row) => row.precision === precision && !row.superseded);
   const traces = data.traces.map(traceSection);
   if (isOnlyTraces) return traces;
   return [
@@ -26,7 +26,7 @@ function pageHeader() {
 }
 
 const linkNames = {
-  nearness: 'Portable code', gpu: 'GPU and CPU', portability: 'Portability', sizes: 'Sizes',
+  nearness: 'Cost', gpu: 'GPU and CPU', portability: 'Portability', sizes: 'Sizes',
   roofline: 'Rooflines', caches: 'Caches', scaling: 'Scaling', movement: 'Transfers',
   diagnoses: 'Diagnoses',
   machines: 'Machines', rows: 'All rows',

@@ -48,8 +48,8 @@ function messageCharts(rows) {
 
 function movementSection(rows) {
   const timed = rows.filter((row) => hasRate(row) && row.role !== 'ceiling');
-  const moved = groups(timed.filter((row) => row.backend === 'cuda' && row.ranks === 1),
-      (row) => [row.file, row.kernel, row.variant, row.size]).filter((list) => list.some((row) => row.transfers));
+  const moved = groups(timed.filter((row) => row.gpu && row.ranks === 1),
+      (row) => [row.site, row.kernel, row.variant, row.size]).filter((list) => list.some((row) => row.transfers));
   const spread = groups(timed.filter((row) => row.memory === 'resident'),
       (row) => [row.file, row.kernel, row.variant, row.backend]).filter((list) => list.some((row) => row.ranks > 1));
   const messages = groups(data.rows.filter((row) => row.message), (row) => row.file);

@@ -1,6 +1,11 @@
 // Rates: against size, against the roofline, and against threads.
 const hasRate = (row) => row.rate !== undefined;
 const byVariant = (rows) => groups(rows, (row) => row.variant);
+/** With its tile shape where that tells it from another of `rows`, and what a CPU's native is. */
+function variantLabel(row, rows) {
+  const hasTwin = rows.some((other) => other !== row && other.variant === row.variant);
+  return [row.variant, hasTwin ? row.shape : row.role === 'native' && !row.gpu && 'plain OpenMP'].filter(Boolean);
+}
 const titleOf = (row) => `${row.kernel}, ${row.precision}`;
 
 function sizeChart(ladder, rows) {
@@ -9,7 +14,7 @@ function sizeChart(ladder, rows) {
       ({bytes}) => bytes > least(footprints) / 8 && bytes < greatest(footprints) * 8);
   return chart(titleOf(rows[0]), ladder.platform, (colours) => ({
     traces: byVariant(rows).map(
-        (line) => lineTrace(line[0].variant, line, (row) => row.footprint, (row) => row.rate)),
+        (line) => sizeTrace(line[0].variant, line)),
     layout: {
       xaxis: bytesAxis('size of the data', footprints),
       yaxis: logAxis(rows[0].unit, rows.map((row) => row.rate)),
@@ -24,7 +29,7 @@ function sizeChart(ladder, rows) {
 
 function oneSizeChart(ladder, rows) {
   return barChart(titleOf(rows[0]), `${ladder.platform}; ${rows[0].size}`,
-      rows.map((row) => [row.variant]), [{
+      rows.map((row) => variantLabel(row, rows)), [{
         color: rows.map((row) => markerOf(row.variant).color), values: rows.map((row) => row.rate),
         texts: rows.map((row) => number(row.rate)), tips: rows.map((row) => rowTooltip(row)),
       }], () => ({xaxis: axis(rows[0].unit)}));
@@ -34,11 +39,12 @@ function sizeSection(precision) {
   const ladders = data.ladders
       .map((ladder) => ({ladder, rows: rowsAt(ladder.rows).filter(hasRate)}))
       .filter(({rows}) => rows[0]?.precision === precision);
-  const isSwept = ({rows}) => rows.some((row) => row.footprint !== rows[0].footprint);
+  const isSwept = ({rows}) => rows.some((row) => row.size !== rows[0].size);
   const makers = ladders.filter((item) => isSwept(item) || item.ladder.leads)
       .map((item) => () => (isSwept(item) ? sizeChart : oneSizeChart)(item.ladder, item.rows));
   return section('sizes', 'Rate against size',
-      note('Dotted lines mark how much of each cache the threads can reach.'), charts(makers),
+      note('Lines join sizes of one shape. Dotted ones mark how much of each cache the threads can reach. ' +
+           'On a CPU, native is plain OpenMP.'), charts(makers),
       !ladders.some(isSwept) &&
           hint('There is no sweep over sizes.', 'ridgeline run --sweep --json sweep.json'));
 }
@@ -134,7 +140,7 @@ function scalingChart(rows) {
 }
 
 function scalingSection(rows) {
-  const threaded = rows.filter((row) => hasRate(row) && row.backend === 'openmp' && row.role !== 'ceiling');
+  const threaded = rows.filter((row) => hasRate(row) && !row.gpu && row.place !== row.backend && row.role !== 'ceiling');
   const sweeps = groups(threaded, (row) => [row.site, row.kernel, row.size, row.conditions])
       .filter((list) => list.some((row) => row.threads !== list[0].threads));
   const largest = groups(sweeps, ([row]) => [row.site, row.kernel])

@@ -3,25 +3,30 @@ const textColumn = (name, valueOf) => ({name, side: 'l', valueOf, textOf: (row) 
 const numberColumn = (name, valueOf, format) =>
   ({name, side: 'r', valueOf, textOf: (row) => format(valueOf(row))});
 
+const ratioColumn = (key) =>
+  ({name: `/${key}`, side: 'r', valueOf: (row) => row[key]?.value, textOf: (row) => ratioText(row[key])});
+
 const columns = [
   textColumn('kernel', (row) => row.kernel),
   textColumn('variant', (row) => row.variant),
+  {name: 'rate', side: 'r', valueOf: (row) => row.rate, textOf: rateText},
   textColumn('platform', platformOf),
   textColumn('precision', (row) => row.precision),
   {name: 'size', side: 'l', valueOf: (row) => row.work, textOf: (row) => row.size},
+  ratioColumn('native'),
+  ratioColumn('vendor'),
   numberColumn('time', (row) => row.seconds, duration),
   numberColumn('noise', (row) => row.noise, percent),
-  {name: 'rate', side: 'r', valueOf: (row) => row.rate, textOf: rateText},
-  numberColumn('/native', (row) => row.native, number),
-  numberColumn('/vendor', (row) => row.vendor, number),
   textColumn('check', (row) => row.status),
   numberColumn('of roof', (row) => row.roof?.share, percent),
   numberColumn('L1 hit', (row) => row.cache?.l1, percent),
+  numberColumn('L2 hit', (row) => row.cache?.l2, percent),
   numberColumn('LL hit', (row) => row.cache?.ll, percent),
   textColumn('shape', (row) => row.shape),
   textColumn('runs on', (row) => row.primitives),
   textColumn('file', (row) => row.file),
-  textColumn('notes', (row) => [row.reason, ...row.warnings ?? []].filter(Boolean).join('; ')),
+  textColumn('notes', (row) => [row.reason, ...row.warnings ?? [],
+    row.superseded && 'a later file has this row too'].filter(Boolean).join('; ')),
 ];
 
 /** Unknown values come last in both directions. */

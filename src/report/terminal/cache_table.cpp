@@ -48,11 +48,13 @@ std::vector<std::string> cache_cells(const Record& row) {
     return bytes && least > 0 ? number_text(*bytes / least) + "x" : "";
   };
   return {percent_text(cache.l1_hit_rate),
+          row.is_gpu() ? "" : percent_text(cache.l2_hit_rate),
           percent_text(cache.ll_hit_rate),
           least > 0 ? bytes_text(least) : "",
           times(cache.l1_bytes),
           times(cache.l2_bytes),
           times(cache.dram_bytes),
+          figure_text(cache.instructions_an_operation()),
           to_text(cache.source) + std::string(cache.last_level_simulated ? ", LL simulated" : "")};
 }
 
@@ -73,8 +75,10 @@ std::string explanation_text(const Block& block) {
   std::string text =
       table_of(block, "rrlrr", {"FLOP/byte", "of roof", "bound by", "in kernels", "DRAM GB/s"},
                roof_cells) +
-      table_of(block, "rrrrrrl",
-               {"L1 hit", "LL hit", "least", "at L1", "at L2", "at DRAM", "source"}, cache_cells);
+      table_of(block, "rrrrrrrrl",
+               {"L1 hit", "L2 hit", "LL hit", "least", "at L1", "at L2", "at DRAM", "instr/op",
+                "source"},
+               cache_cells);
   std::set<std::string> simulations;
   for (const Record* row : block.rows) {
     if (!row->cache || row->cache->source != CacheSource::simulated || !row->cache->size) continue;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
@@ -17,13 +15,13 @@ std::string copies_text(const Copies& copies) {
 }
 
 /// The same variant at its fastest on the CPU.
-std::optional<double> over_cpu(const Record& row, const Block& block) {
-  std::optional<double> least;
+std::optional<Ratio> over_cpu(const Record& row, const Block& block) {
+  const Record* fastest = nullptr;
   for (const Record* other : block.rows) {
-    if (!other->threads || other->variant != row.variant || other->status != Status::ok) continue;
-    least = std::min(least.value_or(HUGE_VAL), other->seconds->median / row.seconds->median);
+    if (other->is_gpu() || other->variant != row.variant || other->status != Status::ok) continue;
+    if (fastest == nullptr || other->seconds->median < fastest->seconds->median) fastest = other;
   }
-  return least;
+  return fastest != nullptr ? std::optional(speed_over(row, *fastest)) : std::nullopt;
 }
 
 std::string transfers_text(const Block& block) {
@@ -35,14 +33,14 @@ std::string transfers_text(const Block& block) {
     const Transfers& parts = *row->transfers;
     table.add({block.name_of(*row), seconds_text(parts.kernel_seconds), copies_text(parts.to_gpu),
                copies_text(parts.to_host), percent_text(parts.share()),
-               figure_text(over_cpu(*row, block))});
+               ratio_text(over_cpu(*row, block))});
     for (const Finding& finding : row->diagnosis)
       diagnosis += wrapped(block.name_of(*row) + ": " + finding.text, 2);
     any = true;
   }
   return any ? "\n" +
                    table.text({"variant", "kernel", "copied to the GPU", "copied back", "copying",
-                               "/CPU"}) +
+                               "/CPU, not paired"}) +
                    diagnosis
              : "";
 }
@@ -56,18 +54,18 @@ std::string scaling_text(const Block& block, const RowIndex& index) {
     std::vector<std::string> cells{row->place(), std::to_string(row->ranks),
                                    grid != row->details.end() ? grid->second : ""};
     if (const Record* alone = index.one_process(*row)) {
-      const double ratio = row->speed() / alone->speed();
+      const Ratio ratio = speed_over(*row, *alone);
       const double more =
           static_cast<double>(row->ranks) * row->threads.value_or(1) / alone->threads.value_or(1);
       cells.insert(cells.end(),
                    {alone->place() + (alone->size == row->size ? "" : " at " + alone->size.text()),
-                    number_text(ratio), percent_text(ratio / more)});
+                    ratio.text(), percent_text(ratio.value / more)});
     }
     table.add(cells);
     any = true;
   }
-  return any ? "\n" + table.text({"back end", "ranks", "grid", "against one process", "speed",
-                                  "efficiency"})
+  return any ? "\n" + table.text({"back end", "ranks", "grid", "against one process",
+                                  "speed, not paired", "efficiency"})
              : "";
 }
 

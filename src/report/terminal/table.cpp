@@ -13,6 +13,7 @@
 #include "ridgeline/report/terminal/cache_table.hpp"
 #include "ridgeline/report/terminal/movement_table.hpp"
 #include "ridgeline/report/terminal/text.hpp"
+#include "ridgeline/report/terminal/verdict.hpp"
 
 namespace ridgeline {
 namespace {
@@ -35,13 +36,18 @@ std::string machine_lines(const Context& context) {
 
 /// The marks that the table has used, which its legend explains.
 struct Marks {
-  bool effective = false, other_size = false, cached = false, noisy = false;
+  bool effective = false, other_size = false, cached = false, noisy = false, wide = false,
+       unpaired = false, plain_openmp = false;
 
   std::string legend() const {
     std::string text =
-        "Times are medians; a ratio above 1 is faster; every ok row passed its check.";
+        "Times are medians, and every ok row passed its check. A ratio above 1 is faster; +- is "
+        "its 95% interval.";
+    if (plain_openmp) text += " On a CPU, the native rows are plain OpenMP loops.";
+    if (unpaired) text += " ' Not paired: the two rows were timed apart, not in turn.";
+    if (wide) text += " ? Too uncertain to quote: its interval is wider than 25%.";
     if (effective) text += " * Effective: fused steps move fewer bytes than are counted.";
-    if (other_size) text += " ~ Rates at different sizes.";
+    if (other_size) text += " ~ Not paired, and rates at different sizes.";
     if (cached) text += " (L1), (L2), (L3): the data fit in that cache.";
     if (noisy) text += " ! Noisy.";
     return wrapped(text);
@@ -57,10 +63,16 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
     return {"", "", "", "", "", "", "", "", to_text(row.status)};
   }
   const bool noisy = row.warns_of(Warning::Kind::noisy);
-  const bool counts_bytes = row.cell_steps || row.role == Role::ceiling || row.bytes > row.flops;
-  const bool cached =
-      row.gbytes_per_s && counts_bytes && !row.cold && row.fits_in.value_or("memory") != "memory";
+  const bool counts_bytes = row.is_about_bandwidth();
+  const bool cached = row.is_in_cache();
   marks.cached = marks.cached || cached;
+  marks.plain_openmp = marks.plain_openmp || (row.role == Role::native && !row.is_gpu());
+  const auto shown = [&](const std::optional<Ratio>& ratio, bool other_size = false) {
+    if (!ratio) return std::string();
+    marks.wide = marks.wide || ratio->is_too_wide();
+    return mark(other_size, "~", marks.other_size) +
+           mark(!ratio->paired && !other_size, "'", marks.unpaired) + ratio->text();
+  };
   return {seconds_text(row.seconds->median),
           row.seconds->noise
               ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise)
@@ -69,10 +81,10 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
           counts_bytes
               ? mark(row.effective_bandwidth, "*", marks.effective) + figure_text(row.gbytes_per_s)
               : "",
-          figure_text(ratios.native),
-          figure_text(ratios.vendor),
-          figure_text(ratios.copy),
-          mark(ratios.serial_at_other_size, "~", marks.other_size) + figure_text(ratios.serial),
+          shown(ratios.native),
+          shown(ratios.vendor),
+          shown(ratios.copy),
+          shown(ratios.serial, ratios.serial_at_other_size),
           cached ? "ok (" + *row.fits_in + ")" : "ok"};
 }
 
@@ -118,8 +130,10 @@ std::string render_table(const Results& results, bool explain) {
                 : block_text(block, index, marks) + movement_text(block, index) +
                       (explain ? explanation_text(block) : "");
   }
-  return results.rows.empty() ? text
-                              : text + "\n" + marks.legend() + explanation_legend(results.rows);
+  if (results.rows.empty()) return text;
+  const std::string verdict = verdict_text(results);
+  return text + "\n" + marks.legend() + explanation_legend(results.rows) +
+         (verdict.empty() ? "" : "\n" + verdict);
 }
 
 std::string render_tables(const Survey& survey) {

@@ -21,18 +21,34 @@ std::string TextTable::text(const std::vector<std::string>& header) const {
   for (std::size_t column = 0; column < header.size(); ++column) {
     if (widths.at(column) > 0) widths[column] = std::max(widths[column], header[column].size());
   }
+  std::size_t spaced = 0;
+  for (const std::size_t width : widths) spaced += width > 0 ? width + 2 : 0;
+  const char* const gap = spaced > line_width ? " " : "  ";
   std::string result;
   const auto print = [&](const std::vector<std::string>& row) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (widths[column] == 0) continue;
       const std::string padding(widths[column] - row[column].size(), ' ');
-      line += "  " + (alignments_[column] == 'l' ? row[column] + padding : padding + row[column]);
+      line += (line.empty() ? "  " : gap) +
+              (alignments_[column] == 'l' ? row[column] + padding : padding + row[column]);
     }
     result += printable(line.erase(line.find_last_not_of(' ') + 1)) + "\n";
   };
   if (!header.empty()) print(header);
   for (const auto& row : rows_) print(row);
+  return result;
+}
+
+std::string folded(const std::string& text) {
+  std::istringstream lines(text);
+  std::string result;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t end =
+        line.size() > line_width ? line.rfind(' ', line_width) : std::string::npos;
+    result +=
+        line.substr(0, end) + "\n" + (end == std::string::npos ? "" : wrapped(line.substr(end), 6));
+  }
   return result;
 }
 

@@ -1,0 +1,206 @@
+#include "ridgeline/report/analysis/race.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "ridgeline/core/lists.hpp"
+
+namespace ridgeline {
+namespace {
+
+using Curve = std::vector<const Record*>;  // from the least work to the most
+using Ladders = std::vector<const Ladder*>;
+
+Curve best_curve(const Ladder& ladder) {
+  Curve curve;
+  for (const Rung& rung : ladder.rungs) {
+    const Entry* const entry = best_of(rung);
+    if (entry != nullptr && entry->row->work() > 0) curve.push_back(entry->row);
+  }
+  return curve;
+}
+
+/// The curve's speed at the size of `row`. Sweeps choose sizes by each processor's caches, so
+/// between two sizes of equal sides it is interpolated, on logarithmic axes.
+std::optional<double> speed_at(const Curve& curve, const Record& row) {
+  const Record* below = nullptr;
+  const Record* above = nullptr;
+  for (const Record* point : curve) {
+    if (point->size == row.size) return point->speed();
+    if (!point->size.has_equal_sides() || point->size.steps() != row.size.steps()) continue;
+    if (point->work() < row.work()) below = point;
+    if (point->work() > row.work() && above == nullptr) above = point;
+  }
+  if (below == nullptr || above == nullptr || !row.size.has_equal_sides()) return std::nullopt;
+  const double part =
+      std::log(row.work() / below->work()) / std::log(above->work() / below->work());
+  return below->speed() * std::pow(above->speed() / below->speed(), part);
+}
+
+/// A CPU's curves, one for each back end and thread count. The first is the widest.
+class Cpu {
+ public:
+  explicit Cpu(const Ladders& ladders) {
+    for (const Ladder* ladder : ladders) curves_.push_back(best_curve(*ladder));
+  }
+  const Curve& widest() const { return curves_.front(); }
+
+  /// Fewer threads may win at a small size, but they never stand in for the widest.
+  const Record* best_at(const Problem& size) const {
+    const Record* best = nullptr;
+    for (const Curve& curve : curves_) {
+      for (const Record* row : curve) {
+        if (row->size == size && (best == nullptr || row->speed() > best->speed())) best = row;
+      }
+      if (best == nullptr) break;
+    }
+    return best;
+  }
+
+  std::optional<double> speed_like(const Record& row) const {
+    std::optional<double> best = speed_at(widest(), row);
+    for (std::size_t index = 1; best && index < curves_.size(); ++index)
+      best = std::max(best, speed_at(curves_[index], row));
+    return best;
+  }
+
+ private:
+  std::vector<Curve> curves_;
+};
+
+void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
+  std::map<std::pair<double, std::string>, std::pair<const Record*, bool>> gpu_wins;
+  for (const Curve* curve : {&gpu, &cpu.widest()}) {
+    for (const Record* row : *curve) {
+      const auto on_gpu = speed_at(gpu, *row);
+      const auto on_cpu = cpu.speed_like(*row);
+      // Only sizes of one shape make a series.
+      const bool is_like =
+          row->size.has_equal_sides() && row->size.steps() == race.resident.gpu->size.steps();
+      if (on_gpu && on_cpu && is_like)
+        gpu_wins[{row->work(), row->size.text()}] = {row, *on_gpu > *on_cpu};
+    }
+  }
+  race.sizes_compared = gpu_wins.size();
+  for (const auto& [size, outcome] : gpu_wins) {
+    if (!outcome.second) {
+      race.from.reset();
+      race.loses_at = outcome.first->size;
+    } else if (!race.from) {
+      race.from = outcome.first->size;
+    }
+  }
+}
+
+void add_round_trips(const Survey& survey, const std::vector<Heat>& heats, Race& race) {
+  for (const Ladder& moved : survey.ladders()) {
+    const Memory mode = moved.any().memory;
+    if (moved.site != race.gpu->site || !moved.has_kernel_of(*race.gpu) ||
+        moved.any().cold != race.gpu->any().cold ||
+        (mode != Memory::once_pageable && mode != Memory::once_pinned))
+      continue;
+    std::optional<RoundTrip> largest;
+    for (const Record* row : best_curve(moved)) {
+      for (const Heat& heat : heats) {
+        if (row->transfers && heat.gpu->size == row->size) largest = RoundTrip{heat, row};
+      }
+    }
+    if (largest) race.round_trips.push_back(*largest);
+  }
+}
+
+void add_race_caveats(const Ladders& cpus, Race& race) {
+  add_once(race.caveats,
+           {"not paired", "a GPU and a CPU are timed apart, so their ratio is not paired"});
+  for (const Record* row : {race.resident.gpu, race.resident.cpu}) add_caveats(*row, race.caveats);
+  for (const RoundTrip& trip : race.round_trips) {
+    for (const Record* row : {trip.gpu, trip.cpu, trip.copies}) add_caveats(*row, race.caveats);
+  }
+  for (const Ladder* ladder : {race.gpu, cpus.front()}) {
+    for (const Rung& rung : ladder->rungs) {
+      for (const Entry* entry : rung.entries) {
+        const Record& row = *entry->row;
+        if (!entry->superseded && row.size == race.resident.gpu->size &&
+            row.warns_of(Warning::Kind::handicap))
+          add_caveats(row, race.caveats);
+      }
+    }
+  }
+}
+
+std::optional<Race> race_of(const Survey& survey, const Ladder& gpu, const Ladders& cpus) {
+  const Curve on_gpu = best_curve(gpu);
+  const Cpu cpu(cpus);
+  std::vector<Heat> heats;
+  for (const Record* row : on_gpu) {
+    if (const Record* rival = cpu.best_at(row->size)) heats.push_back({row, rival});
+  }
+  if (heats.empty()) return std::nullopt;
+  Race race{&gpu, cpus.front(), heats.back()};
+  find_crossover(on_gpu, cpu, race);
+  add_round_trips(survey, heats, race);
+  add_race_caveats(cpus, race);
+  return race;
+}
+
+double copy_seconds(const Record& row) {
+  return row.transfers->to_gpu.seconds + row.transfers->to_host.seconds;
+}
+
+}  // namespace
+
+const Entry* best_of(const Rung& rung) {
+  return rung.fastest([](const Record& row) { return !row.warns_of(Warning::Kind::handicap); });
+}
+
+Ratio RoundTrip::ratio() const {
+  return speed_over(*copies, *cpu)
+      .times(copies->seconds->median / (gpu->seconds->median + copy_seconds(*copies)));
+}
+
+std::optional<std::int64_t> RoundTrip::pays_from() const {
+  const double gain =
+      (cpu->seconds->median - gpu->seconds->median) / static_cast<double>(gpu->size.steps());
+  if (gain <= 0) return std::nullopt;
+  return static_cast<std::int64_t>(std::min(copy_seconds(*copies) / gain, 1e18)) + 1;
+}
+
+std::string RoundTrip::pay_text() const {
+  const std::optional<std::int64_t> count = pays_from();
+  if (!count) return "the copies never pay";
+  const bool has_steps = gpu->size.sides().size() < gpu->size.extents.size();
+  return fmt::format("the copies pay from {} {}{}", *count, has_steps ? "step" : "run",
+                     count == 1 ? "" : "s");
+}
+
+std::string Race::crossover_text() const {
+  if (sizes_compared < 2) return "not known without a sweep";
+  if (!from) return "at no size from " + loses_at->text() + " on";
+  return "from " + from->text() +
+         (loses_at ? "; not at " + loses_at->text() : ", the least size compared");
+}
+
+std::vector<Race> races(const Survey& survey) {
+  std::vector<Race> list;
+  for (const Ladder& gpu : survey.ladders()) {
+    if (!gpu.any().is_gpu() || !gpu.leads || !gpu.any().is_local()) continue;
+    std::map<std::size_t, Ladders> cpus;
+    for (const Ladder& cpu : survey.ladders()) {
+      const Record& row = cpu.any();
+      if (!row.is_gpu() && cpu.has_kernel_of(gpu) && row.conditions() == gpu.any().conditions())
+        cpus[cpu.site].push_back(&cpu);
+    }
+    for (auto& [site, ladders] : cpus) {
+      std::stable_sort(ladders.begin(), ladders.end(), [](const Ladder* a, const Ladder* b) {
+        return a->any().threads > b->any().threads;
+      });
+      if (const std::optional<Race> race = race_of(survey, gpu, ladders)) list.push_back(*race);
+    }
+  }
+  return list;
+}
+
+}  // namespace ridgeline

@@ -1,0 +1,103 @@
+#include "ridgeline/report/terminal/verdict.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "ridgeline/core/lists.hpp"
+#include "ridgeline/report/analysis/answers.hpp"
+#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/terminal/text.hpp"
+
+namespace ridgeline {
+namespace {
+
+/// "matmul 512^3".
+std::string problem_text(const Record& row) {
+  const std::vector<std::int64_t> sides = row.size.sides();
+  const bool is_cube = sides.size() > 1 && row.size.has_equal_sides();
+  return row.kernel + " " +
+         (is_cube ? fmt::format("{}^{}", sides.front(), sides.size())
+                  : fmt::format("{}", fmt::join(sides, "x")));
+}
+
+std::string brief_text(const std::vector<Caveat>& caveats) {
+  std::vector<std::string> words;
+  for (const Caveat& caveat : caveats) add_once(words, caveat.brief);
+  return fmt::format("{}", fmt::join(words, ", "));
+}
+
+std::string cost_text(const std::vector<Nearness>& costs, const std::string& precision) {
+  if (costs.empty()) return "";
+  TextTable table("llrrrl");
+  bool all_tuned = true;
+  for (const Nearness& item : costs) {
+    const Record& row = *item.portable->row;
+    all_tuned = all_tuned && row.variant == "tuned";
+    table.add({problem_text(row), row.place(), ratio_text(item.plain), ratio_text(item.native),
+               ratio_text(item.vendor), brief_text(item.caveats)});
+  }
+  const std::string own = all_tuned ? "tuned" : "portable";
+  return wrapped(fmt::format("Verdict for {}: the portable code's speed over its rivals'. 1 is "
+                             "level; +- is the 95% interval.",
+                             precision)) +
+         folded(table.text(
+             {"problem", "back end", "plain/plain", own + "/native", own + "/vendor", "caveats"})) +
+         wrapped(
+             "plain/plain: simple loops in Kokkos and without it. native: CUDA on a GPU, plain "
+             "OpenMP on a CPU.",
+             2);
+}
+
+std::string race_text(const Race& race) {
+  const auto& [gpu, cpu] = race.resident;
+  std::string text = fmt::format("{}, {}: the GPU ({}) is {} times the CPU ({}, {})",
+                                 problem_text(*gpu), gpu->precision, gpu->variant,
+                                 race.resident.ratio().text(), cpu->variant, cpu->place());
+  if (race.round_trips.empty()) {
+    text += ", not counting copies (see --memory)";
+  } else {
+    const RoundTrip& trip = race.round_trips.back();
+    text += fmt::format(", and {} with {} copies{}; {}", trip.ratio().text(),
+                        is_pinned(trip.copies->memory) ? "pinned" : "pageable",
+                        trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(),
+                        trip.pay_text());
+  }
+  return wrapped(text + ". Caveats: " + brief_text(race.caveats) + ".");
+}
+
+}  // namespace
+
+std::string verdict_text(const Results& results) {
+  const Survey survey({{"", results}});
+  std::vector<Nearness> costs = nearness(survey);
+  std::vector<Race> contests = races(survey);
+  if (costs.empty() && contests.empty()) return "";
+
+  // One precision speaks for both, which are in the tables above.
+  const std::string precision =
+      (costs.empty() ? contests.front().gpu : costs.front().ladder)->any().precision;
+  costs.erase(std::remove_if(
+                  costs.begin(), costs.end(),
+                  [&](const Nearness& item) { return item.ladder->any().precision != precision; }),
+              costs.end());
+  contests.erase(
+      std::remove_if(contests.begin(), contests.end(),
+                     [&](const Race& race) { return race.gpu->any().precision != precision; }),
+      contests.end());
+
+  // Where there is too much to say, whole figures go, and never a figure's caveats.
+  for (std::size_t left_out = 0;; ++left_out) {
+    std::string text = cost_text(costs, precision);
+    for (const Race& race : contests) text += race_text(race);
+    if (left_out > 0)
+      text += fmt::format("{} more: save with --json, and see `ridgeline report -o report.html`.\n",
+                          left_out);
+    if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')) <= verdict_lines)
+      return text;
+    costs.size() > 3 * contests.size() || contests.empty() ? costs.pop_back() : contests.pop_back();
+  }
+}
+
+}  // namespace ridgeline

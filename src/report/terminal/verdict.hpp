@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "ridgeline/core/record.hpp"
+
+namespace ridgeline {
+
+inline constexpr std::size_t verdict_lines = 15;
+
+/// What portability costs and what a GPU buys, in at most that many lines. Empty if the run can say
+/// neither.
+std::string verdict_text(const Results& results);
+
+}  // namespace ridgeline
