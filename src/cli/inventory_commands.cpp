@@ -14,21 +14,31 @@
 namespace ridgeline {
 namespace {
 
-std::string variants_table(const std::vector<VariantInfo>& variants) {
+std::string variants_table(const std::vector<VariantInfo>& variants,
+                           const std::vector<Backend>& places) {
+  const auto is_gpu = [&](const std::string& name) {
+    return std::any_of(places.begin(), places.end(),
+                       [&](const Backend& place) { return place.name == name && place.is_gpu(); });
+  };
   std::vector<std::string> names;
   for (const VariantInfo& variant : variants) add_once(names, variant.name);
   TextTable table("llll");
   for (const std::string& name : names) {
     std::vector<std::string> backends;
     std::vector<std::string> precisions;
-    std::string kind;
+    std::vector<std::string> kinds;
+    bool only_by_name = false;
     for (const VariantInfo& variant : variants) {
       if (variant.name != name) continue;
       add_once(backends, variant.backend);
       add_once(precisions, variant.precision);
-      kind = std::string(to_text(variant.role)) + (variant.opt_in ? ", only by name" : "");
+      const bool is_plain = variant.role == Role::native && !is_gpu(variant.backend);
+      add_once(kinds, std::string(is_plain ? "plain OpenMP" : to_text(variant.role)));
+      only_by_name = variant.opt_in;
     }
-    table.add({name, kind, fmt::format("{}", fmt::join(backends, " ")),
+    if (only_by_name) kinds.emplace_back("only by name");
+    table.add({name, fmt::format("{}", fmt::join(kinds, ", ")),
+               fmt::format("{}", fmt::join(backends, " ")),
                fmt::format("{}", fmt::join(precisions, " "))});
   }
   return table.text();
@@ -90,7 +100,7 @@ int list_command(const WorkerOptions& options) {
   for (const KernelInfo& kernel : kernels) {
     fmt::print("{} ({}){}\n{}\n", kernel.name, fmt::join(kernel.axes, " x "),
                kernel.summary.empty() ? "" : ": " + kernel.summary,
-               variants_table(kernel.variants));
+               variants_table(kernel.variants, merged_backends(workers)));
   }
   print_backends(merged_backends(workers));
   return 0;
