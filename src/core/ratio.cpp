@@ -31,10 +31,21 @@ Ratio around(double logarithm, double half, bool paired) {
 
 constexpr double disturbance = 1.25;  // of a sample, over the quickest tenth of its row's
 
-double quick_time(const std::vector<Turn>& turns) {
+constexpr double quick_share = 0.1;
+
+double quick_time(const std::vector<Turn>& turns, double share = quick_share) {
   Values seconds;
   for (const Turn& turn : turns) seconds.push_back(turn.seconds);
-  return quantile(seconds, 0.1);
+  return quantile(seconds, share);
+}
+
+/// Half of the 95% interval of that time's logarithm, from the order statistics around it.
+double doubt_of_quick_time(const std::vector<Turn>& turns) {
+  const double reach =
+      1.96 * std::sqrt(quick_share * (1 - quick_share) / static_cast<double>(turns.size()));
+  return std::log(quick_time(turns, quick_share + reach) /
+                  quick_time(turns, std::max(0.0, quick_share - reach))) /
+         2;
 }
 
 /// The logarithms of `sparse` over `dense`, each sample of the first with the nearest of the
@@ -111,8 +122,12 @@ std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vecto
     medians.push_back(quantile({start(stretch), start(stretch + 1)}, 0.5));
   }
   const double placement = on_gpu ? 0.01 : 0.06;
+  // Which pairs were left out depends on the quick times, which are estimates too.
+  const double choice = pairs.size() < std::min(own.size(), other.size())
+                            ? std::hypot(doubt_of_quick_time(own), doubt_of_quick_time(other))
+                            : 0;
   return around((inverted ? -1 : 1) * quantile(pairs, 0.5),
-                std::hypot(half_width(medians), placement), true);
+                std::hypot(half_width(medians), placement, choice), true);
 }
 
 Ratio unpaired_ratio(const Timing& own, const Timing& other, bool both_on_gpu) {

@@ -41,7 +41,7 @@ TEST_F(Report, RowsWithOnlyTheRequiredFieldsHaveTheirAnswers) {
                       R"("variant": "tuned", "seconds": {"median": 4}},)" + row +
                       R"("variant": "vendor", "seconds": {"median": 3}}]})");
   EXPECT_THAT(shell("ridgeline report a.json -o a.md && cat a.md").out,
-              AllOf(HasSubstr("| tuned | 0.75 | Chip, openmp:2: 0.75 |"),
+              AllOf(HasSubstr("| uncertain: 0.75 (0.45 to 1.25, not paired) |  | Chip, openmp:2 |"),
                     Not(HasSubstr("| f32 | vendor |")), HasSubstr("`ridgeline run --sweep")));
 }
 

@@ -86,7 +86,7 @@ TEST(Race, StartsAfterTheLastSizeThatTheCpuWins) {
 TEST(Race, InterpolatesBetweenSweepsOfDifferentSizes) {
   const Survey survey(
       {saved("a", {sized("cuda", 16, 1), sized("cuda", 256, 100), sized("openmp", 8, 9),
-                   sized("openmp", 32, 9), sized("openmp", 64, 9), sized("openmp", 512, 9)})});
+                   sized("openmp", 32, 9), sized("openmp", 64, 9), sized("openmp", 256, 9)})});
   EXPECT_EQ(races(survey).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 

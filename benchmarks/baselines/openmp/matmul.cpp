@@ -55,7 +55,7 @@ struct Blocks {
 };
 
 /// The blocks that finish soonest on these threads: each should have as many as the others, and
-/// small ones reuse less of B.
+/// small ones reuse less of B. A thread is left idle only if the product is too small for it.
 template <class T>
 Blocks choose_blocks(const MatmulArguments<T>& p, int threads) {
   const auto parts = [](Long whole, Long part) { return (whole - 1) / part + 1; };
@@ -66,7 +66,8 @@ Blocks choose_blocks(const MatmulArguments<T>& p, int threads) {
     for (Long across = parts(p.n, 32 * line); across < parts(p.n, 32 * line) + threads; ++across) {
       const Long columns = parts(parts(p.n, across), line) * line;
       const Long count = parts(p.m, rows) * parts(p.n, columns);
-      const auto time = static_cast<double>((rows + 2) * (columns + line) * parts(count, threads));
+      const auto time = static_cast<double>((rows + 2) * (columns + line) * parts(count, threads) *
+                                            (count < threads ? 4 : 1));
       if (time < least) least = time, best = {rows, columns, count};
     }
   }
