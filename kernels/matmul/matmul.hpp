@@ -11,7 +11,7 @@
 
 #include "ridgeline/kernels/common/operands.hpp"
 #include "ridgeline/kernels/matmul/loops.hpp"
-#include "ridgeline/kernels/matmul/tuned.hpp"
+#include "ridgeline/kernels/matmul/staged.hpp"
 
 namespace ridgeline {
 
