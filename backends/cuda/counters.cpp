@@ -63,7 +63,8 @@ enum Metric {
   load_sectors,
   load_requests,
   warps,
-  local_sectors,
+  local_loads,
+  local_stores,
   metric_count
 };
 constexpr std::array<const char*, metric_count> metric_names{
@@ -77,7 +78,8 @@ constexpr std::array<const char*, metric_count> metric_names{
     "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
     "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
     "sm__warps_active.avg.pct_of_peak_sustained_active",
-    "l1tex__t_sectors_pipe_lsu_mem_local.sum"};
+    "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum",
+    "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum"};
 constexpr double sector_bytes = 32;
 
 /// Works out the passes that the metrics need, and their values from what was counted.
@@ -294,7 +296,8 @@ CacheFigures count_gpu_caches(int device, const std::function<void()>& prepare,
     figures.l1_bytes = value(l1_sectors, sector_bytes);
     figures.ll_bytes = figures.l2_bytes = value(l2_sectors, sector_bytes);
     figures.dram_bytes = value(dram, 1);
-    figures.local_bytes = value(local_sectors, sector_bytes);
+    if (const auto stored = value(local_stores, sector_bytes))
+      figures.local_bytes = *stored + value(local_loads, sector_bytes).value_or(0);
     figures.occupancy = value(warps, 0.01);
     if (values[load_requests] > 0)
       figures.sectors_per_request = value(load_sectors, 1 / values[load_requests]);

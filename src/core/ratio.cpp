@@ -121,13 +121,15 @@ std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vecto
   for (std::size_t stretch = 0; stretch < stretches; ++stretch) {
     medians.push_back(quantile({start(stretch), start(stretch + 1)}, 0.5));
   }
+  // Where a stretch's median is hardly one, theirs scatters more than their mean.
+  const double few = pairs.size() < 3 * stretches ? 1.15 : 1;
   const double placement = on_gpu ? 0.01 : 0.06;
   // Which pairs were left out depends on the quick times, which are estimates too.
   const double choice = pairs.size() < std::min(own.size(), other.size())
                             ? std::hypot(doubt_of_quick_time(own), doubt_of_quick_time(other))
                             : 0;
   return around((inverted ? -1 : 1) * quantile(pairs, 0.5),
-                std::hypot(half_width(medians), placement, choice), true);
+                std::hypot(half_width(medians) * few, placement, choice), true);
 }
 
 Ratio unpaired_ratio(const Timing& own, const Timing& other, bool both_on_gpu) {

@@ -18,7 +18,8 @@ class Failure : public CommandTest {
     return shell(
         "ridgeline run " + faulty +
         "--variant first,hangs --json rows.json & command=$!\n"
-        "for i in $(seq 600); do [ -s worker.pid ] && break; sleep 0.05; done\n"
+        "for i in $(seq 600); do [ -s worker.pid ] && grep -q tolerance rows.json && break; sleep "
+        "0.05; done\n"
         "kill -" +
         signal +
         " $command; wait $command; echo status $?\n"

@@ -42,7 +42,7 @@ TEST_F(Report, RowsWithOnlyTheRequiredFieldsHaveTheirAnswers) {
                       R"("variant": "vendor", "seconds": {"median": 3}}]})");
   EXPECT_THAT(shell("ridgeline report a.json -o a.md && cat a.md").out,
               AllOf(HasSubstr("| uncertain: 0.75 (0.45 to 1.25, not paired) |  | Chip, openmp:2 |"),
-                    Not(HasSubstr("| f32 | vendor |")), HasSubstr("`ridgeline run --sweep")));
+                    Not(HasSubstr("| f32 | vendor |")), HasSubstr("`ridgeline run --size")));
 }
 
 TEST_F(Report, ABadFileIsRefusedWithItsNameAndTheCause) {
