@@ -91,7 +91,8 @@ namespace ridgeline {
 
 /// Where a product keeps its sums. A `resident` tile covers the block, and stays in registers for
 /// all of k. `swept` tiles go over a larger block once for each panel, and add to C each time.
-enum class Sums { resident, swept };
+/// `direct` tiles read the operands where they lie, and not from panels.
+enum class Sums { resident, swept, direct };
 
 /// Kokkos gives a GPU's team 48 KB of scratch, and keeps 8 bytes a thread of that.
 constexpr bool fits_team_scratch(std::size_t bytes, int threads) {

@@ -2,13 +2,13 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One suite of kernel tests, linked once for each kind of worker.
-add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp
+add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp kernels/matmul_forms_test.cpp
   kernels/diffusion_test.cpp)
 target_link_libraries(kernel_suite PUBLIC ridgeline_headers GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_executable(kernel-tests-${kind})
-    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp)
+    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp support/marked.cpp)
     target_link_libraries(kernel-tests-${kind} PRIVATE kernel_suite ridgeline_instances_${kind})
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
@@ -17,7 +17,7 @@ endforeach()
 gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
   PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
 add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
-  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesSheets*:*SlicesOf*)
+  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesSheets*:*SlicesOf*-MatmulEpilogue.*)
 set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON
   ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 
@@ -35,7 +35,7 @@ foreach(tool memcheck racecheck)
   add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*)
   add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
     run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
-    --size 67x71x41,136x132x40 --steps 5 --min-time 0.001)
+    --size 67x71x41,136x132x40 --layout nn,tt --steps 5 --min-time 0.001)
 endforeach()
 
 ridgeline_worker_program(faulty-worker host)

@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace ridgeline {
@@ -10,6 +11,7 @@ namespace ridgeline {
 template <class... Shapes>
 struct ShapeList {
   static constexpr int size = sizeof...(Shapes);
+  using Front = std::tuple_element_t<0, std::tuple<Shapes..., void>>;
 
   /// Calls `visit(Shape{}, position)` for every shape.
   template <class Visit>

@@ -110,6 +110,37 @@ RIDGELINE_INLINE void tensor_multiply_add([[maybe_unused]] float (&sums)[4],
 #endif
 }
 
+/// In FP16, on 16 steps: each factor is a word of two halves.
+RIDGELINE_INLINE void half_multiply_add([[maybe_unused]] float (&sums)[4],
+                                        [[maybe_unused]] const float (&tall)[4],
+                                        [[maybe_unused]] const float (&flat)[2]) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+      "{%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(__float_as_uint(tall[0])), "r"(__float_as_uint(tall[1])), "r"(__float_as_uint(tall[2])),
+        "r"(__float_as_uint(tall[3])), "r"(__float_as_uint(flat[0])),
+        "r"(__float_as_uint(flat[1])));
+#endif
+}
+
+RIDGELINE_INLINE float nearest_half(float value) {
+#ifdef __CUDA_ARCH__
+  asm("{ .reg .f16 half; cvt.rn.f16.f32 half, %0; cvt.f32.f16 %0, half; }" : "+f"(value));
+#endif
+  return value;
+}
+
+/// The word that holds the nearest halves of both.
+RIDGELINE_INLINE float two_halves(float first, [[maybe_unused]] float second) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  unsigned word;
+  asm("cvt.rn.f16x2.f32 %0, %2, %1;" : "=r"(word) : "f"(first), "f"(second));
+  first = __uint_as_float(word);
+#endif
+  return first;
+}
+
 /// The nearest TF32 value. Two integer operations are cheaper than the conversion instruction.
 RIDGELINE_INLINE float nearest_tf32(float value) {
 #ifdef __CUDA_ARCH__

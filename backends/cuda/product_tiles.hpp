@@ -3,10 +3,41 @@
 
 #include <type_traits>
 
-#include <ridgeline/backends/contract.hpp>
+#include "ridgeline/backends/contract.hpp"
 #include "ridgeline/backends/cuda/instructions.hpp"
 
 namespace ridgeline::cuda {
+
+/// A warp's sums, as the tensor cores hold those of the transposed product.
+template <class T, int Rows, int Columns>
+class TensorSums {
+ public:
+  RIDGELINE_INLINE TensorSums(int lane, int warp_row, int warp_column)
+      : warp_row_(warp_row),
+        group_(lane / 4),
+        pair_(lane % 4 * 2),
+        column_(warp_column + lane / 4 * 2) {}
+
+  template <class Visit>
+  RIDGELINE_INLINE void for_each(const Visit& visit) const {
+    RIDGELINE_UNROLL
+    for (int i = 0; i < 2 * down; ++i) {
+      RIDGELINE_UNROLL
+      for (int j = 0; j < across; ++j) {
+        const T(&sums)[4] = sums_[i / 2][j];
+        visit(warp_row_ + i / 2 * 8 + pair_ + i % 2, column_ + 16 * j,
+              ArrayPack<T, 2>{{sums[i % 2], sums[i % 2 + 2]}});
+      }
+    }
+  }
+
+ protected:
+  static constexpr int down = Rows / 8;
+  static constexpr int across = Columns / 16;
+
+  int warp_row_, group_, pair_, column_;
+  T sums_[down][across][4] = {};
+};
 
 /// Tensor cores on Rows x Columns values a warp: FP64 directly, FP32 as three TF32 products.
 ///
@@ -26,17 +57,17 @@ struct TensorTile {
       std::is_same_v<T, double> ? "FP64 tensor cores" : "TF32 tensor cores, three products";
 
   template <int Depth, int LeftPitch, int RightPitch>
-  class Registers {
+  class Registers : public TensorSums<T, Rows, Columns> {
+    using Base = TensorSums<T, Rows, Columns>;
+    using Base::across, Base::down, Base::sums_;
+
    public:
     RIDGELINE_INLINE Registers(int lane, int warp_row, int warp_column)
-        : warp_row_(warp_row),
-          group_(lane / 4),
-          pair_(lane % 4 * 2),
-          column_(warp_column + lane / 4 * 2) {}
+        : Base(lane, warp_row, warp_column) {}
 
     RIDGELINE_INLINE void multiply_add(const T* left_panel, const T* right_panel) {
-      const T* left = left_panel + (warp_row_ + group_) * LeftPitch + pair_;
-      const T* right = right_panel + pair_ * RightPitch + column_;
+      const T* left = left_panel + (this->warp_row_ + this->group_) * LeftPitch + this->pair_;
+      const T* right = right_panel + this->pair_ * RightPitch + this->column_;
       RIDGELINE_UNROLL
       for (int k = 0; k < Depth; k += 8) {
         Operands next;
@@ -69,22 +100,7 @@ struct TensorTile {
       }
     }
 
-    template <class Visit>
-    RIDGELINE_INLINE void for_each(const Visit& visit) const {
-      RIDGELINE_UNROLL
-      for (int i = 0; i < 2 * down; ++i) {
-        RIDGELINE_UNROLL
-        for (int j = 0; j < across; ++j) {
-          const T(&sums)[4] = sums_[i / 2][j];
-          visit(warp_row_ + i / 2 * 8 + pair_ + i % 2, column_ + 16 * j,
-                Pack{{sums[i % 2], sums[i % 2 + 2]}});
-        }
-      }
-    }
-
    private:
-    static constexpr int down = Rows / 8;
-    static constexpr int across = Columns / 16;
     struct Operands {
       T tall[across][4];
       T flat[down][2];
@@ -118,9 +134,7 @@ struct TensorTile {
       }
     }
 
-    int warp_row_, group_, pair_, column_;
     Operands pending_ = {};
-    T sums_[down][across][4] = {};
   };
 };
 

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "ridgeline/backends/common/lone_copy.hpp"
 #include "ridgeline/backends/common/strided.hpp"
 #include "ridgeline/backends/contract.hpp"
 
@@ -28,6 +29,7 @@ struct LoneProduct {
   static constexpr int block_rows = round_up(2048, tile_rows);
   static constexpr int block_columns = round_up(2048, tile_columns);
   static constexpr Sums sums = Sums::swept;
+  static constexpr bool stages_any_layout = true;
   static constexpr Units units = Units::vector;
 
   // Costs in units of one multiply-add at the full rate: a tile's own, and packing one element.
@@ -51,7 +53,8 @@ struct LoneProduct {
     return round_up(columns, tile_columns) * Depth + Ahead * tile_columns;
   }
 
-  /// Packs successive panels of one block's operands. Rows and columns past the edge become zeros.
+  /// Packs successive panels of one block's operands. Its tiles' rows and columns past the edge
+  /// hold harmless values.
   template <bool Packed>
   class Stager {
    public:
@@ -72,17 +75,7 @@ struct LoneProduct {
    private:
     RIDGELINE_INLINE void copy_left(T* panel, int steps) const {
       const int rows = static_cast<int>(left_.rows);
-      const int whole = Packed ? steps / Pack::width * Pack::width : 0;
-      for (int row = 0; row < rows; ++row) {
-        const T* source = left_.at(row, 0);
-        const T* ahead = left_.at(lesser(row + 4, rows - 1), 0);
-        T* target = panel + row * left_pitch;
-        for (int k = 0; k < whole; k += Pack::width) {
-          Pack::prefetch(ahead + k);
-          Pack::load(source + k).store(target + k);
-        }
-        for (int k = whole; k < steps; ++k) target[k] = source[k * left_.column_stride];
-      }
+      copy_by_rows<Pack>(left_.part(0, 0, rows, steps), panel, left_pitch);
       for (int row = rows; row < round_up(rows, tile_rows); ++row) {
         for (int k = 0; k < steps; ++k) panel[row * left_pitch + k] = 0;
       }
@@ -92,7 +85,7 @@ struct LoneProduct {
     RIDGELINE_INLINE void copy_right(T* panel, int steps) const {
       constexpr int group = 8;
       const int columns = static_cast<int>(right_.columns);
-      const int whole = Packed ? columns / tile_columns * tile_columns : 0;
+      const int whole = right_.column_stride == 1 ? columns / tile_columns * tile_columns : 0;
       for (int first = 0; first < steps; first += group) {
         const int last = lesser(first + group, steps);
         const Index ahead = lesser(group, steps - last) * right_.row_stride;
@@ -107,14 +100,14 @@ struct LoneProduct {
             }
           }
         }
-        for (int column = whole; column < columns; column += tile_columns) {
-          for (int k = first; k < last; ++k) {
-            T* target = panel + column * Depth + k * tile_columns;
-            for (int j = 0; j < tile_columns; ++j) {
-              target[j] = column + j < columns ? *right_.at(k, column + j) : T{0};
-            }
-          }
+      }
+      for (int column = whole; column < columns; column += tile_columns) {
+        T* const strip = panel + column * Depth;
+        if (column + tile_columns > columns) {
+          for (int at = 0; at < steps * tile_columns; at += Pack::width)
+            Pack::all(0).store(strip + at);
         }
+        copy_by_rows<Pack>(right_.part(0, column, steps, tile_columns), strip, tile_columns);
       }
     }
 

@@ -77,6 +77,13 @@ struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
       return pack;
     }
   }
+  RIDGELINE_INLINE static ArrayPack load_first(const T* source, int count) {
+    if (!needs_alignment && count == Width) return load(source);
+    ArrayPack pack;
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) pack.lanes[lane] = lane < count ? source[lane] : 0;
+    return pack;
+  }
   RIDGELINE_INLINE static ArrayPack read(const T* source) {
     return Access::template read<ArrayPack>(source);
   }
@@ -94,6 +101,14 @@ struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
       copy_lanes<Width>(target, lanes.values);
     }
   }
+  RIDGELINE_INLINE void store_first(T* target, int count) const {
+    if (!needs_alignment && count == Width) return store(target);
+    const ArrayPack copy = *this;
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) {
+      if (lane < count) target[lane] = copy.lanes[lane];
+    }
+  }
   RIDGELINE_INLINE void stream(T* target) const { Access::stream(*this, target); }
   RIDGELINE_INLINE static void finish_streaming() {}
   RIDGELINE_INLINE static void prefetch(const T* address) { Access::prefetch(address); }
@@ -102,6 +117,22 @@ struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
   RIDGELINE_INLINE void add_product(const ArrayPack& factor, const ArrayPack& other) {
     RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) lanes[lane] += factor.lanes[lane] * other.lanes[lane];
+  }
+
+  RIDGELINE_INLINE T total() const {
+    T sum = lanes[0];
+    RIDGELINE_UNROLL
+    for (int lane = 1; lane < Width; ++lane) sum += lanes[lane];
+    return sum;
+  }
+  RIDGELINE_INLINE static void transpose(ArrayPack (&square)[Width]) {
+    for (int i = 1; i < Width; ++i) {
+      for (int j = 0; j < i; ++j) {
+        const T held = square[i][j];
+        square[i].set(j, square[j][i]);
+        square[j].set(i, held);
+      }
+    }
   }
 
   RIDGELINE_INLINE T operator[](int lane) const { return lanes[lane]; }

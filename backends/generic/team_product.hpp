@@ -34,8 +34,8 @@ template <class Copies, class T, int Rows, int Columns, int Pitch, int Threads, 
 class RectangleCopy {
  public:
   RIDGELINE_INLINE RectangleCopy(const StridedMatrix<const T>& matrix, int thread)
-      : row_(thread / lanes),
-        column_(thread % lanes * Width),
+      : row_(goes_down(matrix) ? thread % rows_at_once : thread / lanes),
+        column_(goes_down(matrix) ? thread / rows_at_once : thread % lanes * Width),
         row_stride_(matrix.row_stride),
         column_stride_(Width > 1 ? 1 : matrix.column_stride),
         source_(matrix.data + row_ * row_stride_ + column_ * column_stride_) {}
@@ -58,11 +58,20 @@ class RectangleCopy {
 
  private:
   // Lanes along a row: as few as cover all rows at once, so that a thread's copies differ only by
-  // constants, but at least 128 bytes' worth.
+  // constants, but at least 128 bytes' worth, or for single values as many as leave a
+  // patch that suits either layout.
   static constexpr int lanes = lesser<int>(lesser(Threads, Columns / Width),
-                                           greater<int>(Threads / Rows, 128 / (Width * sizeof(T))));
+                                           greater<int>(Threads / Rows, (Width > 1      ? 128
+                                                                         : Threads > 32 ? 64
+                                                                                        : 32) /
+                                                                            (Width * sizeof(T))));
   static constexpr int rows_at_once = Threads / lanes;
   static_assert(Threads % lanes == 0 && Columns % (lanes * Width) == 0);
+
+  /// Whether neighbouring threads should take neighbouring rows, as those lie together in memory.
+  RIDGELINE_INLINE static bool goes_down(const StridedMatrix<const T>& matrix) {
+    return Width == 1 && matrix.row_stride < matrix.column_stride;
+  }
 
   using Piece = typename Copies::template Piece<T, Width>;
 
@@ -91,6 +100,7 @@ template <class Copies, class WarpTile, int Rows, int Columns, int Depth, int St
           int CostPercent>
 struct TeamProduct {
   static_assert(Stages >= 2 && Stages <= Copies::most_stages);
+  using Warp = WarpTile;
   using Scalar = typename WarpTile::Scalar;
   using Pack = WordPack<Scalar>;
 
@@ -105,6 +115,7 @@ struct TeamProduct {
   static constexpr int block_rows = Rows;
   static constexpr int block_columns = Columns;
   static constexpr Sums sums = Sums::resident;
+  static constexpr bool stages_any_layout = false;
   static constexpr Units units = WarpTile::units;
   static constexpr double multiply_cost = CostPercent / 100.0;
   static constexpr double staging_cost = 0;
@@ -136,8 +147,8 @@ struct TeamProduct {
       left_.start(left_panel, rows_, steps);
       right_.start(right_panel, steps, columns_);
       Copies::commit();
-      left_.skip_columns(steps);
-      right_.skip_rows(steps);
+      left_.skip_columns(Depth);
+      right_.skip_rows(Depth);
     }
 
     template <int Pending>

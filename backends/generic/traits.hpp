@@ -8,6 +8,7 @@
 
 #include "ridgeline/backends/common/launch.hpp"
 #include "ridgeline/backends/common/shape_list.hpp"
+#include "ridgeline/backends/generic/direct_product.hpp"
 #include "ridgeline/backends/generic/lone_planes.hpp"
 #include "ridgeline/backends/generic/lone_product.hpp"
 #include "ridgeline/backends/generic/team_planes.hpp"
@@ -20,10 +21,12 @@ struct NarrowSizes {
   template <class T>
   using Pack = LoopPack<T>;
 
-  // Pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
+  // Direct: pack, threads, tile rows and packs, side.
+  // Lone: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
   template <class T>
   using ProductShapes =
-      ShapeList<LoneProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
+      ShapeList<DirectProduct<Pack<T>, 1, 4, 2, 12>,
+                LoneProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
   // Pack, tile width and height, levels, cost.
   template <class T>
   using PlaneShapes = ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 25>>;
@@ -50,13 +53,17 @@ struct WideSizes {
   template <class T>
   using Pack = WordPack<T>;
 
+  // Pack, threads, tile rows and packs, side.
+  template <class T>
+  using Direct = DirectProduct<Pack<T>, 256, 4, 1, 4>;
   // Copies, tile, block rows, columns and depth, stages, teams a processor, cost.
   template <class T>
   using ProductShapes = std::conditional_t<
       std::is_same_v<T, float>,
-      ShapeList<TeamProduct<HeldCopies, ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
+      ShapeList<Direct<T>, TeamProduct<HeldCopies, ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
                 TeamProduct<HeldCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 157>>,
-      ShapeList<TeamProduct<HeldCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
+      ShapeList<Direct<T>,
+                TeamProduct<HeldCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
   // Sides, pack, lanes along x, bands along y, rows a band, levels, teams a processor, cost.
   template <class T>
   using PlaneShapes =
@@ -83,6 +90,7 @@ template <class ExecutionSpace>
 struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowSizes, WideSizes> {
   using Space = ExecutionSpace;
   using SplitProductShapes = ShapeList<>;
+  using HalfProductShapes = ShapeList<>;
 
   static constexpr double partial_sum_cost = 60;
   static constexpr Index streaming_bytes = Index{48} << 20;

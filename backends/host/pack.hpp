@@ -7,10 +7,7 @@
 #include <utility>
 
 #include "ridgeline/backends/generic/pack.hpp"
-
-#if defined(__SSE2__) && !defined(RIDGELINE_GPU_COMPILER)
-#include <immintrin.h>
-#endif
+#include "ridgeline/backends/host/partial.hpp"
 
 namespace ridgeline {
 
@@ -27,7 +24,11 @@ struct VectorPack {
   static constexpr int width = host_vector_bytes / static_cast<int>(sizeof(T));
   static constexpr bool needs_alignment = false;
   static constexpr bool shifts_cheaply = true;
-  static std::string primitives() { return std::to_string(8 * host_vector_bytes) + "-bit vectors"; }
+  static std::string primitives() {
+    return host_vector_bytes == 64   ? "512-bit vectors"
+           : host_vector_bytes == 32 ? "256-bit vectors"
+                                     : "128-bit vectors";
+  }
 
   // GCC drops these attributes from an alias declaration of a dependent type.
   // NOLINTBEGIN(modernize-use-using)
@@ -44,6 +45,13 @@ struct VectorPack {
   RIDGELINE_INLINE static VectorPack read(const T* source) { return load(source); }
   RIDGELINE_INLINE static VectorPack read_one(const T* source) { return all(*source); }
   RIDGELINE_INLINE void store(T* target) const { *reinterpret_cast<Unaligned*>(target) = lanes; }
+
+  RIDGELINE_INLINE static VectorPack load_first(const T* source, int count) {
+    return {host::load_first<Lanes>(source, count)};
+  }
+  RIDGELINE_INLINE void store_first(T* target, int count) const {
+    host::store_first(lanes, target, count);
+  }
 
   RIDGELINE_INLINE void stream(T* target) const {
 #if defined(__AVX512F__)
@@ -93,10 +101,32 @@ struct VectorPack {
   }
 
   RIDGELINE_INLINE VectorPack after(const VectorPack& left) const {
-    return window<width - 1>(left, *this, std::make_integer_sequence<int, width>{});
+    return shuffle<Window<width - 1> >(left, *this);
   }
   RIDGELINE_INLINE VectorPack before(const VectorPack& right) const {
-    return window<1>(*this, right, std::make_integer_sequence<int, width>{});
+    return shuffle<Window<1> >(*this, right);
+  }
+
+  template <int Span = width / 2>
+  RIDGELINE_INLINE T total() const {
+    if constexpr (Span == 0) {
+      return lanes[0];
+    } else {
+      return (*this + shuffle<Swapped<Span> >(*this, *this)).template total<Span / 2>();
+    }
+  }
+
+  /// Exchanges the two off-diagonal quarters of ever smaller squares.
+  template <int Span = width / 2>
+  RIDGELINE_INLINE static void transpose(VectorPack (&square)[width]) {
+    RIDGELINE_UNROLL
+    for (int row = 0; row < width; ++row) {
+      if ((row & Span) != 0) continue;
+      const VectorPack upper = square[row];
+      square[row] = shuffle<Quarters<Span, 0> >(upper, square[row + Span]);
+      square[row + Span] = shuffle<Quarters<Span, Span> >(upper, square[row + Span]);
+    }
+    if constexpr (Span > 1) transpose<Span / 2>(square);
   }
 
   RIDGELINE_INLINE friend VectorPack operator+(const VectorPack& a, const VectorPack& b) {
@@ -107,14 +137,34 @@ struct VectorPack {
   }
 
  private:
-  template <int First, int... Lane>
-  RIDGELINE_INLINE static VectorPack window(const VectorPack& low, const VectorPack& high,
-                                            std::integer_sequence<int, Lane...> /*lanes*/) {
+  // Which lane of two packs, end to end, each lane of a shuffle comes from.
+  template <int First>
+  struct Window {
+    static constexpr int source(int lane) { return First + lane; }
+  };
+  template <int Span>
+  struct Swapped {
+    static constexpr int source(int lane) { return lane ^ Span; }
+  };
+  template <int Span, int Offset>
+  struct Quarters {
+    static constexpr int source(int lane) {
+      return Offset + ((lane & Span) == 0 ? lane : width + lane - Span);
+    }
+  };
+
+  template <class Pattern>
+  RIDGELINE_INLINE static VectorPack shuffle(const VectorPack& low, const VectorPack& high) {
+    return shuffle<Pattern>(low, high, std::make_integer_sequence<int, width>{});
+  }
+  template <class Pattern, int... Lane>
+  RIDGELINE_INLINE static VectorPack shuffle(const VectorPack& low, const VectorPack& high,
+                                             std::integer_sequence<int, Lane...> /*lanes*/) {
 #if defined(__clang__) || __GNUC__ >= 12
-    return {__builtin_shufflevector(low.lanes, high.lanes, (First + Lane)...)};
+    return {__builtin_shufflevector(low.lanes, high.lanes, Pattern::source(Lane)...)};
 #else
     using Mask = decltype(low.lanes < high.lanes);
-    return {__builtin_shuffle(low.lanes, high.lanes, Mask{(First + Lane)...})};
+    return {__builtin_shuffle(low.lanes, high.lanes, Mask{Pattern::source(Lane)...})};
 #endif
   }
 };

@@ -27,7 +27,7 @@ class Scratch {
     thread_local std::size_t share = 0;
     thread_local int shares = 0;
     if (!memory || bytes > share || processors > shares) {
-      share = greater(share, round_up(bytes, unit));
+      share = greater(share, round_up(greater(bytes, unit), unit));
       shares = greater(shares, processors);
       memory.reset();
       const std::size_t total = round_up(share * shares, unit);
@@ -78,9 +78,13 @@ template <class Space, class Kernel>
 void launch_lone_teams(const char* label, const Space& space, int teams, std::size_t scratch_bytes,
                        const Kernel& kernel) {
   const int processors = lesser<int>(teams, space.concurrency());
+  const Scratch scratch(processors, scratch_bytes);
+  // Kokkos would wake every thread for one team. A profiling tool must still see the launch.
+  if (teams == 1 && !Kokkos::Profiling::profileLibraryLoaded())
+    return kernel(LoneTeam{0, scratch.of(0)});
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   launch(label, space, Policy(space, 0, processors).set_chunk_size(1),
-         RunLoneTeams<Kernel>{kernel, teams, processors, {processors, scratch_bytes}});
+         RunLoneTeams<Kernel>{kernel, teams, processors, scratch});
 }
 
 }  // namespace ridgeline::host

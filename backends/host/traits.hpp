@@ -17,13 +17,16 @@ struct HostTraits : GenericTraits<Space> {
   template <class T>
   using Pack = VectorPack<T>;
 
-  // Pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
+  // Direct: pack, threads, tile rows and packs, side.
+  // Lone: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
   template <class T>
   using ProductShapes =
       std::conditional_t<host_vector_registers == 32,
-                         ShapeList<LoneProduct<Pack<T>, 8, 3, 384, 1920 / sizeof(T), 8>,
+                         ShapeList<DirectProduct<Pack<T>, 1, 6, 4, 96>,
+                                   LoneProduct<Pack<T>, 8, 3, 384, 1920 / sizeof(T), 8>,
                                    LoneProduct<Pack<T>, 6, 4, 384, 2048 / sizeof(T), 4>>,
-                         ShapeList<LoneProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
+                         ShapeList<DirectProduct<Pack<T>, 1, 6, 2, 64>,
+                                   LoneProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
                                    LoneProduct<Pack<T>, 6, 2, 384, 640 / sizeof(T), 0>>>;
 
   // Pack, tile width and height, levels, cost. The larger ones spill from L2, which costs more on

@@ -7,16 +7,18 @@
 
 // `Prefix` is `extern` to declare the instances, and empty to define them.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RIDGELINE_MATMUL_INSTANCE(Prefix, Backend, T, Split)                                    \
-  Prefix template Mapping tuned_matmul<Backend, T, Split>(const Backend::Space&,                \
-                                                          ProductOperands<T>, const ShapeWish&, \
-                                                          int, Workspace<Backend::Space>&);
-#define RIDGELINE_MATMUL_INSTANCES(Prefix, Space)                       \
-  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, float, false)        \
-  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, float, true)         \
-  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, double, false)       \
-  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, float, false) \
-  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, double, false)
+#define RIDGELINE_MATMUL_INSTANCE(Prefix, Backend, Shapes, T)                           \
+  Prefix template Mapping tuned_matmul<Backend, Backend::Shapes>(                       \
+      const Backend::Space&, const Product<T>&, const Blend<T>&, const ShapeWish&, int, \
+      Workspace<Backend::Space>&);
+#define RIDGELINE_MATMUL_INSTANCES(Prefix, Space)                                                \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, ProductShapes<float>, float)                  \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, ProductShapes<double>, double)                \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, ProductShapes<float>, float)           \
+  RIDGELINE_MATMUL_INSTANCE(Prefix, GenericTraits<Space>, ProductShapes<double>, double)         \
+  Prefix template Mapping split_matmul<Traits<Space>>(const Space&, const Product<float>&,       \
+                                                      const Blend<float>&, const MatmulOptions&, \
+                                                      Workspace<Space>&);
 
 #define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                         \
   Prefix template Mapping run_passes<Traits<Space>, T>(                                         \

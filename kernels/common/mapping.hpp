@@ -35,13 +35,13 @@ int preferred_shape(const Space& space, const ShapeWish& wish, const char* kerne
 }
 
 /// The cheapest of `plan_for(Shape{})` over the shapes, or the plan of the `preferred` one. A plan
-/// has a `cost`, and its `shape` is set to the shape's position.
+/// has a `cost`, and its `shape` is set to the shape's position. A cost of zero ends the search.
 template <class Shapes, class Plan, class PlanFor>
 Plan cheapest_plan(int preferred, const PlanFor& plan_for) {
   Plan best{};
   best.cost = std::numeric_limits<double>::infinity();
   Shapes::for_each([&](auto shape, int position) {
-    if (preferred >= 0 && position != preferred) return;
+    if (preferred >= 0 ? position != preferred : best.cost == 0) return;
     const Plan plan = plan_for(shape);
     if (plan.cost < best.cost) {
       best = plan;

@@ -14,10 +14,10 @@
 namespace ridgeline::detail {
 
 /// Makes each broken contract on a view one readable error.
-template <class Space, int Rank, class T, class View>
+template <class Space, int LeastRank, class T, class View>
 constexpr void require_view() {
-  static_assert(static_cast<int>(View::rank) == Rank,
-                "matmul takes views of rank 2, and diffusion views of rank 3");
+  static_assert(LeastRank <= static_cast<int>(View::rank) && static_cast<int>(View::rank) <= 3,
+                "matmul takes views of rank 2 or 3, and diffusion views of rank 3");
   static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
                 "the output must be a writable view of float or double");
   static_assert(std::is_same_v<typename View::non_const_value_type, T>,

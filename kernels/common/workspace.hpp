@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <array>
 #include <cstddef>
 
 namespace ridgeline {
@@ -10,26 +11,37 @@ namespace ridgeline {
 template <class Space>
 class Workspace {
  public:
-  /// Uninitialised room for `count` values, valid until the next call.
+  /// Uninitialised room for `count` values, valid until the next call for that `shelf`. A kernel
+  /// that calls another keeps its own memory on shelf 1.
   template <class T>
-  T* borrow(const Space& space, std::size_t count) {
-    if (count * sizeof(T) > bytes_.size()) {
-      release(space);
-      bytes_ = Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "ridgeline::workspace"),
-                     count * sizeof(T));
+  T* borrow(const Space& space, std::size_t count, int shelf = 0) {
+    Bytes& bytes = shelves_.at(shelf);
+    if (count * sizeof(T) > bytes.size()) {
+      release(space, bytes);
+      bytes = Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "ridgeline::workspace"),
+                    count * sizeof(T));
     }
-    return reinterpret_cast<T*>(bytes_.data());
+    return reinterpret_cast<T*>(bytes.data());
   }
 
   /// Frees the memory once the work queued on `space` is done with it.
   void release(const Space& space) {
-    if (bytes_.size() > 0) space.fence();
-    bytes_ = Bytes();
+    for (Bytes& bytes : shelves_) release(space, bytes);
   }
+
+  /// How much memory it holds.
+  std::size_t bytes() const { return shelves_[0].size() + shelves_[1].size(); }
 
  private:
   using Bytes = Kokkos::View<char*, typename Space::memory_space>;
-  Bytes bytes_;
+
+  static void release(const Space& space, Bytes& bytes) {
+    if (bytes.size() == 0) return;
+    space.fence();
+    bytes = Bytes();
+  }
+
+  std::array<Bytes, 2> shelves_;
 };
 
 }  // namespace ridgeline

@@ -1,6 +1,5 @@
 // The two ways in which a team keeps the sums of its block of C, behind one interface: add() takes
 // each panel in turn, and finish() follows the last. A shape says which one it is built for.
-// `Packed` says that C can be read and written a pack at a time.
 #pragma once
 
 #include "ridgeline/backends/common/strided.hpp"
@@ -10,52 +9,56 @@
 namespace ridgeline::detail {
 
 /// The threads' tiles cover the block, and stay in registers until the sum is whole.
-template <class Shape, bool Packed>
+template <class Shape, class Blend>
 class ResidentTile {
   using T = typename Shape::Scalar;
 
  public:
-  RIDGELINE_INLINE explicit ResidentTile(int thread) : tile_(thread, 0, 0) {}
+  RIDGELINE_INLINE ResidentTile(int thread, bool packed) : packed_(packed), tile_(thread, 0, 0) {}
 
   RIDGELINE_INLINE void add(const T* left, const T* right, int /*steps*/,
-                            const StridedMatrix<T>& /*c*/, Blend<T> /*blend*/) {
+                            const StridedMatrix<T>& /*c*/, const Blend& /*blend*/,
+                            bool /*is_last*/) {
     tile_.multiply_add(left, right);
   }
 
-  RIDGELINE_INLINE void finish(const StridedMatrix<T>& c, Blend<T> blend) {
+  RIDGELINE_INLINE void finish(const StridedMatrix<T>& c, const Blend& blend) {
     tile_.finish();
     const auto rows = static_cast<int>(c.rows);
     const auto columns = static_cast<int>(c.columns);
+    const auto write_packs = [&](const Blend& how) RIDGELINE_INLINE_LAMBDA {
+      tile_.for_each([&](int i, int j, auto sums) {
+        if (i < rows && j < columns) how(c.data + i * c.row_stride + j, sums, i, j);
+      });
+    };
+    if (packed_) return blend.beta == 0 ? write_packs(blend.overwriting()) : write_packs(blend);
     tile_.for_each([&](int i, int j, auto sums) {
-      if (i >= rows || j >= columns) return;
-      if constexpr (Packed) {
-        blend(c.data + i * c.row_stride + j, sums);
-      } else {
-        RIDGELINE_UNROLL
-        for (int lane = 0; lane < decltype(sums)::width; ++lane) {
-          if (j + lane < columns) blend(*c.at(i, j + lane), sums[lane]);
-        }
+      RIDGELINE_UNROLL
+      for (int lane = 0; lane < decltype(sums)::width; ++lane) {
+        if (i < rows && j + lane < columns) blend(*c.at(i, j + lane), sums[lane], i, j + lane);
       }
     });
   }
 
  private:
+  bool packed_;  // C can be read and written a pack at a time
   typename Shape::Tile tile_;
 };
 
 /// The block has more tiles than the registers hold, so each panel sweeps them all, and each tile
 /// is added to C at once. Its lines of C are asked for while it is being computed.
-template <class Shape, bool Packed>
+template <class Shape, class Blend>
 class SweptTiles {
   using T = typename Shape::Scalar;
   using Tile = typename Shape::Tile;
 
  public:
-  RIDGELINE_INLINE explicit SweptTiles(int thread) : thread_(thread) {}
+  RIDGELINE_INLINE SweptTiles(int thread, bool packed) : thread_(thread), packed_(packed) {}
 
   RIDGELINE_INLINE void add(const T* left, const T* right, int steps, const StridedMatrix<T>& c,
-                            Blend<T> blend) {
+                            Blend blend, bool is_last) {
     if (begun_) blend.beta = 1;
+    blend.is_final = blend.is_final && is_last;
     begun_ = true;
     constexpr int sweep_columns = Shape::sweep_tiles * Shape::tile_columns;
     const auto rows = static_cast<int>(c.rows);
@@ -80,39 +83,33 @@ class SweptTiles {
     }
   }
 
-  RIDGELINE_INLINE void finish(const StridedMatrix<T>& /*c*/, Blend<T> /*blend*/) {}
+  RIDGELINE_INLINE void finish(const StridedMatrix<T>& /*c*/, const Blend& /*blend*/) {}
 
  private:
   /// A tile that the edge cuts goes through memory, which keeps the checks out of the unrolled
   /// code.
-  RIDGELINE_INLINE static void write(const Tile& tile, int top, int left, const StridedMatrix<T>& c,
-                                     Blend<T> blend) {
-    const auto rows = static_cast<int>(lesser<Index>(Shape::tile_rows, c.rows - top));
-    const auto columns = static_cast<int>(lesser<Index>(Shape::tile_columns, c.columns - left));
-    if (Packed && rows == Shape::tile_rows && columns == Shape::tile_columns) {
-      tile.for_each([&](int i, int j, auto sums) { blend(c.data + i * c.row_stride + j, sums); });
+  RIDGELINE_INLINE void write(const Tile& tile, int top, int left, const StridedMatrix<T>& c,
+                              const Blend& blend) const {
+    const StridedMatrix<T> part = c.part(top, left, Shape::tile_rows, Shape::tile_columns);
+    if (packed_ && part.rows == Shape::tile_rows && part.columns == Shape::tile_columns &&
+        (Blend::is_linear || !blend.is_final)) {
+      const detail::Blend<T> linear{blend.alpha, blend.beta};
+      tile.for_each(
+          [&](int i, int j, auto sums) { linear(c.data + i * c.row_stride + j, sums, i, j); });
       return;
     }
     T values[Shape::tile_rows][Shape::tile_columns];
     tile.for_each([&](int i, int j, auto sums) { sums.store(&values[i - top][j - left]); });
-    write_values(values[0], {c.at(top, left), rows, columns, c.row_stride, c.column_stride}, blend);
-  }
-
-  RIDGELINE_OUT_OF_LINE static void write_values(const T* values, const StridedMatrix<T> c,
-                                                 Blend<T> blend) {
-    for (Index i = 0; i < c.rows; ++i, values += Shape::tile_columns) {
-      T* const target = c.at(i, 0);
-      for (Index j = 0; j < c.columns; ++j)
-        blend(target[j * (Packed ? 1 : c.column_stride)], values[j]);
-    }
+    blend_values(values[0], Shape::tile_columns, part, blend.at(0, top, left));
   }
 
   int thread_;
+  bool packed_;
   bool begun_ = false;
 };
 
-template <class Shape, bool Packed>
-using Accumulator = std::conditional_t<Shape::sums == Sums::resident, ResidentTile<Shape, Packed>,
-                                       SweptTiles<Shape, Packed>>;
+template <class Shape, class Blend>
+using Accumulator = std::conditional_t<Shape::sums == Sums::resident, ResidentTile<Shape, Blend>,
+                                       SweptTiles<Shape, Blend>>;
 
 }  // namespace ridgeline::detail

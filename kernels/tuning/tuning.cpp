@@ -57,7 +57,12 @@ bool has_saved_shapes() {
 std::string saved_shape(const TuningKey& key, const std::vector<std::string>& compiled) {
   for (const TuningEntry& entry : saved_entries()) {
     if (!(entry.key == key)) continue;
-    if (entry.among == compiled && std::count(compiled.begin(), compiled.end(), entry.shape) > 0) {
+    // Shapes that were added since do not undo the choice.
+    const auto is_compiled = [&](const std::string& shape) {
+      return std::count(compiled.begin(), compiled.end(), shape) > 0;
+    };
+    if (is_compiled(entry.shape) &&
+        std::all_of(entry.among.begin(), entry.among.end(), is_compiled)) {
       return entry.shape;
     }
     static std::atomic<bool> warned{false};

@@ -70,6 +70,8 @@ TYPED_TEST_SUITE(Matmul, Precisions, PrecisionNames);
 TYPED_TEST(Matmul, EveryShapeAlignedAndNot) {
   this->expect_right({132, 136, 72});
   this->expect_right({67, 131, 41, {Layout::padded, Layout::left, Layout::right}, -1.5, 0.5, 2});
+  this->expect_right({1, 72, 520});
+  this->expect_right({3, 40, 520, {Layout::right, Layout::left, Layout::right}});
 }
 
 TYPED_TEST(Matmul, RandomShapesAroundTileEdges) {
@@ -99,7 +101,7 @@ TYPED_TEST(Matmul, SeveralBlocksAndPanels) {
 
 TYPED_TEST(Matmul, SlicesOfADeepProduct) {
   const std::array layouts{Layout::right, Layout::right, Layout::left};
-  for (const int slices : {0, 3, 1000}) this->expect_right({20, 12, 4100, layouts, 0.5, 1, slices});
+  for (const int slices : {0, 3, 150}) this->expect_right({20, 12, 4100, layouts, 0.5, 1, slices});
 }
 
 TYPED_TEST(Matmul, EmptyExtents) {

@@ -9,17 +9,16 @@
 #include "ridgeline/tests/support/small_teams.hpp"
 #ifdef RIDGELINE_TEST_INSTANCES
 #include "ridgeline/benchmarks/workloads/instances.hpp"
+#include "ridgeline/tests/support/marked.hpp"
 #endif
 
 namespace ridgeline::test {
 namespace {
 
 const std::map<std::string, MatmulVariant> matmul_variants{
-    {"naive", MatmulVariant::naive},
-    {"interchanged", MatmulVariant::interchanged},
-    {"generic", MatmulVariant::generic},
-    {"tuned", MatmulVariant::tuned},
-    {"tf32x3", MatmulVariant::tf32x3}};
+    {"naive", MatmulVariant::naive},     {"interchanged", MatmulVariant::interchanged},
+    {"generic", MatmulVariant::generic}, {"tuned", MatmulVariant::tuned},
+    {"tf32x3", MatmulVariant::tf32x3},   {"f16x3", MatmulVariant::f16x3}};
 const std::map<std::string, DiffusionVariant> diffusion_variants{
     {"naive", DiffusionVariant::naive},
     {"single-step", DiffusionVariant::single_step},
@@ -85,7 +84,9 @@ std::vector<Choice> choices(const std::string& kernel) {
       for (const std::string& shape : shapes) list.push_back({Traits<Space>::name, variant, shape});
     };
     if (std::getenv("RIDGELINE_TEST_TEAMS") != nullptr) {
-      if (has_small_teams<Space>) add("small-teams", {});
+      if (has_small_teams<Space>)
+        add("small-teams",
+            kernel == "matmul" ? std::vector<std::string>{"direct"} : std::vector<std::string>());
       return;
     }
     add("naive", {});
@@ -93,8 +94,10 @@ std::vector<Choice> choices(const std::string& kernel) {
     add("generic", kernel == "matmul" ? matmul_shapes<Space, T>(MatmulVariant::generic)
                                       : diffusion_shapes<Space, T>(DiffusionVariant::generic));
     add("tuned", kernel == "matmul" ? matmul_shapes<Space, T>() : diffusion_shapes<Space, T>());
-    const auto split = matmul_shapes<Space, T>(MatmulVariant::tf32x3);
-    if (kernel == "matmul" && !split.empty()) add("tf32x3", split);
+    for (const char* name : {"tf32x3", "f16x3"}) {
+      const auto split = matmul_shapes<Space, T>(matmul_variants.at(name));
+      if (kernel == "matmul" && !split.empty()) add(name, split);
+    }
   });
   if (list.empty()) throw std::runtime_error("this Kokkos has no space to test");
   return list;
@@ -104,18 +107,41 @@ template <class T>
 Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory) {
   return on_backend(choice, memory, [&](const auto& space, T* data) {
     using Space = std::decay_t<decltype(space)>;
-    const auto a = view_of<Space, const T**>(data, call.a);
-    const auto b = view_of<Space, const T**>(data, call.b);
-    const auto c = view_of<Space, T**>(data, call.c);
-    const detail::Blend<T> blend{static_cast<T>(call.alpha), static_cast<T>(call.beta)};
-    MatmulOptions options{MatmulVariant::tuned, choice.shape, call.slices};
-    if constexpr (has_small_teams<Space>) {
+    const auto stacked = [&](const Window<2>& one, int operand) {
+      const Long stride = call.item_strides.at(operand);
+      return Window<3>{one.offset,
+                       {stride == 0 ? 1 : call.items, one.extents[0], one.extents[1]},
+                       {stride, one.strides[0], one.strides[1]}};
+    };
+    const auto alpha = static_cast<T>(call.alpha), beta = static_cast<T>(call.beta);
+    const auto multiply = [&](const auto& a, const auto& b, const auto& c) {
+      MatmulOptions options{MatmulVariant::tuned, choice.shape, call.slices};
       Workspace<Space> workspace;
-      if (choice.variant == "small-teams")
-        return detail::matmul_on<SmallTeams<Space>>(space, blend, a, b, c, options, workspace);
+      if constexpr (has_small_teams<Space>) {
+        if (choice.variant == "small-teams")
+          return detail::matmul_on<SmallTeams<Space>>(space, detail::Blend<T>{alpha, beta}, a, b, c,
+                                                      options, workspace);
+      }
+      options.variant = matmul_variants.at(choice.variant);
+      Mapping mapping = matmul(space, alpha, a, b, beta, c, options, workspace);
+      last_workspace_bytes = workspace.bytes();
+      workspace.release(space);
+      return mapping;
+    };
+    if (call.items == 1 && !call.marked) {
+      return multiply(view_of<Space, const T**>(data, call.a),
+                      view_of<Space, const T**>(data, call.b), view_of<Space, T**>(data, call.c));
     }
-    options.variant = matmul_variants.at(choice.variant);
-    return matmul(space, blend.alpha, a, b, blend.beta, c, options);
+    const auto a = view_of<Space, const T***>(data, stacked(call.a, 0));
+    const auto b = view_of<Space, const T***>(data, stacked(call.b, 1));
+    const auto c = view_of<Space, T***>(data, stacked(call.c, 2));
+    if constexpr (std::is_same_v<Space, Kokkos::DefaultExecutionSpace> &&
+                  std::is_same_v<T, float>) {
+      if (call.marked)
+        return marked_matmul(alpha, a, b, beta, c,
+                             {matmul_variants.at(choice.variant), choice.shape, call.slices});
+    }
+    return multiply(a, b, c);
   });
 }
 

@@ -33,7 +33,21 @@ struct MatmulCall {
   Window<2> a, b, c;
   double alpha = 1, beta = 0;
   int slices = 0;
+  /// With several items, each operand's next matrix lies this much further on; 0 shares one.
+  Long items = 1;
+  std::array<Long, 3> item_strides{};
+  bool marked =
+      false;  ///< Whether marked() is its epilogue; only the default space has that, in FP32.
 };
+
+/// An epilogue that is not linear, and shows which element it was told that it had.
+template <class T>
+constexpr T marked(T value, Long item, Long i, Long j) {
+  return (value < 0 ? 0 : value) + static_cast<T>((5 * item + 3 * i + j) % 7) / 8;
+}
+
+/// The bytes of workspace that the last product took.
+inline std::size_t last_workspace_bytes = 0;
 
 struct DiffusionCall {
   Window<3> in, out;

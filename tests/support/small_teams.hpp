@@ -12,7 +12,8 @@ struct SmallTeams : GenericTraits<Space> {
   using Pack = WordPack<T>;
   template <class T>
   using ProductShapes =
-      ShapeList<TeamProduct<HeldCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
+      ShapeList<DirectProduct<Pack<T>, 8, 4, 1, 4>,
+                TeamProduct<HeldCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
   template <class T>
   using PlaneShapes = ShapeList<TeamPlanes<ScratchSides, Pack<T>, 4, 2, 6, 2, 1, 15>>;
 };
