@@ -12,7 +12,7 @@ add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/vtk.cpp)
+add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/product_shape.cpp arrays/vtk.cpp)
 target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC

@@ -77,7 +77,8 @@ class Planner {
       const Target target{backend.processor.value(), threads, word_bytes(implementation.precision)};
       for (const Problem& problem : problems(kernel, target, ranks)) {
         for (const Variant& variant : implementation.variants) {
-          if (!wanted(kernel, implementation, variant)) continue;
+          if (!wanted(kernel, implementation, variant) || variant.forms < form_of(problem))
+            continue;
           for (const auto& shape : shapes(variant)) {
             for (const Memory mode : modes(kernel, backend)) {
               const Job job{kernel.name, variant.name, implementation.precision, shape, problem,
@@ -131,6 +132,11 @@ class Planner {
     if (!is_sized(kernel)) return kernel.default_sizes(target);
     if (!selection_.sizes.empty()) return selection_.sizes;
     if (selection_.sweep) return sweep_sizes(kernel, target);
+    // Batches are of small products.
+    const auto& batches = selection_.batches;
+    if (kernel.has_forms &&
+        std::any_of(batches.begin(), batches.end(), [](std::int64_t count) { return count > 1; }))
+      return {{32}};
     return selection_.tuning ? tuning_sizes(kernel, target) : kernel.default_sizes(target);
   }
 
@@ -148,10 +154,19 @@ class Planner {
       if (kernel.default_steps) {
         steps = sized && selection_.steps ? *selection_.steps : kernel.default_steps(size, target);
       }
-      const Problem problem = make_problem(kernel.name, kernel.axes, size, steps);
+      Problem problem = make_problem(kernel.name, kernel.axes, size, steps);
       if (kernel.ranks == 0)
         Decomposition({problem["nz"], problem["ny"], problem["nx"]}, ranks, selection_.grid);
-      add_once(list, problem);
+      const auto chosen = [&](const auto& wishes, const auto& plain) {
+        return kernel.has_forms && !wishes.empty() ? wishes : std::vector{plain};
+      };
+      for (const std::int64_t batch : chosen(selection_.batches, Problem().batch)) {
+        for (const std::string& layout : chosen(selection_.layouts, Problem().layout)) {
+          problem.batch = batch;
+          problem.layout = layout;
+          add_once(list, problem);
+        }
+      }
     }
     return list;
   }
@@ -221,7 +236,7 @@ Record blank_row(const Kernel& kernel, const Variant& variant, const Backend& ba
     const Cost cost = kernel.cost(job.size, word_bytes(job.precision));
     const Count executed = cost.executed_flops.value() > 0 ? cost.executed_flops : cost.flops;
     row.flops = cost.flops.value();
-    row.executed_flops = (executed * variant.products).value();
+    row.executed_flops = (executed * variant.products).value() / variant.rate_over_peak;
     row.bytes = cost.bytes.value();
     row.footprint = cost.footprint.value();
     if (cost.cell_steps.value() > 0) row.cell_steps = cost.cell_steps.value();

@@ -5,13 +5,15 @@
 
 namespace ridgeline {
 
-/// c = a b, with a m by k and b k by n.
+/// c = a b, with a m by k and b k by n; or `batch` such products, one after the other in memory.
 template <class T>
 struct MatmulArguments {
   const T* a;
   const T* b;
   T* c;
   std::int64_t m, n, k;
+  bool a_transposed = false, b_transposed = false;  ///< Stored by columns.
+  std::int64_t batch = 1;
 };
 
 /// `steps` steps from `in` to `out`, x contiguous, with `rate` = kappa dt / h^2 on every axis.

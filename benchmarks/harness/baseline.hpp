@@ -1,9 +1,8 @@
 // How a file without Kokkos adds a variant to a kernel. It replaces only the run: the operands and
 // the check are the kernel's own.
 //
-//   const bool added = add_baseline<MatmulArguments>("matmul", "native", Runs::on_gpu,
-//                                                    [](const auto& arguments) { launch(arguments);
-//                                                    });
+//   const auto run = [](const auto& arguments) { launch(arguments); };
+//   const bool added = add_baseline<MatmulArguments>("matmul", "native", Runs::on_gpu, run);
 #pragma once
 
 #include <string>
@@ -31,12 +30,14 @@ Prepared prepared(Run run) {
 /// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
 template <template <class> class Arguments, class Prepare>
 bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role,
-                           Runs where, const Prepare& prepare) {
+                           Runs where, const Prepare& prepare, Forms forms = Forms::plain) {
   const auto add = [&](auto word, const char* precision) {
     const auto bind = [prepare](Workload& workload, const std::string& /*shape*/) {
       return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
     };
-    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision, {name, role, bind});
+    Variant variant{name, role, bind};
+    variant.forms = forms;
+    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision, variant);
   };
   add(float{}, "f32");
   add(double{}, "f64");
@@ -45,10 +46,11 @@ bool add_prepared_baseline(const std::string& kernel, const std::string& name, R
 
 /// For hand-written code: `run(Arguments<T>)` is what gets timed, in both precisions.
 template <template <class> class Arguments, class Run>
-bool add_baseline(const std::string& kernel, const std::string& name, Runs where, const Run& run) {
+bool add_baseline(const std::string& kernel, const std::string& name, Runs where, const Run& run,
+                  Forms forms = Forms::plain) {
   return add_prepared_baseline<Arguments>(
       kernel, name, Role::native, where,
-      [run](const auto& arguments) { return prepared([=] { return run(arguments); }); });
+      [run](const auto& arguments) { return prepared([=] { return run(arguments); }); }, forms);
 }
 
 }  // namespace ridgeline

@@ -96,6 +96,7 @@ Kernel describe_kernel() {
   kernel.cost = Definition::cost;
   kernel.default_sizes = Definition::default_sizes;
   kernel.steps_singly = has<SetSteps, CaseOf<Definition>>;
+  kernel.has_forms = has<HasForms, Definition>;
   kernel.is_ceiling = has<IsCeiling, Definition>;
   if constexpr (has<CeilingOf, Definition>) kernel.ceiling = Definition::ceiling;
   if constexpr (has<Summary, Definition>) kernel.summary = Definition::summary;

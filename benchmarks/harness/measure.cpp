@@ -73,6 +73,9 @@ class Measurement {
   void check() {
     if (shuttle_) row_.transfers = shuttle_->finish();
     note_mapping(mapping_, row_);
+    // A variant of several products may have left the work to one.
+    if (entrant_.variant.products > 1 && mapping_.units == Units::vector)
+      row_.executed_flops = row_.flops;
     const Check check = workload_.check();
     row_.tolerance = check.tolerance;
     row_.error = std::isfinite(check.error) ? std::optional(check.error) : std::nullopt;
@@ -101,7 +104,7 @@ class Measurement {
     const Record& other = rival.row_;
     const bool is_baseline =
         other.kernel == row_.kernel && (other.role == Role::native || other.role == Role::vendor);
-    const bool is_roof = other.ceiling == Ceiling::copy && row_.cell_steps;
+    const bool is_roof = other.ceiling == Ceiling::copy && row_.is_set_beside_copy();
     if (&rival == this || !is_right() || !rival.is_right() || !(is_baseline || is_roof)) return;
     if (const auto ratio = paired_ratio(runner.turns, rival.runner.turns, row_.is_gpu())) {
       const double more_work =

@@ -47,6 +47,8 @@ using IsCeiling = decltype(T::is_ceiling);
 template <class T>
 using CeilingOf = decltype(accepts<Ceiling>(T::ceiling));
 template <class T>
+using HasForms = decltype(T::has_forms);
+template <class T>
 using OutermostAxis = decltype(T::outermost_axis);
 template <class T>
 using DefaultSteps = decltype(&T::default_steps);

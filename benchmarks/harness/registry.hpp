@@ -43,6 +43,15 @@ struct Prepared {
   std::vector<std::string> warnings{};  ///< A vendor's count as handicaps.
 };
 
+/// Which products a variant can run. Each kind includes those before it.
+enum class Forms { plain, layouts, batches };
+
+inline Forms form_of(const Problem& problem) {
+  return problem.batch > 1        ? Forms::batches
+         : problem.layout != "nn" ? Forms::layouts
+                                  : Forms::plain;
+}
+
 struct Variant {
   std::string name;
   Role role = Role::portable;
@@ -53,6 +62,9 @@ struct Variant {
   int products = 1;              ///< Operations executed for each one that counts.
   bool tuned_by_default = true;  ///< Whether `ridgeline tune` takes it without its being named.
   bool reads_tuning = false;     ///< It looks up its own saved shape, so the harness need not.
+  Forms forms = Forms::plain;
+  int rate_over_peak =
+      1;  ///< How many of its operations take the time of one of the measured peak's.
 
   bool has_tile_shapes() const { return !shapes.empty() && !fastest_shape; }
 };
@@ -92,6 +104,7 @@ struct Kernel {
   /// The ranks that it runs on: 1, a fixed number, or 0 for any number above 1.
   int ranks = 1;
   Ceiling ceiling = Ceiling::none;
+  bool has_forms = false;  ///< Whether its problems have a layout and a batch.
 };
 
 class Registry {

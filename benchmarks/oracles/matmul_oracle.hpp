@@ -3,12 +3,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "ridgeline/benchmarks/baselines/arguments.hpp"
 #include "ridgeline/benchmarks/harness/registry.hpp"
 #include "ridgeline/benchmarks/oracles/precision.hpp"
 
 namespace ridgeline {
 
-/// Checks C = A B, all row-major, by comparing C x with A (B x) for random vectors x: quadratic
+/// Checks C = A B by comparing C x with A (B x) for random vectors x: quadratic
 /// work, in higher precision, and nothing shared with the kernels.
 ///
 /// The error is |C x - A B x| over the size that A B x is expected to have. Rounding errors add
@@ -17,11 +18,13 @@ namespace ridgeline {
 template <class T>
 class MatmulOracle {
  public:
-  MatmulOracle(const T* a, const T* b, std::int64_t m, std::int64_t n, std::int64_t k);
+  explicit MatmulOracle(const MatmulArguments<T>& inputs);
+  MatmulOracle(const T* a, const T* b, std::int64_t m, std::int64_t n, std::int64_t k)
+      : MatmulOracle({a, b, nullptr, m, n, k}) {}
   Check check(const T* c) const;
 
  private:
-  std::int64_t m_, n_, k_;
+  std::int64_t m_, n_, k_, batch_;
   std::vector<Wider<T>> probes_, expected_;  // two vectors each, interleaved
   double scale_;
 };

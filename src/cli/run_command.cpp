@@ -136,6 +136,7 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
       parent.subcommand("run", "Time and check kernels",
                         {"run matmul --size 512,2048 --variant tuned,vendor",
                          "run diffusion copy --size 500x300x700 --steps 48 --backend cuda",
+                         "run matmul copy --size 16 --batch 100000 --layout nn,nt",
                          "run matmul --cache --precision f32", "run --sweep --json results.json"});
   const auto options = std::make_shared<RunOptions>();
   options->command_line.insert(options->command_line.end(), arguments.begin(), arguments.end());
@@ -143,6 +144,10 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
   add_selection_options(command, selection, options->settings);
   command.list("--shape", "A,B", "Tile shapes of the tuned variants, or all",
                text(selection.shapes));
+  command.list("--layout", "A,B", "For matmul: nn, nt, tn, tt; t is an operand stored transposed",
+               text(selection.layouts));
+  command.list("--batch", "N,N", "For matmul: independent products in one call",
+               whole(selection.batches, 1), split_numbers);
   command.flag("--cold", "Empty the caches before every run", options->settings.cold);
   command.value("--json", "FILE", "Save the results; - is stdout", text(options->json));
   command.value("--repeat", "N", "Pool N rounds through all rows, in new processes",

@@ -127,6 +127,7 @@ RIDGELINE_JSON_FIELDS(Finding) {
 
 RIDGELINE_JSON_FIELDS(Record) {
   REQUIRED(kernel), REQUIRED(variant), REQUIRED(backend), REQUIRED(precision), REQUIRED(size);
+  field("layout", value.size.layout), field("batch", value.size.batch);
   FIELD(threads), FIELD(ranks), FIELD(role), FIELD(cold);
   REQUIRED(status), FIELD(reason), FIELD(warnings), FIELD(error), FIELD(tolerance), FIELD(seconds);
   FIELD(ratios), FIELD(flops), FIELD(bytes), FIELD(cell_steps), FIELD(executed_flops),

@@ -35,13 +35,18 @@ bool Problem::has_equal_sides() const {
   return std::adjacent_find(all.begin(), all.end(), std::not_equal_to()) == all.end();
 }
 
+std::string Problem::form() const {
+  return (layout == "nn" ? "" : ", " + layout) +
+         (batch == 1 ? "" : fmt::format(", batch {}", batch));
+}
+
 std::string Problem::text() const {
   const std::vector<std::int64_t> lengths = sides();
   std::string result = fmt::format("{}", fmt::join(lengths, "x"));
   if (lengths.size() < extents.size()) {
     result += fmt::format(", {} step{}", steps(), steps() == 1 ? "" : "s");
   }
-  return result;
+  return result + form();
 }
 
 std::vector<std::int64_t> parse_size(const std::string& text) {

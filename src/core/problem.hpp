@@ -11,6 +11,9 @@ namespace ridgeline {
 /// Named extents, such as m, n and k, in the order in which a size is written.
 struct Problem {
   std::vector<std::pair<std::string, std::int64_t>> extents;
+  /// Of a product: `t` for an operand that is stored transposed, A first.
+  std::string layout = "nn";
+  std::int64_t batch = 1;  ///< Independent products in one call.
 
   /// Throws std::out_of_range for an axis that the problem lacks.
   std::int64_t operator[](const std::string& axis) const;
@@ -19,12 +22,18 @@ struct Problem {
   /// The extents without the steps.
   std::vector<std::int64_t> sides() const;
   bool has_equal_sides() const;
-  /// "512x512x512", followed by ", 24 steps" where there are steps.
+  /// What sets a product apart from the plain one, such as ", nt, batch 100".
+  std::string form() const;
+  /// "512x512x512", followed by ", 24 steps" where there are steps, and by its form.
   std::string text() const;
 
-  bool operator==(const Problem& other) const { return extents == other.extents; }
-  bool operator!=(const Problem& other) const { return extents != other.extents; }
+  bool operator==(const Problem& other) const {
+    return extents == other.extents && layout == other.layout && batch == other.batch;
+  }
+  bool operator!=(const Problem& other) const { return !(*this == other); }
 };
+
+inline const std::vector<std::string> layout_names{"nn", "nt", "tn", "tt"};
 
 /// The positive whole numbers of "N" or "AxBxC". Throws UsageError.
 std::vector<std::int64_t> parse_size(const std::string& text);

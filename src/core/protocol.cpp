@@ -21,6 +21,7 @@ RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
   FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
   FIELD(tuning), FIELD(memory), FIELD(ranks), FIELD(weak), FIELD(grid), FIELD(unsized);
+  FIELD(layouts), FIELD(batches);
 }
 
 RIDGELINE_JSON_FIELDS(Settings) {
@@ -29,7 +30,7 @@ RIDGELINE_JSON_FIELDS(Settings) {
 
 RIDGELINE_JSON_FIELDS(Job) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(shape), FIELD(size), FIELD(memory);
-  FIELD(ranks);
+  FIELD(ranks), field("layout", value.size.layout), field("batch", value.size.batch);
 }
 
 RIDGELINE_JSON_FIELDS(DiffusionParameters) {

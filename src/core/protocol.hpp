@@ -29,6 +29,8 @@ struct Selection {
   std::vector<int> ranks{};
   bool weak = false;                 ///< `sizes` are each rank's, not the whole problem's.
   std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z.
+  std::vector<std::string> layouts{};
+  std::vector<std::int64_t> batches{};
 };
 
 /// What a worker does with a row: time it, run it just once, or run it for counters or a simulator.

@@ -5,6 +5,7 @@
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/json.hpp"
 #include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
@@ -64,6 +65,8 @@ Results read_results(const std::string& path) {
     for (const Json& item : json["results"]) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
       const Record& row = results.rows.emplace_back(item.get<Record>());
+      if (!contains(layout_names, row.size.layout) || row.size.batch < 1)
+        throw std::runtime_error("its layout or its batch is not one that a product can have");
       if (row.size.extents.empty()) throw std::runtime_error("its size has no extents");
       check_timing(row);
     }

@@ -62,12 +62,12 @@ struct RowKey : Job {
  private:
   using Members =
       std::tuple<const std::string&, const std::string&, const std::string&, std::optional<int>,
-                 const std::string&, const decltype(Problem::extents)&, int, Memory, bool,
-                 const std::optional<std::string>&>;
+                 const std::string&, const decltype(Problem::extents)&, const std::string&,
+                 std::int64_t, int, Memory, bool, const std::optional<std::string>&>;
   Members members() const {
-    return {kernel,    variant,      backend, is_serial() ? std::nullopt : threads,
-            precision, size.extents, ranks,   memory,
-            cold,      shape};
+    return {kernel,    variant,      backend,     is_serial() ? std::nullopt : threads,
+            precision, size.extents, size.layout, size.batch,
+            ranks,     memory,       cold,        shape};
   }
 };
 

@@ -28,6 +28,12 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
                  return row.size.extents.back().first == "steps" &&
                         row.size.steps() == selection.steps;
                });
+  unless_a_row(!selection.layouts.empty() && selection.layouts != std::vector{Problem().layout},
+               "--layout", "it applies to matmul",
+               [](const Record& row) { return row.size.layout != Problem().layout; });
+  unless_a_row(!selection.batches.empty() && selection.batches != std::vector{Problem().batch},
+               "--batch", "it applies to matmul",
+               [](const Record& row) { return row.size.batch > 1; });
   unless_a_row(!selection.memory.empty(), "--memory",
                "it applies to kernels on a GPU, and none runs there",
                [&](const Record& row) { return on_gpu(row) && row.role != Role::ceiling; });

@@ -73,7 +73,8 @@ class Executor {
   void skip_if_need_be(std::size_t index) {
     const Record& row = rows_[index].row;
     const auto smaller = std::find_if(overruns_.begin(), overruns_.end(), [&](const Record* slow) {
-      return slow->but_for(&Job::size) == row.but_for(&Job::size) && slow->work() < row.work();
+      return slow->but_for(&Job::size) == row.but_for(&Job::size) &&
+             slow->size.form() == row.size.form() && slow->work() < row.work();
     });
     if (row.reason) {
       give_up(index, Status::skipped, *row.reason);

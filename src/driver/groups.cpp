@@ -40,7 +40,7 @@ std::vector<Group> groups_of(const std::vector<ScheduledRow>& rows, Pass pass) {
   Group joined;
   for (Group& group : groups) {
     const ScheduledRow& first = rows[group.front()];
-    if (!pairs(first) || !first.row.cell_steps) continue;
+    if (!pairs(first) || !first.row.is_set_beside_copy()) continue;
     const auto copy = std::find_if(copies.begin(), copies.end(), [&](std::size_t index) {
       return share_a_process(first, rows[index]) &&
              first.row.precision == rows[index].row.precision && fit_together(first, rows[index]);

@@ -96,6 +96,9 @@ Selection parse_selection(const SelectionOptions& options) {
   selection.weak = options.weak;
   selection.grid = options.grid;
   selection.unsized = options.unsized;
+  selection.layouts = spelled_like(options.layouts, layout_names);
+  require_known("layout", selection.layouts, layout_names);
+  selection.batches = options.batches;
   return selection;
 }
 
@@ -249,7 +252,7 @@ Schedule make_schedule(const SelectionOptions& options) {
   }
   if (options.add_race && selection.sizes.empty() && selection.variants.empty() &&
       selection.shapes.empty() && selection.memory.empty() && selection.ranks.empty() &&
-      !selection.sweep) {
+      selection.layouts.empty() && selection.batches.empty() && !selection.sweep) {
     add_race(schedule.rows);
   }
   return schedule;

@@ -26,6 +26,8 @@ struct SelectionOptions {
   bool unsized = false;
   /// Whether, with default sizes, a GPU also runs a CPU's size, with and without copies.
   bool add_race = false;
+  std::vector<std::string> layouts{};
+  std::vector<std::int64_t> batches{};
 };
 
 struct ScheduledRow {

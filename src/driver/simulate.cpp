@@ -218,7 +218,7 @@ CacheFigures join_passes(CacheFigures last, const CacheFigures& second, const Re
     last.ll_bytes = second.dram_bytes;
     last.ll_hit_rate = hit_rate(last.dram_bytes, last.ll_bytes);
   }
-  if (last.size == row.size) return last;
+  if (last.size && last.size->extents == row.size.extents) return last;
   // A cut problem that a cache holds whole misses it only once, whatever the real one does.
   if (last.footprint <= caches[1].bytes) last.l2_hit_rate = last.ll_bytes = std::nullopt;
   if (last.footprint <= caches.back().bytes) {

@@ -44,6 +44,29 @@ TEST_F(MatmulFiles, EveryVariantOnEveryBackEndAgreesWithNumpy) {
   }
 }
 
+TEST_F(MatmulFiles, StacksBroadcastAsInNumpy) {
+  numpy(R"(
+pairs = [((4, 3, 5), (4, 5, 2)), ((4, 3, 5), (5, 2)), ((3, 5), (4, 5, 2)), ((2, 1, 3, 5), (4, 5, 2)),
+         ((5,), (2, 3, 5, 2)), ((2, 3, 4, 5), (5,)), ((1, 1, 3, 5), (1, 5, 2)), ((0, 3, 5), (5, 2))]
+for index, (a, b) in enumerate(pairs):
+    np.save(f'a{index}.npy', random.random(a)); np.save(f'b{index}.npy', np.asfortranarray(random.random(b)))
+)");
+  for (const std::string variant : {"tuned", "native", "native-naive"}) {
+    succeed("for i in $(seq 0 7); do ridgeline matmul a$i.npy b$i.npy -o c$i.npy --variant " +
+            variant + " || exit; done");
+    EXPECT_EQ(numpy(R"(
+for index in range(8):
+    c, exact = np.load(f'c{index}.npy'), np.load(f'a{index}.npy') @ np.load(f'b{index}.npy')
+    print(int(c.shape == exact.shape and np.allclose(c, exact, rtol=1e-13)), end='')
+)"),
+              "11111111")
+        << variant;
+  }
+  const Outcome refused = shell("ridgeline matmul a0.npy b4.npy -o c.npy");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("stacks must be equal"));
+}
+
 TEST_F(MatmulFiles, ReadsHalvesBoolsAndOtherSpellingsOfTypes) {
   numpy(R"(
 halves = np.arange(65536, dtype='u2').view('f2'); np.save('half.npy', halves[np.isfinite(halves)][:, None].astype('>f2'))
@@ -102,7 +125,7 @@ np.save('good.npy', np.ones((4, 4)))
 for kind in 'complex64 longdouble U3 object'.split(): np.save(kind + '.npy', np.ones((4, 4)).astype(kind))
 np.save('records.npy', np.zeros((4, 4), [('shape', 'f4'), ('b', 'i4')]))
 np.savez('pack.npz', np.ones((4, 4)))
-np.save('cube.npy', np.ones((4, 4, 4))); np.save('wide.npy', np.ones((4, 5)))
+np.save('cube.npy', np.ones((4, 4, 5))); np.save('wide.npy', np.ones((4, 5)))
 whole = open('good.npy', 'rb').read()
 open('cut.npy', 'wb').write(whole[:-1]); open('stub.npy', 'wb').write(whole[:40])
 open('empty.npy', 'wb'); open('text.npy', 'w').write('1,2,3\n4,5,6\n')
@@ -120,7 +143,7 @@ np.save('column.npy', np.ones((3000000, 1), 'i1')); np.save('row.npy', np.ones((
                                           {"object.npy", "object"},
                                           {"records.npy", "structured"},
                                           {"pack.npz", "zip archive"},
-                                          {"cube.npy", "(4, 4, 4)"},
+                                          {"cube.npy", "(4, 4, 5)"},
                                           {"wide.npy", "(4, 5)"},
                                           {"cut.npy", "128 bytes, but 127"},
                                           {"stub.npy", "truncated"},

@@ -1,4 +1,5 @@
 // Paired ratios, fair baselines and users' kernels, through the command.
+#include <set>
 #include "ridgeline/kernels/tuning/file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
@@ -31,6 +32,24 @@ TEST_F(Paired, RatiosAreInTheFileWithTheirIntervalsAndTheVerdictComesLast) {
   const std::string verdict = read(".out").substr(read(".out").find("Verdict"));
   EXPECT_THAT(verdict, HasSubstr("diffusion 24^3"));
   EXPECT_LE(std::count(verdict.begin(), verdict.end(), '\n'), 15);
+}
+
+TEST_F(Paired, LayoutsAndBatchesAreRowsOfTheirOwn) {
+  const Results results = run(
+      "matmul --size 9x20x13 --layout nn,NT,tn,tt --batch 1,5 --backend openmp --precision f32");
+  std::set<std::string> forms;
+  for (const Record& row : results.rows) {
+    EXPECT_EQ(row.status, Status::ok) << row.label();
+    EXPECT_EQ(row.flops, 2 * 9 * 20 * 13 * row.size.batch);
+    if (row.variant != "tuned") continue;
+    forms.insert(row.size.form());
+    EXPECT_EQ(row.ratios.count("native-naive"), 1) << row.label();
+    EXPECT_EQ(row.ratios.count("native"), row.size.form().empty() ? 1 : 0) << row.label();
+  }
+  EXPECT_EQ(forms.size(), 8);
+  EXPECT_THAT(read(".out"), HasSubstr("9x20x13, nt, batch 5"));
+  EXPECT_THAT(shell("ridgeline run matmul --layout nx").err,
+              HasSubstr("choose from nn, nt, tn, tt"));
 }
 
 TEST_F(Paired, EveryThreadOfAPlainOpenMpBaselineHasWork) {

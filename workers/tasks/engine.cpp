@@ -1,7 +1,7 @@
 #include "ridgeline/workers/tasks/engine.hpp"
 
 #include "ridgeline/benchmarks/harness/buffer.hpp"
-#include "ridgeline/benchmarks/workloads/instances.hpp"
+#include "ridgeline/benchmarks/workloads/multiply.hpp"
 
 namespace ridgeline {
 
@@ -39,15 +39,15 @@ class KokkosEngine final : public Engine<T> {
     return std::make_unique<BufferArray<Space, T>>(label, count);
   }
 
-  void multiply(const MatmulArguments<T>& operands, const std::string& variant) override {
-    const auto& [a, b, c, m, n, k] = operands;
+  void multiply(const MatmulArguments<T>& operands, std::array<bool, 2> shared,
+                const std::string& variant) override {
     const MatmulVariant kind = variant == "naive"          ? MatmulVariant::naive
                                : variant == "interchanged" ? MatmulVariant::interchanged
                                : variant == "generic"      ? MatmulVariant::generic
                                : variant == "tf32x3"       ? MatmulVariant::tf32x3
+                               : variant == "f16x3"        ? MatmulVariant::f16x3
                                                            : MatmulVariant::tuned;
-    matmul(space_, T{1}, Dense<const T**>(a, m, k), Dense<const T**>(b, k, n), T{0},
-           Dense<T**>(c, m, n), {kind}, workspace_);
+    ridgeline::multiply(space_, operands, {kind}, workspace_, shared);
   }
 
   void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,

@@ -30,7 +30,9 @@ class Engine {
   virtual ~Engine() = default;
   virtual std::unique_ptr<Array<T>> allocate(const std::string& label, std::int64_t count) = 0;
 
-  virtual void multiply(const MatmulArguments<T>& operands, const std::string& variant) = 0;
+  /// A or B may be one matrix that is `shared` by the whole batch.
+  virtual void multiply(const MatmulArguments<T>& operands, std::array<bool, 2> shared,
+                        const std::string& variant) = 0;
   virtual void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,
                        std::int64_t steps, const std::string& variant) = 0;
 

@@ -19,6 +19,50 @@ __global__ void textbook_matmul(const MatmulArguments<T> p) {
   }
 }
 
+/// The same for any layout and batch.
+template <class T>
+__global__ void strided_textbook_matmul(const MatmulArguments<T> p) {
+  const Long stride = Long{gridDim.x} * blockDim.x;
+  const Long a_along = p.a_transposed ? p.m : 1, b_along = p.b_transposed ? 1 : p.n;
+  for (Long at = Long{blockIdx.x} * blockDim.x + threadIdx.x; at < p.batch * p.m * p.n;
+       at += stride) {
+    const Long item = at / p.n / p.m;
+    const T* a = p.a + item * p.m * p.k + at / p.n % p.m * (p.a_transposed ? 1 : p.k);
+    const T* b = p.b + item * p.k * p.n + at % p.n * (p.b_transposed ? p.k : 1);
+    T sum = 0;
+    for (Long k = 0; k < p.k; ++k) sum += a[k * a_along] * b[k * b_along];
+    p.c[at] = sum;
+  }
+}
+
+/// From `rows` by `columns` to `columns` by `rows`, in squares of 32 with 32 by 8 threads each.
+template <class T>
+__global__ void transpose(const T* from, T* to, Long rows, Long columns) {
+  __shared__ T square[32][33];
+  const Long top = blockIdx.x / divide_up(columns, 32) * 32,
+             left = blockIdx.x % divide_up(columns, 32) * 32;
+#pragma unroll
+  for (int step = 0; step < 32; step += 8) {
+    const int y = threadIdx.y + step;
+    if (top + y < rows && left + threadIdx.x < columns)
+      square[y][threadIdx.x] = from[(top + y) * columns + left + threadIdx.x];
+  }
+  __syncthreads();
+#pragma unroll
+  for (int step = 0; step < 32; step += 8) {
+    const int y = threadIdx.y + step;
+    if (left + y < columns && top + threadIdx.x < rows)
+      to[(left + y) * rows + top + threadIdx.x] = square[threadIdx.x][y];
+  }
+}
+
+template <class T>
+const T* transposed(const T* from, T* to, Long rows, Long columns) {
+  transpose<<<divide_up(rows, 32) * divide_up(columns, 32), dim3(32, 8)>>>(from, to, rows, columns);
+  check(cudaGetLastError(), "launching the transposition");
+  return to;
+}
+
 template <class T>
 __global__ void add_slices(const T* partial, int slices, Long count, T* c) {
   const Long stride = Long{gridDim.x} * blockDim.x;
@@ -69,8 +113,12 @@ class Chooser {
 
   Prepared prepared() const {
     const auto partial = mapping_.slices > 1 ? allocate<T>(p_.m * p_.n * mapping_.slices) : nullptr;
-    return {[p = p_, launch = launch_, mapping = mapping_, partial] {
+    const auto a = p_.a_transposed ? allocate<T>(p_.m * p_.k) : nullptr;
+    const auto b = p_.b_transposed ? allocate<T>(p_.k * p_.n) : nullptr;
+    return {[p = p_, launch = launch_, mapping = mapping_, partial, a, b] {
       MatmulArguments<T> blocks = p;
+      if (a) blocks.a = transposed(p.a, a.get(), p.k, p.m);
+      if (b) blocks.b = transposed(p.b, b.get(), p.n, p.k);
       if (partial) blocks.c = partial.get();
       launch.kernel<<<launch.grid, launch.threads, launch.shared_bytes>>>(blocks, launch.slice);
       check(cudaGetLastError(), "launching the tiled matmul");
@@ -122,15 +170,18 @@ Prepared prepare(const MatmulArguments<double>& p) {
 
 template <class T>
 void textbook(const MatmulArguments<T>& p) {
-  textbook_matmul<<<striding_grid(p.m * p.n), 256>>>(p);
+  const auto kernel = p.batch > 1 || p.a_transposed || p.b_transposed ? strided_textbook_matmul<T>
+                                                                      : textbook_matmul<T>;
+  kernel<<<striding_grid(p.batch * p.m * p.n), 256>>>(p);
   check(cudaGetLastError(), "launching the textbook matmul");
 }
 
-[[maybe_unused]] const bool added =
-    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_gpu,
-                                  [](const auto& p) { textbook(p); }) &&
-    add_prepared_baseline<MatmulArguments>("matmul", "native", Role::native, Runs::on_gpu,
-                                           [](const auto& p) { return prepare(p); });
+[[maybe_unused]] const bool added = add_baseline<MatmulArguments>(
+                                        "matmul", "native-naive", Runs::on_gpu,
+                                        [](const auto& p) { textbook(p); }, Forms::batches) &&
+                                    add_prepared_baseline<MatmulArguments>(
+                                        "matmul", "native", Role::native, Runs::on_gpu,
+                                        [](const auto& p) { return prepare(p); }, Forms::layouts);
 
 }  // namespace
 }  // namespace ridgeline::native

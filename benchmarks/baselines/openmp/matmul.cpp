@@ -24,6 +24,25 @@ void textbook(const MatmulArguments<T>& p) {
   }
 }
 
+/// The same for any layout and batch.
+template <class T>
+void strided_textbook(const MatmulArguments<T>& p) {
+  const Long a_down = p.a_transposed ? 1 : p.k, a_along = p.a_transposed ? p.m : 1;
+  const Long b_along = p.b_transposed ? 1 : p.n, b_across = p.b_transposed ? p.k : 1;
+#pragma omp parallel for collapse(3) schedule(static)
+  for (Long item = 0; item < p.batch; ++item) {
+    for (Long i = 0; i < p.m; ++i) {
+      for (Long j = 0; j < p.n; ++j) {
+        const T* const a = p.a + item * p.m * p.k + i * a_down;
+        const T* const b = p.b + item * p.k * p.n + j * b_across;
+        T sum = 0;
+        for (Long k = 0; k < p.k; ++k) sum += a[k * a_along] * b[k * b_along];
+        p.c[(item * p.m + i) * p.n + j] = sum;
+      }
+    }
+  }
+}
+
 /// Adds `Rows` rows of A times `Steps` rows of B to a stretch of C.
 template <int Rows, int Steps, class T>
 void add_products(const MatmulArguments<T>& p, Long i, Long k, Long j_first, Long j_last) {
@@ -106,11 +125,13 @@ Prepared prepare(const MatmulArguments<T>& p) {
 }
 
 [[maybe_unused]] const bool added =
-    add_baseline<MatmulArguments>("matmul", "native-naive", Runs::on_cpu,
-                                  [](const auto& p) {
-                                    textbook(p);
-                                    return Mapping{"", "plain OpenMP"};
-                                  }) &&
+    add_baseline<MatmulArguments>(
+        "matmul", "native-naive", Runs::on_cpu,
+        [](const auto& p) {
+          p.batch > 1 || p.a_transposed || p.b_transposed ? strided_textbook(p) : textbook(p);
+          return Mapping{"", "plain OpenMP"};
+        },
+        Forms::batches) &&
     add_prepared_baseline<MatmulArguments>("matmul", "native", Role::native, Runs::on_cpu,
                                            [](const auto& p) { return prepare(p); });
 

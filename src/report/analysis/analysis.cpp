@@ -18,7 +18,7 @@ RowKey on_any_backend(const RowKey& row) {
 /// A ceiling is only comparable with one at the same level of memory.
 std::pair<RowKey, std::string> any_size(const Record& row) {
   return {on_any_backend(row).but_for(&Job::size),
-          row.role == Role::ceiling ? row.fits_in.value_or("") : ""};
+          row.role == Role::ceiling ? row.fits_in.value_or("") : row.size.form()};
 }
 
 RowKey on_its_backend(const RowKey& row) {
@@ -114,7 +114,8 @@ Ratios RowIndex::ratios(const Record& row) const {
   ratios.native_naive = over("native-naive");
   ratios.vendor = over("vendor");
   for (const Record* copy : beside(row, Ceiling::copy)) {
-    if (!row.is_local() || !row.cell_steps || row.bytes == 0 || copy->bytes == 0) continue;
+    if (!row.is_local() || !row.is_set_beside_copy() || row.bytes == 0 || copy->bytes == 0)
+      continue;
     ratios.copy = paired_or(
         "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.is_gpu())
                     .times(static_cast<double>(row.bytes) / static_cast<double>(copy->bytes)));

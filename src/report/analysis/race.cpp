@@ -190,7 +190,8 @@ std::vector<Race> races(const Survey& survey) {
     std::map<std::size_t, Ladders> cpus;
     for (const Ladder& cpu : survey.ladders()) {
       const Record& row = cpu.any();
-      if (!row.is_gpu() && cpu.has_kernel_of(gpu) && row.conditions() == gpu.any().conditions())
+      if (!row.is_gpu() && cpu.has_kernel_of(gpu) && row.conditions() == gpu.any().conditions() &&
+          row.size.form() == gpu.any().size.form())
         cpus[cpu.site].push_back(&cpu);
     }
     for (auto& [site, ladders] : cpus) {

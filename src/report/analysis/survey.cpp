@@ -22,7 +22,8 @@ std::string build_of(const Context& context, const RowKey& row) {
 }
 
 auto claim_to_lead(const Record& row) {
-  return std::tuple(row.conditions().empty(), row.threads.value_or(1) * row.ranks);
+  return std::tuple(row.conditions().empty(), row.threads.value_or(1) * row.ranks,
+                    row.size.form().empty());
 }
 
 }  // namespace
@@ -117,7 +118,8 @@ void Survey::build_ladders() {
     const std::size_t order =
         kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
     groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
-          [{row.threads.value_or(0), row.ranks, row.conditions()}][{row.work(), row.size.text()}]
+          [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
+          [{row.work(), row.size.text()}]
               .entries.push_back(&entry);
   }
   for (auto& [backing, settings] : groups) {
@@ -127,7 +129,8 @@ void Survey::build_ladders() {
       for (auto& [size, rung] : rungs) ladder.rungs.push_back(std::move(rung));
       ladder.site = std::get<3>(backing);
       const Record& row = ladder.any();
-      ladder.platform = sites_[ladder.site].name + ", " + row.place() + row.conditions();
+      ladder.platform =
+          sites_[ladder.site].name + ", " + row.place() + row.conditions() + row.size.form();
       if (claim_to_lead(row) > claim_to_lead(ladders_[leader].any())) leader = ladders_.size() - 1;
     }
     ladders_[leader].leads = true;

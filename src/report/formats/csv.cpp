@@ -98,7 +98,9 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"over_copy", cell(ratios.copy, &Ratio::value)},
           {"over_copy_low", cell(ratios.copy, &Ratio::low)},
           {"over_copy_high", cell(ratios.copy, &Ratio::high)},
-          {"over_copy_paired", cell(ratios.copy, &Ratio::paired)}};
+          {"over_copy_paired", cell(ratios.copy, &Ratio::paired)},
+          {"layout", cell(row.size.layout)},
+          {"batch", cell(row.size.batch)}};
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ Json caveats_json(const std::vector<Caveat>& caveats) {
 /// Sizes are of one shape if their sides are in the same proportions, and their steps the same.
 std::string proportions(const Problem& size) {
   const std::vector<std::int64_t> sides = size.sides();
-  std::string text = std::to_string(size.steps());
+  std::string text = std::to_string(size.steps()) + size.form();
   for (const std::int64_t side : sides) {
     text += " " + std::to_string(std::lround(4 * std::log2(static_cast<double>(side) /
                                                            static_cast<double>(sides.front()))));

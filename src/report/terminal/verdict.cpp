@@ -19,7 +19,8 @@ std::string problem_text(const Record& row) {
   const bool is_cube = sides.size() > 1 && row.size.has_equal_sides();
   return row.kernel + " " +
          (is_cube ? fmt::format("{}^{}", sides.front(), sides.size())
-                  : fmt::format("{}", fmt::join(sides, "x")));
+                  : fmt::format("{}", fmt::join(sides, "x"))) +
+         row.size.form();
 }
 
 std::string brief_text(const std::vector<Caveat>& caveats) {
