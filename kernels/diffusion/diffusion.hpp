@@ -11,7 +11,7 @@
 
 #include "ridgeline/core/diffusion_parameters.hpp"
 #include "ridgeline/kernels/common/operands.hpp"
-#include "ridgeline/kernels/diffusion/passes.hpp"
+#include "ridgeline/kernels/stencil/passes.hpp"
 
 namespace ridgeline {
 

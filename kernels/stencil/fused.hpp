@@ -11,7 +11,7 @@
 // affair.
 #pragma once
 
-#include "ridgeline/kernels/diffusion/plan.hpp"
+#include "ridgeline/kernels/stencil/plan.hpp"
 
 namespace ridgeline::detail {
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "ridgeline/kernels/common/workspace.hpp"
-#include "ridgeline/kernels/diffusion/fused.hpp"
-#include "ridgeline/kernels/diffusion/naive.hpp"
-#include "ridgeline/kernels/diffusion/single_step.hpp"
+#include "ridgeline/kernels/stencil/fused.hpp"
+#include "ridgeline/kernels/stencil/naive.hpp"
+#include "ridgeline/kernels/stencil/single_step.hpp"
 
 namespace ridgeline {
 
