@@ -112,7 +112,7 @@ constexpr void require_backend() {
                   "a back end's Pack<T> must hold values of T");
     static_assert(Backend::template ProductShapes<T>::size > 0,
                   "a back end's ProductShapes<T> must list at least one shape");
-    static_assert(Backend::template PlaneShapes<T>::size > 0,
+    static_assert(Backend::template PlaneShapes<T, 1>::size > 0,
                   "a back end's PlaneShapes<T> must list at least one shape");
   }
 }
@@ -131,11 +131,12 @@ constexpr void require_product_shape() {
 template <class Shape>
 constexpr void require_plane_shape() {
   constexpr int pack = Shape::Pack::width;
-  static_assert(Shape::tile_width >=
-                        2 * round_up(Shape::levels, pack) + greater(pack, Shape::store_granule) &&
-                    Shape::tile_height >=
-                        round_up(2 * Shape::levels, Shape::row_granule) + Shape::row_granule,
-                "a plane shape's tile must keep some cells inside a halo as deep as its levels");
+  static_assert(
+      Shape::tile_width >=
+              2 * round_up(Shape::levels, pack) + greater(pack, Shape::store_granule) &&
+          (Shape::is_flat || Shape::tile_height >= round_up(2 * Shape::levels, Shape::row_granule) +
+                                                       Shape::row_granule),
+      "a plane shape's tile must keep some cells inside a halo as deep as its levels");
 }
 
 }  // namespace ridgeline

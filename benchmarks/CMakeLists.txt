@@ -20,7 +20,8 @@ endif()
 foreach(kind IN LISTS worker_kinds)
   add_library(ridgeline_instances_${kind} STATIC)
   ridgeline_kokkos_sources(ridgeline_instances_${kind} ${kind}
-    workloads/matmul_instances.cpp workloads/diffusion_instances.cpp)
+    workloads/matmul_instances.cpp workloads/diffusion_f32_instances.cpp
+    workloads/diffusion_f64_instances.cpp)
   target_link_libraries(ridgeline_instances_${kind} PUBLIC ridgeline::kernels)
 
   # Objects, not an archive: nothing refers to them, they register themselves.

@@ -38,7 +38,7 @@ add_library(ridgeline_driver STATIC
 target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)
 
 add_library(ridgeline_cli STATIC
-  cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/interleave.cpp
+  cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/heat_options.cpp cli/interleave.cpp
   cli/inventory_commands.cpp cli/matmul_command.cpp cli/options.cpp cli/report_command.cpp
   cli/run_command.cpp cli/shared_options.cpp cli/snapshots.cpp cli/trace_command.cpp
   cli/trace_folder.cpp cli/tune_command.cpp cli/values.cpp)

@@ -3,12 +3,12 @@ include(GoogleTest)
 
 # One suite of kernel tests, linked once for each kind of worker.
 add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp kernels/matmul_forms_test.cpp
-  kernels/diffusion_test.cpp)
+  kernels/diffusion_test.cpp kernels/heat_test.cpp kernels/stencil_test.cpp)
 target_link_libraries(kernel_suite PUBLIC ridgeline_headers GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_executable(kernel-tests-${kind})
-    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp support/marked.cpp)
+    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp support/marked.cpp support/stencils.cpp)
     target_link_libraries(kernel-tests-${kind} PRIVATE kernel_suite ridgeline_instances_${kind})
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
@@ -53,7 +53,7 @@ endforeach()
 
 add_executable(unit-tests
   backends/counters_test.cpp backends/machine_test.cpp cli/output_test.cpp cli/selection_test.cpp
-  cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp
+  cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp cli/heat_test.cpp
   cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
   cli/pairing_test.cpp harness/pairing_test.cpp cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
@@ -95,16 +95,16 @@ endif()
 
 if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
   set(check "${CMAKE_CURRENT_SOURCE_DIR}/package/check")
-  foreach(step archive kernel incomplete application fetched released clean)
+  foreach(step archive kernel stencils mistaken incomplete application fetched released clean)
     add_test(NAME Package.${step} COMMAND "${check}" ${step} "${PROJECT_BINARY_DIR}")
   endforeach()
-  foreach(step kernel application)
+  foreach(step kernel stencils application)
     add_gpu_test(Gpu.Package.${step} "${check}" ${step}-gpu "${PROJECT_BINARY_DIR}")
   endforeach()
   set_tests_properties(Package.archive PROPERTIES FIXTURES_SETUP installed)
   set_tests_properties(Package.clean PROPERTIES FIXTURES_CLEANUP installed)
   set_tests_properties(Package.kernel Package.incomplete Package.application Package.fetched
-    Package.released    Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
+    Package.released Package.stencils Package.mistaken Gpu.Package.stencils Gpu.Package.application PROPERTIES FIXTURES_REQUIRED installed)
   set_tests_properties(Package.kernel PROPERTIES FIXTURES_SETUP example)
   set_tests_properties(Gpu.Package.kernel PROPERTIES FIXTURES_REQUIRED "installed;example")
 endif()

@@ -15,6 +15,12 @@
 #define RIDGELINE_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define RIDGELINE_INLINE_LAMBDA __attribute__((always_inline))
 #define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
+// A function into which all that it calls is inlined, a user's functor included.
+#ifdef RIDGELINE_GPU_COMPILER
+#define RIDGELINE_FLAT KOKKOS_FUNCTION
+#else
+#define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten))
+#endif
 #define RIDGELINE_PRAGMA(text) _Pragma(#text)
 
 // RIDGELINE_UNROLL: a short loop of constant length, whose index must fold away.

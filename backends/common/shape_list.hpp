@@ -38,4 +38,7 @@ struct ShapeList {
   }
 };
 
+template <bool Condition, class... Shapes>
+using ShapesIf = std::conditional_t<Condition, ShapeList<Shapes...>, ShapeList<>>;
+
 }  // namespace ridgeline

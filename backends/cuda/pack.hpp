@@ -61,6 +61,24 @@ struct HintedAccess {
 #endif
   }
 
+  // Exact division has a branch for rare operands, which keeps a thread's loads apart.
+  template <class T>
+  RIDGELINE_INLINE static T reciprocal(T value) {
+#ifdef __CUDA_ARCH__
+    T guess;
+    if constexpr (std::is_same_v<T, float>) {
+      asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+    } else {
+      asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
+      const T error = 1 - value * guess;
+      guess += guess * (error + error * error);
+    }
+    return guess;
+#else
+    return 1 / value;
+#endif
+  }
+
   RIDGELINE_INLINE static void prefetch([[maybe_unused]] const void* address) {
 #ifdef __CUDA_ARCH__
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

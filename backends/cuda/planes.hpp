@@ -15,6 +15,7 @@ class ShuffledSides {
   static constexpr const char* primitives = "warp shuffles";
   static constexpr int level_size = 0;
 
+  ShuffledSides() = default;
   RIDGELINE_INLINE ShuffledSides(T* /*scratch*/, int /*thread*/, bool at_west, bool at_east)
       : at_west_(at_west), at_east_(at_east) {}
 

@@ -68,9 +68,18 @@ struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
       std::conditional_t<cuda::has_tf32_tensor_cores, cuda::Tf32Products, ShapeList<>>;
   using HalfProductShapes =
       std::conditional_t<cuda::has_tf32_tensor_cores, cuda::HalfProducts, ShapeList<>>;
-  template <class T>
-  using PlaneShapes =
-      std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Planes, cuda::Fp64Planes>;
+  template <class T, int Fields = 1>
+  using PlaneShapes = std::conditional_t<
+      (Fields > 1),
+      ShapesIf<Fields == 2, cuda::Planes<T, 4 * sizeof(T), 64 / sizeof(T), 2, 3, 1, 15>>,
+      std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Planes, cuda::Fp64Planes>>;
+  // A team is one warp, and so needs no barrier.
+  template <class T, int Fields = 1>
+  using LineShapes = ShapesIf<Fields <= 4, cuda::Planes<T, 32, 1, 1,
+                                                        Fields == 1 && sizeof(T) == 4 ? 8
+                                                        : Fields <= 2                 ? 4
+                                                                                      : 2,
+                                                        12, 10>>;
 
   // Only where the loop is meant to stay in L1: few items are resident at once, so any size would.
   static bool repeats_in_place(const Kokkos::Cuda& space, std::size_t bytes) {

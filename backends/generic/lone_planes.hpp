@@ -24,7 +24,8 @@ struct LonePlanes {
   static constexpr int store_granule = 64 / sizeof(T);  // streaming wants whole cache lines
   static constexpr int lookahead = 0;
   static constexpr int prefetch_planes = 0;  // rows are asked for instead
-  static constexpr bool always_streams = false;
+  static constexpr bool is_flat = Height == 1;
+  static constexpr bool shares_edges = false;
   static constexpr bool fixed_patch = false;
 
   // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
@@ -42,7 +43,8 @@ struct LonePlanes {
 
   // The extra cache line keeps the same row of different planes out of each other's sets.
   RIDGELINE_INLINE static constexpr int plane_size(int width, int height) {
-    return round_up((width + margin) * height, 64 * line) + 5 * line;
+    return round_up((width + margin) * height, is_flat ? line : 64 * line) +
+           (is_flat ? 1 : 5) * line;
   }
   RIDGELINE_INLINE static constexpr int scratch_size(int width, int height) {
     return (2 * Levels + 1) * plane_size(width, height);
@@ -50,6 +52,7 @@ struct LonePlanes {
 
   class Patch {
    public:
+    Patch() = default;
     RIDGELINE_INLINE Patch(int /*thread*/, T* scratch, int width, int height, int used_levels)
         : width_(width), height_(height), last_slot_(2 * used_levels) {
       for (int slot = 0; slot <= 2 * Levels; ++slot) {
@@ -65,8 +68,10 @@ struct LonePlanes {
     /// The packs of one row of one plane.
     class Row {
      public:
+      Row() = default;
       RIDGELINE_INLINE explicit Row(T* start) : start_(start) {}
       RIDGELINE_INLINE Pack get(int pack) const { return Pack::load(start_ + pack * Pack::width); }
+      RIDGELINE_INLINE Pack from(int cell) const { return Pack::load(start_ + cell); }
       RIDGELINE_INLINE void set(int pack, const Pack& value) const {
         value.store(start_ + pack * Pack::width);
       }
@@ -89,19 +94,20 @@ struct LonePlanes {
     RIDGELINE_INLINE Row south(int slot, int y) const {
       return row(slot, lesser(y + 1, height_ - 1));
     }
-    RIDGELINE_INLINE Pack west(int slot, int y) const {
+    template <class Mend>
+    RIDGELINE_INLINE Pack west(int slot, int y, const Mend& mend) const {
       T* const first = start(slot, y);
-      if (margin > 0) first[-1] = *first;
-      return Pack::all(*first);
+      const Pack beyond = mend(Pack::all(*first));
+      if (margin > 0) first[-1] = beyond[0];
+      return beyond;
     }
-    RIDGELINE_INLINE Pack east(int slot, int y) const {
+    template <class Mend>
+    RIDGELINE_INLINE Pack east(int slot, int y, const Mend& mend) const {
       T* const last = start(slot, y) + width_ - 1;
-      if (margin > 0) last[1] = *last;
-      return Pack::all(*last);
+      const Pack beyond = mend(Pack::all(*last));
+      if (margin > 0) last[1] = beyond[0];
+      return beyond;
     }
-
-    template <class Barrier>
-    RIDGELINE_INLINE void share_edges(const Barrier& /*barrier*/) {}
 
     /// Moves every plane to the next slot; the last one's memory becomes the first's.
     RIDGELINE_INLINE void shift() {

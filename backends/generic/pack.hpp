@@ -21,6 +21,10 @@ struct PlainAccess {
     pack.store(target);
   }
   RIDGELINE_INLINE static void prefetch(const void* /*address*/) {}
+  template <class T>
+  RIDGELINE_INLINE static T reciprocal(T value) {
+    return 1 / value;
+  }
 };
 
 /// Copies in pairs, which becomes one vector move. GCC would make a plainer loop a memcpy in
@@ -52,7 +56,7 @@ struct LoopArray {
 
 /// backends/contract.hpp explains the members.
 template <class T, int Width, class Access = PlainAccess<true>>
-struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
+struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
   using Scalar = T;
   using Single = ArrayPack<T, 1, Access>;
   static constexpr int width = Width;
@@ -109,6 +113,19 @@ struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
       if (lane < count) target[lane] = copy.lanes[lane];
     }
   }
+  /// Pairs where they are aligned, since a GPU is slow to write parts of a sector.
+  RIDGELINE_INLINE void store_anywhere(T* target, int count) const {
+    const bool is_odd = reinterpret_cast<std::uintptr_t>(target) / sizeof(T) % 2 == 1;
+    RIDGELINE_UNROLL
+    for (int lane = 0; lane < Width; ++lane) {
+      const bool starts_pair = is_odd == (lane % 2 == 1);
+      if (lane + 1 < Width && starts_pair && lane + 1 < count) {
+        ArrayPack<T, 2>{{lanes[lane], lanes[lesser(lane + 1, Width - 1)]}}.store(target + lane);
+      } else if (lane < count && (starts_pair || lane == 0)) {
+        target[lane] = lanes[lane];
+      }
+    }
+  }
   RIDGELINE_INLINE void stream(T* target) const { Access::stream(*this, target); }
   RIDGELINE_INLINE static void finish_streaming() {}
   RIDGELINE_INLINE static void prefetch(const T* address) { Access::prefetch(address); }
@@ -153,9 +170,42 @@ struct alignas(sizeof(T) * (Access::aligned ? Width : 1)) ArrayPack {
     return pack;
   }
 
+  RIDGELINE_INLINE static ArrayPack where_less(const ArrayPack& a, const ArrayPack& b,
+                                               ArrayPack then, const ArrayPack& otherwise) {
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane)
+      then.lanes[lane] = a[lane] < b[lane] ? then[lane] : otherwise[lane];
+    return then;
+  }
+  RIDGELINE_INLINE ArrayPack reciprocal() const {
+    return map([](T value) { return Access::reciprocal(value); });
+  }
+  template <class Function>
+  RIDGELINE_INLINE ArrayPack map(const Function& function) const {
+    ArrayPack pack;
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) pack.lanes[lane] = function(lanes[lane]);
+    return pack;
+  }
+
   RIDGELINE_INLINE friend ArrayPack operator+(ArrayPack a, const ArrayPack& b) {
     RIDGELINE_LANES
     for (int lane = 0; lane < Width; ++lane) a.lanes[lane] += b.lanes[lane];
+    return a;
+  }
+  RIDGELINE_INLINE friend ArrayPack operator-(ArrayPack a, const ArrayPack& b) {
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) a.lanes[lane] -= b.lanes[lane];
+    return a;
+  }
+  RIDGELINE_INLINE friend ArrayPack operator*(ArrayPack a, const ArrayPack& b) {
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) a.lanes[lane] *= b.lanes[lane];
+    return a;
+  }
+  RIDGELINE_INLINE friend ArrayPack operator/(ArrayPack a, const ArrayPack& b) {
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane) a.lanes[lane] /= b.lanes[lane];
     return a;
   }
   RIDGELINE_INLINE friend ArrayPack operator*(T factor, ArrayPack a) {

@@ -19,6 +19,7 @@ class ScratchSides {
   /// The first and the last cell of every row of every patch.
   static constexpr int level_size = 2 * Rows * Threads;
 
+  ScratchSides() = default;
   RIDGELINE_INLINE ScratchSides(T* scratch, int thread, bool at_west, bool at_east)
       : first_(scratch + thread),
         west_(at_west ? first_ : first_ + to_last - 1),
@@ -62,8 +63,8 @@ struct TeamPlanes {
   static constexpr int row_granule = Rows;
   static constexpr int store_granule = 32 / sizeof(T);  // writing part of a sector is slow
   static constexpr int lookahead = 1;
-  static constexpr int prefetch_planes = 2;
-  static constexpr bool always_streams = true;  // it is only a hint, and a choice would cost more
+  static constexpr bool is_flat = Bands * Rows == 1;
+  static constexpr int prefetch_planes = is_flat ? 4 : 2;
   static constexpr bool fixed_patch = true;
   static constexpr double traffic_cost = 0.4;
   static constexpr double update_cost = CostPercent / 100.0;
@@ -75,7 +76,8 @@ struct TeamPlanes {
   static std::string primitives() { return Sides::primitives; }
 
   // The top and bottom row of every patch, at every level.
-  static constexpr int edges_size = 2 * threads * Pack::width;
+  static constexpr int edges_size = is_flat ? 0 : 2 * threads * Pack::width;
+  static constexpr bool shares_edges = edges_size + Sides::level_size > 0;
   RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) {
     return Levels * (edges_size + Sides::level_size);
   }
@@ -83,6 +85,7 @@ struct TeamPlanes {
 
   class Patch {
    public:
+    Patch() = default;
     RIDGELINE_INLINE Patch(int thread, T* scratch, int width, int height, int /*used_levels*/)
         : column_(thread % Lanes * Pack::width),
           row_(thread / Lanes * Rows),
@@ -98,9 +101,9 @@ struct TeamPlanes {
     RIDGELINE_INLINE static constexpr int rows() { return Rows; }
 
     struct Row {
-      Pack& value;
-      RIDGELINE_INLINE Pack get(int /*pack*/) const { return value; }
-      RIDGELINE_INLINE void set(int /*pack*/, const Pack& to) const { value = to; }
+      Pack* value;
+      RIDGELINE_INLINE Pack get(int /*pack*/) const { return *value; }
+      RIDGELINE_INLINE void set(int /*pack*/, const Pack& to) const { *value = to; }
       RIDGELINE_INLINE Pack left_of(int /*pack*/, const Pack& own, const Pack& left) const {
         return own.after(left);
       }
@@ -113,20 +116,22 @@ struct TeamPlanes {
       RIDGELINE_INLINE Pack get(int /*pack*/) const { return value; }
     };
 
-    RIDGELINE_INLINE Row row(int slot, int y) { return {planes_[slot + lookahead][y]}; }
+    RIDGELINE_INLINE Row row(int slot, int y) { return {&planes_[slot + lookahead][y]}; }
 
     // Neighbours of a row in an odd slot. Past the tile's edge, a cell's neighbour is itself.
     RIDGELINE_INLINE Copy north(int slot, int y) {
-      return {y > 0 ? row(slot, y - 1).value : Pack::load(north_ + slot / 2 * edges_size)};
+      return {y > 0 ? row(slot, y - 1).get(0) : Pack::load(north_ + slot / 2 * edges_size)};
     }
     RIDGELINE_INLINE Copy south(int slot, int y) {
-      return {y + 1 < Rows ? row(slot, y + 1).value : Pack::load(south_ + slot / 2 * edges_size)};
+      return {y + 1 < Rows ? row(slot, y + 1).get(0) : Pack::load(south_ + slot / 2 * edges_size)};
     }
-    RIDGELINE_INLINE Pack west(int slot, int y) {
-      return Pack::all(sides_.west(slot / 2, y, row(slot, y).value));
+    template <class Mend>
+    RIDGELINE_INLINE Pack west(int slot, int y, const Mend& mend) {
+      return mend(Pack::all(sides_.west(slot / 2, y, row(slot, y).get(0))));
     }
-    RIDGELINE_INLINE Pack east(int slot, int y) {
-      return Pack::all(sides_.east(slot / 2, y, row(slot, y).value));
+    template <class Mend>
+    RIDGELINE_INLINE Pack east(int slot, int y, const Mend& mend) {
+      return mend(Pack::all(sides_.east(slot / 2, y, row(slot, y).get(0))));
     }
 
     /// Moves every plane to the next slot.
@@ -138,18 +143,17 @@ struct TeamPlanes {
       }
     }
 
-    /// Shows the team the edges of the planes in odd slots.
-    template <class Barrier>
-    RIDGELINE_INLINE void share_edges(const Barrier& barrier) {
-      barrier();
+    /// Shows the team the edges of the planes in odd slots, between two barriers.
+    RIDGELINE_INLINE void share_edges() {
       RIDGELINE_UNROLL
       for (int level = 0; level < Levels; ++level) {
-        row(2 * level + 1, 0).value.store(top_ + level * edges_size);
-        row(2 * level + 1, Rows - 1).value.store(top_ + level * edges_size + to_bottom);
+        if constexpr (!is_flat) {
+          row(2 * level + 1, 0).get(0).store(top_ + level * edges_size);
+          row(2 * level + 1, Rows - 1).get(0).store(top_ + level * edges_size + to_bottom);
+        }
         RIDGELINE_UNROLL
-        for (int y = 0; y < Rows; ++y) sides_.share(level, y, row(2 * level + 1, y).value);
+        for (int y = 0; y < Rows; ++y) sides_.share(level, y, row(2 * level + 1, y).get(0));
       }
-      barrier();
     }
 
    private:

@@ -28,13 +28,19 @@ struct NarrowSizes {
       ShapeList<DirectProduct<Pack<T>, 1, 4, 2, 12>,
                 LoneProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
   // Pack, tile width and height, levels, cost.
-  template <class T>
-  using PlaneShapes = ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 25>>;
+  template <class T, int Fields = 1>
+  using PlaneShapes =
+      ShapeList <
+      LonePlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields<3 ? 4 : 2, 25>>;
+  template <class T, int Fields = 1>
+  using LineShapes =
+      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 20>>;
 
   static constexpr int item_packs = 1024;
   static constexpr int item_rows = 16;
   static constexpr int item_planes = 32;
   using ItemBounds = Kokkos::LaunchBounds<>;
+  using BrickBounds = ItemBounds;
 
   static constexpr int strip_threads = 1;
   static constexpr int strip_lanes = 1;
@@ -65,14 +71,20 @@ struct WideSizes {
       ShapeList<Direct<T>,
                 TeamProduct<HeldCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
   // Sides, pack, lanes along x, bands along y, rows a band, levels, teams a processor, cost.
-  template <class T>
+  template <class T, int Fields = 1>
   using PlaneShapes =
-      ShapeList<TeamPlanes<ScratchSides, Pack<T>, 16, 8, 4, sizeof(T) == 4 ? 4 : 3, 2, 15>>;
+      ShapesIf<Fields <= 2, TeamPlanes<ScratchSides, Pack<T>, 16, 8, Fields == 1 ? 4 : 2,
+                                       sizeof(T) == 4 && Fields == 1 ? 4 : 3, 2, 15>>;
+  template <class T, int Fields = 1>
+  using LineShapes =
+      ShapesIf<Fields <= 4,
+               TeamPlanes<ScratchSides, Pack<T>, 64, 1, 1, Fields <= 2 ? 4 : 2, 6, 15>>;
 
   static constexpr int item_packs = 1;
   static constexpr int item_rows = 2;
   static constexpr int item_planes = 4;
   using ItemBounds = Kokkos::LaunchBounds<256, 1>;
+  using BrickBounds = Kokkos::LaunchBounds<256, 2>;
 
   static constexpr int strip_threads = 8;
   static constexpr int strip_lanes = 32;

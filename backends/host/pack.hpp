@@ -129,8 +129,32 @@ struct VectorPack {
     if constexpr (Span > 1) transpose<Span / 2>(square);
   }
 
+  RIDGELINE_INLINE static VectorPack where_less(const VectorPack& a, const VectorPack& b,
+                                                const VectorPack& then,
+                                                const VectorPack& otherwise) {
+    return {a.lanes < b.lanes ? then.lanes : otherwise.lanes};
+  }
+  RIDGELINE_INLINE VectorPack reciprocal() const {
+    return {1 / lanes};
+  }
+  template <class Function>
+  RIDGELINE_INLINE VectorPack map(const Function& function) const {
+    VectorPack pack = *this;
+    for (int lane = 0; lane < width; ++lane) pack.lanes[lane] = function(lanes[lane]);
+    return pack;
+  }
+
   RIDGELINE_INLINE friend VectorPack operator+(const VectorPack& a, const VectorPack& b) {
     return {a.lanes + b.lanes};
+  }
+  RIDGELINE_INLINE friend VectorPack operator-(const VectorPack& a, const VectorPack& b) {
+    return {a.lanes - b.lanes};
+  }
+  RIDGELINE_INLINE friend VectorPack operator*(const VectorPack& a, const VectorPack& b) {
+    return {a.lanes * b.lanes};
+  }
+  RIDGELINE_INLINE friend VectorPack operator/(const VectorPack& a, const VectorPack& b) {
+    return {a.lanes / b.lanes};
   }
   RIDGELINE_INLINE friend VectorPack operator*(T factor, const VectorPack& a) {
     return {factor * a.lanes};

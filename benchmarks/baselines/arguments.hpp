@@ -42,4 +42,12 @@ struct DiffusionArguments {
   }
 };
 
+/// `steps` steps in place. `grids` are a stencil's arguments in their order, dense, x contiguous.
+template <class T>
+struct StencilArguments {
+  T* grids[16];
+  int nx, ny, nz;
+  std::int64_t steps;
+};
+
 }  // namespace ridgeline

@@ -29,7 +29,7 @@ struct DiffusionBenchmark : DiffusionFacts {
 
     void reset() {
       out_.poison();
-      poison(space_, spare(), nx_ * ny_ * nz_);
+      poison(space_, spare(), spare_cells());
     }
     void set_steps(Index steps) { steps_ = steps; }
     Check check() { return oracle_.check(out_.download()); }
@@ -66,7 +66,10 @@ struct DiffusionBenchmark : DiffusionFacts {
     using Field = Kokkos::View<Value***, Kokkos::LayoutRight, typename Space::memory_space,
                                Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
-    T* spare() { return workspace_.template borrow<T>(space_, nx_ * ny_ * nz_); }
+    Index spare_cells() const {
+      return detail::spare_extents({static_cast<int>(nx_), 1, 1}).x * ny_ * nz_;
+    }
+    T* spare() { return workspace_.template borrow<T>(space_, spare_cells()); }
 
     Mapping run(const DiffusionOptions& options) {
       return diffusion(space_, Field<const T>(in_.data(), nz_, ny_, nx_),

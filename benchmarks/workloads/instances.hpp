@@ -20,13 +20,13 @@
                                                       const Blend<float>&, const MatmulOptions&, \
                                                       Workspace<Space>&);
 
-#define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                         \
-  Prefix template Mapping run_passes<Traits<Space>, T>(                                         \
-      const Space&, const StepOperands<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
-  Prefix template Mapping run_passes<GenericTraits<Space>, T>(                                  \
-      const Space&, const StepOperands<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
-  Prefix template Mapping run_window<Traits<Space>, T>(const Space&, const StepOperands<T>&,    \
-                                                       const Window&, int, const std::string&);
+#define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                 \
+  Prefix template Mapping solve_heat<Traits<Space>, T>(                                 \
+      const Space&, const Heat<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
+  Prefix template Mapping solve_heat<GenericTraits<Space>, T>(                          \
+      const Space&, const Heat<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
+  Prefix template Mapping heat_window<Traits<Space>, T>(                                \
+      const Space&, const Heat<T>&, const Window&, int, const std::string&, Workspace<Space>&);
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace ridgeline::detail {

@@ -1,39 +1,73 @@
-// df/dt = kappa (laplacian of f) on a 3D grid with zero-flux walls, by forward Euler.
+// df/dt = div(kappa grad f) + s on a 3D grid, by forward Euler. For a constant kappa:
 //
-//   for each step, for each cell:  f' = f + sum over axes d of r_d (f_before + f_after - 2 f)
+//   for each step, for each cell:  f' = f + dt s + sum over axes d of r_d (f_before + f_after - 2
+//   f)
 //
-// with r_d = kappa dt / h_d^2, and a neighbour outside the grid being the cell itself. A cell and a
+// with r_d = kappa dt / h_d^2. Walls are insulated unless a Medium says otherwise. A cell and a
 // step count as 13 operations and two words. Any layout serves; the contiguous axis becomes x.
 #pragma once
 
 #include <algorithm>
 #include <array>
 
-#include "ridgeline/core/diffusion_parameters.hpp"
 #include "ridgeline/kernels/common/operands.hpp"
-#include "ridgeline/kernels/stencil/passes.hpp"
+#include "ridgeline/kernels/diffusion/heat.hpp"
 
 namespace ridgeline {
 
 /// The compiled tile shapes of a variant; none for those that take one step at a time.
 template <class Space, class T>
 std::vector<std::string> diffusion_shapes(DiffusionVariant variant = DiffusionVariant::tuned) {
-  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T>::names();
+  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T, 1>::names();
   if (variant == DiffusionVariant::generic)
-    return GenericTraits<Space>::template PlaneShapes<T>::names();
+    return GenericTraits<Space>::template PlaneShapes<T, 1>::names();
   return {};
 }
 
+/// What a heat problem may have beyond DiffusionParameters. A view that is not empty has the
+/// field's extents, and takes the place of the constant.
+template <class View>
+struct Medium {
+  Walls walls{};
+  double source = 0;
+  View kappas{}, sources{};
+};
+
 namespace detail {
 
-template <class Backend, class Space, class In, class Out>
-Mapping diffusion_on(const Space& space, const In& in, const Out& out,
-                     const DiffusionParameters& parameters, Index steps,
-                     const DiffusionOptions& options, Workspace<Space>& workspace) {
-  using T = typename Out::value_type;
-  require_view<Space, 3, T, In>();
-  require_view<Space, 3, T, Out>();
-  require_backend<Backend, Space, T>();
+template <class View>
+bool is_given(const View& view) {
+  return view.data() != nullptr && view.size() > 0;
+}
+
+/// The largest kappa, or infinity if any is negative or not a number.
+template <class View>
+struct LargestKappa {
+  View kappas;
+
+  KOKKOS_FUNCTION void operator()(Index cell, double& largest) const {
+    const auto second = static_cast<Index>(kappas.extent(1)),
+               third = static_cast<Index>(kappas.extent(2));
+    const double value = kappas(cell / third / second, cell / third % second, cell % third);
+    largest = value >= 0 ? greater(largest, value) : HUGE_VAL;
+  }
+};
+
+template <class Space, class View>
+double largest_kappa(const Space& space, const View& kappas) {
+  double largest = 0;
+  const LaunchGuard<Space> guard(space, false);
+  Kokkos::parallel_reduce("ridgeline::diffusion::largest_kappa",
+                          Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(
+                              space, 0, static_cast<Index>(kappas.size())),
+                          LargestKappa<View>{kappas}, Kokkos::Max<double>(largest));
+  if (!std::isfinite(largest))
+    reject_diffusion("the field of kappa holds a value that is negative or not finite");
+  return largest;
+}
+
+template <class In, class Out, class View>
+void check_fields(const In& in, const Out& out, const Medium<View>& medium) {
   const Lattice from = lattice_of(in);
   const Lattice to = lattice_of(out);
   if (from.extents != to.extents) {
@@ -48,64 +82,126 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
     reject_diffusion("the output (", extents_text(out),
                      ") has strides that make its cells share memory");
   }
+  for (const View* view : {&medium.kappas, &medium.sources}) {
+    const char* const name = view == &medium.kappas ? "the field of kappa" : "the field of sources";
+    if (!is_given(*view)) continue;
+    if (lattice_of(*view).extents != to.extents)
+      reject_diffusion(name, " is ", extents_text(*view), "; it must be ", extents_text(out),
+                       ", as the output is");
+    if (share_elements(*view, out)) reject_diffusion(name, " overlaps the output");
+  }
+  if (!std::isfinite(medium.source))
+    reject_diffusion("the source is ", medium.source, "; it must be finite");
+  check_walls(medium.walls, 1, "diffusion");
+}
+
+template <class Backend, class Space, class In, class Out, class View>
+Mapping diffusion_on(const Space& space, const In& in, const Out& out,
+                     DiffusionParameters parameters, const Medium<View>& medium, Index steps,
+                     const DiffusionOptions& options, Workspace<Space>& workspace) {
+  using T = typename Out::value_type;
+  require_view<Space, 3, T, In>();
+  require_view<Space, 3, T, Out>();
+  require_view<Space, 3, T, View>();
+  require_backend<Backend, Space, T>();
+  check_fields(in, out, medium);
+  const Lattice to = lattice_of(out);
+  if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
   check_diffusion(parameters, to.extents, steps);
   if (out.size() == 0) return {};
-  if (parameters.kappa * parameters.dt == 0)
-    steps = 0;  // or zero times an infinity would spread NaN
+  // Zero times an infinity would spread NaN.
+  if (parameters.dt == 0 ||
+      (parameters.kappa == 0 && medium.source == 0 && !is_given(medium.sources)))
+    steps = 0;
 
-  // The view's axes as x, y and z: by stride, with axes of one cell last.
-  std::array<int, 3> axes{2, 1, 0};
+  // The view's axes as z, y and x: by stride, with axes of one cell first.
+  std::array<int, 3> axes{0, 1, 2};
   std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) {
-    return std::pair(to.extents[a] == 1, to.strides[a]) <
+    return std::pair(to.extents[a] == 1, to.strides[a]) >
            std::pair(to.extents[b] == 1, to.strides[b]);
   });
-  const auto [x, y, z] = axes;
-  const auto rate = [&](int axis) {
-    return static_cast<T>(rate_along(parameters, axis, to.extents[axis]));
-  };
-  const GridExtents n{static_cast<int>(to.extents[x]), static_cast<int>(to.extents[y]),
-                      static_cast<int>(to.extents[z])};
-  const Rates<T> rates{rate(x), rate(y), rate(z)};
-  const PitchedGrid<const T> source{in.data(), from.strides[y], from.strides[z]};
-  const PitchedGrid<T> target{out.data(), to.strides[y], to.strides[z]};
-  const auto passes = options.variant == DiffusionVariant::generic
-                          ? run_passes<GenericTraits<Space>, T>
-                          : run_passes<Backend, T>;
-  if (n.x == 1 || (from.strides[x] == 1 && to.strides[x] == 1)) {
-    return passes(space, {source, target, n, rates}, steps, options, workspace);
+  const auto extent = [&](int axis) { return static_cast<int>(to.extents[axes[axis]]); };
+  const GridExtents n{extent(2), extent(1), extent(0)};
+  Heat<T> heat{{}, {}, n, parameters, {}, medium.source};
+  for (int axis = 0; axis < 3; ++axis) {
+    heat.parameters.spacing[axis] = parameters.spacing[axes[axis]];
+    heat.walls.low[axis] = medium.walls.low[axes[axis]];
+    heat.walls.high[axis] = medium.walls.high[axes[axis]];
   }
 
-  // Without a contiguous axis in common, the steps run on a dense copy.
-  Workspace<Space> copy;
-  const auto dense = dense_grid(copy.template borrow<T>(space, n.cells()), n);
-  const StepOperands<T> in_place{dense.read_only(), dense, n, rates};
-  copy_grid<Space, T>(space, {source, dense, n, rates}, from.strides[x], 1);
-  Mapping mapping = passes(space, in_place, steps, options, workspace);
-  copy_grid<Space, T>(space, {dense.read_only(), target, n, rates}, 1, to.strides[x]);
-  copy.release(space);
+  // A view whose x is not contiguous goes through a dense copy.
+  std::array<Workspace<Space>, 3> copies;
+  const auto x_stride = [&](const auto& view) {
+    return n.x == 1 ? 1 : static_cast<Index>(view.stride(axes[2]));
+  };
+  const auto grid = [&](const auto& view) {
+    return PitchedGrid<std::remove_pointer_t<decltype(view.data())>>{
+        view.data(), static_cast<Index>(view.stride(axes[1])),
+        static_cast<Index>(view.stride(axes[0]))};
+  };
+  const auto dense = [&](const auto& view, int copy) {
+    const PitchedGrid<T> target =
+        dense_grid(copies.at(copy).template borrow<T>(space, n.cells()), n);
+    copy_grid(space, CopyGrid<T>{grid(view).read_only(), target, n, x_stride(view)});
+    return target;
+  };
+  const auto input = [&](const View& view, int copy) {
+    return !is_given(view)       ? PitchedGrid<const T>{}
+           : x_stride(view) == 1 ? grid(view).read_only()
+                                 : dense(view, copy).read_only();
+  };
+  const bool is_direct = x_stride(in) == 1 && x_stride(out) == 1;
+  heat.out = is_direct ? grid(out) : dense(in, 0);
+  heat.in = is_direct ? grid(in).read_only() : heat.out.read_only();
+  heat.kappas = input(medium.kappas, 1);
+  heat.sources = input(medium.sources, 2);
+
+  const auto solve = options.variant == DiffusionVariant::generic
+                         ? solve_heat<GenericTraits<Space>, T>
+                         : solve_heat<Backend, T>;
+  Mapping mapping = solve(space, heat, steps, options, workspace);
+  if (!is_direct) copy_grid(space, CopyGrid<T>{heat.in, grid(out), n, 1, x_stride(out)});
+  for (Workspace<Space>& copy : copies) copy.release(space);
   return mapping;
 }
 
 }  // namespace detail
 
 /// Queues `steps` steps from `in` to `out`, which may be the same view but must not overlap
-/// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step.
+/// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step. With a
+/// field of kappa, it first waits for a check of that.
+template <class Space, class In, class Out, class View>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, const Medium<View>& medium, Index steps,
+                  const DiffusionOptions& options, Workspace<Space>& workspace) {
+  return detail::diffusion_on<Traits<Space>>(space, in, out, parameters, medium, steps, options,
+                                             workspace);
+}
+
+/// The same with a workspace of its own, for which it waits if the steps take more than one pass.
+template <class Space, class In, class Out, class View>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, const Medium<View>& medium, Index steps,
+                  const DiffusionOptions& options = {}) {
+  Workspace<Space> workspace;
+  Mapping mapping = diffusion(space, in, out, parameters, medium, steps, options, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+/// Both again, between insulated walls and without a source.
 template <class Space, class In, class Out>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, Index steps,
                   const DiffusionOptions& options, Workspace<Space>& workspace) {
-  return detail::diffusion_on<Traits<Space>>(space, in, out, parameters, steps, options, workspace);
+  return diffusion(space, in, out, parameters, Medium<Out>{}, steps, options, workspace);
 }
 
-/// The same with a workspace of its own, for which it waits if the steps take more than one pass.
 template <class Space, class In, class Out>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, Index steps,
                   const DiffusionOptions& options = {}) {
-  Workspace<Space> workspace;
-  Mapping mapping = diffusion(space, in, out, parameters, steps, options, workspace);
-  workspace.release(space);
-  return mapping;
+  return diffusion(space, in, out, parameters, Medium<Out>{}, steps, options);
 }
 
 }  // namespace ridgeline

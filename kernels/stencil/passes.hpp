@@ -1,6 +1,7 @@
-// Takes a field through all of its steps, in passes that alternate between two grids.
+// Takes fields through all of their steps, in passes that alternate between two sets of grids.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "ridgeline/kernels/common/workspace.hpp"
@@ -12,12 +13,7 @@ namespace ridgeline {
 
 /// `generic` is the algorithm of `tuned` on the generic back end: Kokkos's API alone.
 enum class DiffusionVariant { naive, single_step, tuned, generic };
-
-struct DiffusionOptions {
-  DiffusionVariant variant = DiffusionVariant::tuned;
-  std::string shape{};     ///< One of diffusion_shapes(); empty picks by the grid's shape.
-  bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
-};
+using StencilVariant = DiffusionVariant;
 
 namespace detail {
 
@@ -26,120 +22,182 @@ PitchedGrid<T> dense_grid(T* data, const GridExtents& n) {
   return {data, n.x, Index{n.x} * n.y};
 }
 
-/// Calls `pass(operands, steps)` until `steps` are done, at most `levels` at a time, so that the
-/// last pass lands in whole.out. The input is written only if it is the output too.
-template <class Space, class T, class Pass>
-void alternate(const Space& space, const StepOperands<T>& whole, Index steps, int levels,
-               Workspace<Space>& workspace, const Pass& pass) {
-  auto passes = ceil_div<Index>(steps, levels);
-  // In place, an even number of passes comes home. A pass of no steps is a copy.
-  if (whole.in.data == whole.out.data) passes += passes % 2;
-  const PitchedGrid<T> spare =
-      dense_grid(passes > 1 ? workspace.template borrow<T>(space, whole.extents.cells()) : nullptr,
-                 whole.extents);
-  StepOperands<T> step = whole;
-  for (Index left = passes; left > 0; --left) {
-    const auto count = static_cast<int>(ceil_div(steps, left));
-    step.out = left % 2 == 1 ? whole.out : spare;
-    pass(step, count);
-    step.in = step.out.read_only();
-    steps -= count;
-  }
+/// The extents of a spare grid. Long rows are padded, so that every one is aligned.
+inline GridExtents spare_extents(const GridExtents& n) {
+  return {n.x < 256 ? n.x : round_up(n.x, 16), n.y, n.z};
 }
 
 template <class T>
 struct CopyGrid {
-  StepOperands<T> step;
-  Index in_stride, out_stride;  // along x
+  PitchedGrid<const T> in;
+  PitchedGrid<T> out;
+  GridExtents n;
+  Index in_stride = 1, out_stride = 1;  // along x
+  bool swaps = false;  // the input, which is then writable, gets the output's cells
 
-  KOKKOS_FUNCTION void operator()(Index cell) const {
-    const GridExtents n = step.extents;
-    const Index x = cell % n.x;
-    const Index y = cell / n.x % n.y;
-    const Index z = cell / n.x / n.y;
-    step.out.row(z, y)[x * out_stride] = step.in.row(z, y)[x * in_stride];
+  KOKKOS_FUNCTION void operator()(Index row, Index x) const {
+    const Index z = row / n.y, y = row - z * n.y;
+    const T* const from = in.row(z, y) + x * in_stride;
+    T& to = out.row(z, y)[x * out_stride];
+    const T value = *from;
+    if (swaps) *const_cast<T*>(from) = to;
+    to = value;
+  }
+  KOKKOS_FUNCTION void operator()(Index cell) const { (*this)(cell / n.x, cell % n.x); }
+};
+
+template <class T>
+struct CopyRows {
+  CopyGrid<T> copy;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    const CopyGrid<T> own{{copy.in.row(row / copy.n.y, row % copy.n.y), 0, 0},
+                          {copy.out.row(row / copy.n.y, row % copy.n.y), 0, 0},
+                          copy.n,
+                          copy.in_stride,
+                          copy.out_stride,
+                          copy.swaps};
+    for (Index x = 0; x < own.n.x; ++x) own(0, x);
   }
 };
 
 template <class Space, class T>
-void copy_grid(const Space& space, const StepOperands<T>& step, Index in_stride = 1,
-               Index out_stride = 1) {
-  launch("ridgeline::diffusion::copy", space,
-         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, step.extents.cells()),
-         CopyGrid<T>{step, in_stride, out_stride});
+void copy_grid(const Space& space, const CopyGrid<T>& copy) {
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
+  if constexpr (is_host_space<Space>) {
+    launch("ridgeline::stencil::copy", space, Policy(space, 0, Index{copy.n.y} * copy.n.z),
+           CopyRows<T>{copy});
+  } else {
+    launch("ridgeline::stencil::copy", space, Policy(space, 0, copy.n.cells()), copy);
+  }
 }
 
-template <class Backend, class T>
-FusedPlan best_plan(const typename Backend::Space& space, const GridExtents& n,
-                    const Window& window, Index steps, const ShapeWish& wish) {
-  using Shapes = typename Backend::template PlaneShapes<T>;
-  const int preferred = preferred_shape<Shapes, T>(space, wish, "diffusion", {n.x, n.y, n.z});
-  return cheapest_plan<Shapes, FusedPlan>(preferred, [&](auto shape) {
-    return plan_fused<Backend, decltype(shape)>(n, window, steps, Backend::processors(space));
-  });
+template <class Space, class Step>
+void copy_fields(const Space& space, const Step& step, bool swaps = false) {
+  for (int field = 0; field < Step::Rule::fields; ++field) {
+    if (step.in[field].data != step.out[field].data)
+      copy_grid(space, CopyGrid<typename Step::Scalar>{step.in[field], step.out[field],
+                                                       step.extents(), 1, 1, swaps});
+  }
 }
 
-/// Calls `act(Shape{})` with the plan's shape, and says how that maps the work.
-template <class Backend, class T, class Act>
-Mapping with_shape(const FusedPlan& plan, const Act& act) {
-  Mapping mapping{"", "", 1, plan.levels};
-  Backend::template PlaneShapes<T>::for_each([&](auto shape, int position) {
-    if (position != plan.shape) return;
-    mapping.shape = decltype(shape)::name();
-    mapping.primitives = decltype(shape)::primitives();
-    act(shape);
+/// Calls `pass(step, count)` until `steps` are done, at most `levels` at a time, so that the last
+/// pass lands in whole.out. The input is written only if it is the output too.
+template <class Space, class Step, class Pass>
+void alternate(const Space& space, const Step& whole, Index steps, int levels,
+               Workspace<Space>& workspace, const Pass& pass) {
+  using T = typename Step::Scalar;
+  constexpr int fields = Step::Rule::fields;
+  Step step = whole;
+  if constexpr (Step::Rule::has_earlier) {
+    // Each step overwrites the earlier level, which so becomes the later one.
+    for (Index done = 0; done <= steps; ++done) {
+      for (int field = 0; field < fields; ++field) {
+        const PitchedGrid<const T>& earlier = step.in[fields + field];
+        step.out[field] = {const_cast<T*>(earlier.data), earlier.row_pitch, earlier.plane_pitch};
+      }
+      if (done < steps) pass(step, 1);
+      if (done == steps && steps % 2 == 1) copy_fields(space, step, true);
+      std::swap_ranges(step.in, step.in + fields, step.in + fields);
+    }
+    return;
+  }
+  auto passes = ceil_div<Index>(steps, levels);
+  // In place, an even number of passes comes home. A pass of no steps is a copy.
+  if (whole.in[0].data == whole.out[0].data) passes += passes % 2;
+  const GridExtents n = spare_extents(whole.extents());
+  const Index room = fields == 1 ? n.cells() : round_up<Index>(n.cells(), 16);
+  T* const spare = workspace.template borrow<T>(space, passes > 1 ? fields * room : 0);
+  for (Index left = passes; left > 0; --left) {
+    // Full passes first, as they are the most efficient.
+    const auto count = static_cast<int>(
+        lesser<Index>(lesser<Index>(levels, steps), greater<Index>(1, steps - left + 1)));
+    for (int field = 0; field < fields; ++field)
+      step.out[field] = left % 2 == 1 ? whole.out[field] : dense_grid(spare + field * room, n);
+    step.out_is_padded = left % 2 == 0 && n.x % 16 == 0;
+    count == 0 ? copy_fields(space, step) : pass(step, count);
+    for (int field = 0; field < fields; ++field) step.in[field] = step.out[field].read_only();
+    steps -= count;
+  }
+}
+
+template <class Backend, class T, class Rule>
+using FusedShapes = std::conditional_t<
+    !Rule::can_fuse, ShapeList<>,
+    std::conditional_t<Rule::axes == 3, typename Backend::template PlaneShapes<T, Rule::fields>,
+                       typename Backend::template LineShapes<T, Rule::fields>>>;
+
+/// How the caller wants the steps taken.
+struct Method {
+  StencilVariant variant;
+  int shape;           ///< Its position; or -1 to pick.
+  bool insists;        ///< Whether to fuse even where that is slower.
+  int operations = 9;  ///< Of one update.
+};
+
+template <class Step>
+Sketch sketch_of(const Step& step, const Method& method) {
+  return {step.extents(),
+          step.x.periodic,
+          step.y.periodic,
+          step.z.periodic,
+          Step::Rule::is_symmetric && !step.has_fixed(),
+          greater(1.0, method.operations / (9.0 * Step::Rule::fields))};
+}
+
+/// Calls `act(mapping, pass)`, where `pass(step, count)` takes up to mapping.fused_steps steps over
+/// the window. There, cells are right if they lie that many radii from every edge that is no wall.
+template <class Backend, class Step, class Act>
+Mapping with_pass(const typename Backend::Space& space, const Step& whole, const Window& window,
+                  Index steps, const Method& method, const Act& act) {
+  using Rule = typename Step::Rule;
+  using Shapes = FusedShapes<Backend, typename Step::Scalar, Rule>;
+  const bool is_tuned =
+      method.variant == StencilVariant::generic || method.variant == StencilVariant::tuned;
+  Mapping mapping{is_tuned ? "unfused" : "", ""};
+  if constexpr (Shapes::size > 0) {
+    const int processors = Backend::processors(space);
+    const Sketch sketch = sketch_of(whole, method);
+    const auto plan =
+        !is_tuned ? FusedPlan{} : cheapest_plan<Shapes, FusedPlan>(method.shape, [&](auto shape) {
+          return plan_fused<Backend, decltype(shape)>(sketch, window, steps, processors);
+        });
+    // Small grids and lone steps are mostly halo to a tile, and go faster unfused.
+    if (is_tuned &&
+        (method.insists ||
+         plan.cost < static_cast<double>(steps) * single_step_cost<Backend>(sketch, processors))) {
+      Shapes::for_each([&](auto shape, int position) {
+        using Shape = decltype(shape);
+        if (position != plan.shape) return;
+        mapping = {Shape::name(), Shape::primitives(), 1, plan.levels};
+        act(mapping, [&](const Step& step, int count) {
+          fused_pass<Backend, Shape>(space, step, plan, count);
+        });
+      });
+      return mapping;
+    }
+  }
+  const auto is_tiny = [](int extent) { return extent > 1 && extent < Rule::radius; };
+  const bool is_naive = method.variant == StencilVariant::naive || is_tiny(whole.x.extent) ||
+                        is_tiny(whole.y.extent) || is_tiny(whole.z.extent);
+  act(mapping, [&](const Step& step, int /*count*/) {
+    is_naive ? naive_step(space, step, window) : single_step<Backend>(space, step, window);
   });
   return mapping;
 }
 
-/// One fused pass over a window of a larger field's block. Its cells are right if they lie `steps`
-/// cells or more from every edge of the block that is not a wall. `steps` must be at most the
-/// `fused_steps` that it returns; with no grids it returns that and does no more.
-template <class Backend, class T>
-Mapping run_window(const typename Backend::Space& space, const StepOperands<T>& step,
-                   const Window& window, int steps, const std::string& shape) {
-  const FusedPlan plan =
-      best_plan<Backend, T>(space, step.extents, window, steps, {"tuned", shape, true});
-  return with_shape<Backend, T>(plan, [&](auto chosen) {
-    if (step.out.data != nullptr) fused_pass<Backend, decltype(chosen)>(space, step, plan, steps);
-  });
-}
-
 /// The grid must not be empty.
-template <class Backend, class T>
-Mapping run_passes(const typename Backend::Space& space, const StepOperands<T>& whole, Index steps,
-                   const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace) {
-  const GridExtents& n = whole.extents;
-  const auto unfused = [&](const StepOperands<T>& step, int count) {
-    if (count == 0) return copy_grid(space, step);
-    if (options.variant == DiffusionVariant::naive) return naive_step(space, step);
-    single_step<Backend>(space, step);
-  };
+template <class Backend, class Step>
+Mapping run_passes(const typename Backend::Space& space, const Step& whole, Index steps,
+                   const Method& method, Workspace<typename Backend::Space>& workspace) {
   if (steps == 0) {
-    if (whole.in.data != whole.out.data) copy_grid(space, whole);
+    copy_fields(space, whole);
     return {};
   }
-
-  const bool is_generic = options.variant == DiffusionVariant::generic;
-  const bool fuses = is_generic || options.variant == DiffusionVariant::tuned;
-  if (fuses) {
-    const ShapeWish wish{is_generic ? "generic" : "tuned", options.shape, options.use_tuning};
-    const int processors = Backend::processors(space);
-    const FusedPlan plan = best_plan<Backend, T>(space, n, {0, n.y, 0, n.z}, steps, wish);
-    // Flat grids and lone steps are mostly halo to a tile, and go faster unfused.
-    if (!options.shape.empty() ||
-        plan.cost < static_cast<double>(steps) * single_step_cost<Backend>(n, processors)) {
-      return with_shape<Backend, T>(plan, [&](auto shape) {
-        using Shape = decltype(shape);
-        alternate(space, whole, steps, plan.levels, workspace, [&](const auto& step, int count) {
-          count == 0 ? copy_grid(space, step)
-                     : fused_pass<Backend, Shape>(space, step, plan, count);
-        });
-      });
-    }
-  }
-  alternate(space, whole, steps, 1, workspace, unfused);
-  return {fuses ? "unfused" : "", ""};
+  return with_pass<Backend>(space, whole, whole.whole(), steps, method,
+                            [&](const Mapping& mapping, const auto& pass) {
+                              alternate(space, whole, steps, mapping.fused_steps, workspace, pass);
+                            });
 }
 
 }  // namespace detail

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <fmt/ranges.h>
 #include <chrono>
 
 #include "ridgeline/cli/commands.hpp"
@@ -44,6 +45,10 @@ class ProgressLine {
 
 void check_baseline(const ScheduledRow& where, const Task& task) {
   if (where.row.role == Role::portable) return;
+  if (!task.is_plain()) {
+    throw UsageError("the hand-written variant " + task.variant +
+                     " takes only one kappa, insulated walls and no source; use tuned");
+  }
   const auto& spacing = task.parameters.spacing;
   if (spacing[0] != spacing[1] || spacing[1] != spacing[2]) {
     throw UsageError("the hand-written variant " + task.variant + " takes only one value of --dx");
@@ -55,6 +60,15 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   const auto steps = static_cast<double>(task.steps);
   const double updates = static_cast<double>(nx * ny * nz) * steps / result.seconds / 1e9;
   TextTable table("ll");
+  const auto& spacing = task.parameters.spacing;
+  table.add({"kappa", task.kappas.empty() ? fmt::format("{}", task.parameters.kappa)
+                                          : fmt::format("{}, at most {:.6g}", task.kappas.c_str(),
+                                                        task.parameters.kappa)});
+  table.add(
+      {"source", task.sources.empty() ? fmt::format("{}", task.source) : task.sources.c_str()});
+  table.add({"dx", fmt::format("{:.6g}",
+                               fmt::join(spacing.end() - task.shape.size(), spacing.end(), ", "))});
+  table.add({"walls", walls_text(task)});
   table.add({"steps",
              fmt::format("{} of dt {:.6g}, to t = {:.6g}", task.steps, task.parameters.dt,
                          static_cast<double>(task.first_step + task.steps) * task.parameters.dt)});
@@ -80,7 +94,9 @@ int diffuse_command(const DiffuseOptions& options) {
   const Triple extents = as_triple(task.shape);
   const Decomposition blocks(extents, options.common.ranks, options.common.grid);
   const ScheduledRow where = choose_backend(options.common, task, [&](Role role) {
-    return Count(extents[0]) * extents[1] * extents[2] * (role == Role::portable ? 2 : 3);
+    return Count(extents[0]) * extents[1] * extents[2] *
+           ((role == Role::portable ? 2 : 3) + (task.kappas.empty() ? 0 : 1) +
+            (task.sources.empty() ? 0 : 1));
   });
   check_baseline(where, task);
 
@@ -105,6 +121,7 @@ void add_diffuse(const Command& parent) {
   const Command command = parent.subcommand(
       "diffuse", "Diffuse a .npy field, or the teaching problem",
       {"diffuse --size 128",
+       "diffuse --input cold.npy --kappa metals.npy --wall x-=fixed:100 --until 60 -o plate.npy",
        "diffuse --input field.npy --kappa 1e-4 --dx 0.01 --until 60 -o field.vti",
        "diffuse --input run_200.npy --first-step 200 --steps 200 --snapshot-every 100 -o run.npy"});
   const auto options = std::make_shared<DiffuseOptions>();
@@ -114,7 +131,14 @@ void add_diffuse(const Command& parent) {
   command
       .value("--input", "FILE", "A field of one to three axes; the last is x", text(options->input))
       .excludes("--size");
-  command.value("--kappa", "K", "Diffusivity (default 0.1)", positive(options->kappa));
+  command.value("--kappa", "K", "Diffusivity: a number (default 0.1), or a .npy field",
+                text(options->heat.kappa));
+  command.value("--source", "S", "Heat added in unit time: a number, or a .npy field",
+                text(options->heat.source));
+  command.list("--wall", "SIDE=KIND",
+               "SIDE is x, x-, x+, the same for y and z, or all; KIND is insulated (default), "
+               "periodic or fixed:VALUE",
+               text(options->heat.walls));
   command.list(
       "--dx", "H,H",
       "Spacing: one value, or one an axis in the array's order (default 1 / longest extent)",

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ridgeline/arrays/npy.hpp"
+#include "ridgeline/core/typed.hpp"
 
 namespace ridgeline {
 namespace {
@@ -29,7 +30,7 @@ void choose_field(const DiffuseOptions& options, Task& task) {
     const Problem size = make_problem("diffusion", {"nx", "ny", "nz"}, parse_size(options.size), 0);
     task.shape = {size["nz"], size["ny"], size["nx"]};
   }
-  if (!options.common.precision.empty()) task.precision = options.common.precision;
+  if (!options.common.precision.empty()) task.precision = precision_named(options.common.precision);
 }
 
 std::array<double, 3> spacing_of(const std::vector<double>& given,
@@ -85,7 +86,10 @@ Task diffusion_task(const DiffuseOptions& options) {
   task.first_step = options.first_step;
   choose_field(options, task);
   const Triple extents = as_triple(task.shape);
-  task.parameters = {options.kappa, 0, spacing_of(options.spacing, task.shape)};
+  task.parameters.spacing = spacing_of(options.spacing, task.shape);
+  choose_medium(options.heat, task);
+  if (!options.dt && task.parameters.kappa == 0)
+    throw UsageError("kappa is 0 everywhere, so no time step follows from it; give --dt");
   task.parameters.dt = options.dt.value_or(default_time_step(task.parameters, extents));
   try {
     detail::check_diffusion(task.parameters, extents, 0);

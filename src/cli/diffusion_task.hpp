@@ -1,6 +1,7 @@
 // From the options of `diffuse` to a task: the field, the grid, the time step and the steps.
 #pragma once
 
+#include "ridgeline/cli/heat_options.hpp"
 #include "ridgeline/driver/solve.hpp"
 
 namespace ridgeline {
@@ -9,7 +10,7 @@ struct DiffuseOptions {
   SolveOptions common;
   std::optional<std::string> input;
   std::string size = "128";
-  double kappa = 0.1;
+  HeatOptions heat;
   std::vector<double> spacing;
   std::optional<double> dt, until;
   std::optional<std::int64_t> steps;

@@ -33,6 +33,12 @@ struct Box {
     return ((cell[0] - first[0]) * extent(1) + cell[1] - first[1]) * extent(2) + cell[2] - first[2];
   }
 
+  Box shifted(const Triple& by) const {
+    Box box = *this;
+    for (int axis = 0; axis < 3; ++axis) box.first[axis] += by[axis], box.last[axis] += by[axis];
+    return box;
+  }
+
   Box intersection(const Box& other) const {
     Box box{};
     for (int axis = 0; axis < 3; ++axis) {
@@ -42,6 +48,18 @@ struct Box {
     return box;
   }
 };
+
+/// The shifts from a grid to itself, and to its images beside it along the axes that wrap round.
+inline std::vector<Triple> images_of(const Triple& extents, const std::array<bool, 3>& wraps) {
+  std::vector<Triple> shifts{{0, 0, 0}};
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t at = wraps[axis] ? shifts.size() : 0; at-- > 0;) {
+      for (const int side : {-1, 1})
+        shifts.emplace_back(Triple(shifts[at]))[axis] = side * extents[axis];
+    }
+  }
+  return shifts;
+}
 
 /// The cells `box` of an array, within memory that holds the cells `held` densely.
 template <class T>

@@ -77,7 +77,28 @@ Box Decomposition::block(int rank) const {
 Box Decomposition::with_halo(const Box& box, int depth) const {
   Box grown = box;
   for (int axis = 0; axis < 3; ++axis) grown.first[axis] -= depth, grown.last[axis] += depth;
-  return grown.intersection({{}, extents_});
+  Box limit{{}, extents_};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (wraps_[axis]) limit.first[axis] -= depth, limit.last[axis] += depth;
+  }
+  return grown.intersection(limit);
+}
+
+Decomposition Decomposition::between(const Walls& walls) const {
+  Decomposition wrapped = *this;
+  for (int axis = 0; axis < 3; ++axis)
+    wrapped.wraps_[axis] = walls.is_periodic(axis) && extents_[axis] > 1;
+  return wrapped;
+}
+
+Walls Decomposition::walls_of(const Box& held, const Walls& walls) const {
+  Walls own;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (walls.is_periodic(axis)) continue;
+    if (held.first[axis] == 0) own.low[axis] = walls.low[axis];
+    if (held.last[axis] == extents_[axis]) own.high[axis] = walls.high[axis];
+  }
+  return own;
 }
 
 // A slab needs its own neighbours' halos and those of the slabs beside it, so with neighbours in x

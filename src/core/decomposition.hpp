@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ridgeline/core/box.hpp"
+#include "ridgeline/core/walls.hpp"
 
 namespace ridgeline {
 
@@ -18,6 +19,12 @@ class Decomposition {
   /// "1x2x4", in the order x, y, z.
   std::string text() const;
 
+  /// Makes the halos go on past the periodic walls, into the grid's images.
+  Decomposition between(const Walls& walls) const;
+  std::vector<Triple> images() const { return images_of(extents_, wraps_); }
+  /// The walls of a box with its halos: the grid's where it ends on one, and otherwise insulated.
+  Walls walls_of(const Box& held, const Walls& walls) const;
+
   Box block(int rank) const;
   /// The cells that `depth` steps of `box` depend on.
   Box with_halo(const Box& box, int depth) const;
@@ -27,6 +34,7 @@ class Decomposition {
 
  private:
   Triple extents_, parts_{};
+  std::array<bool, 3> wraps_{};
 };
 
 /// The size in which each of `ranks` has a block of `size`; both are in the order x, y, z.

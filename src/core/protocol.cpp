@@ -37,9 +37,18 @@ RIDGELINE_JSON_FIELDS(DiffusionParameters) {
   FIELD(kappa), FIELD(dt), FIELD(spacing);
 }
 
+RIDGELINE_JSON_FIELDS(Wall) {
+  FIELD(kind), FIELD(values);
+}
+
+RIDGELINE_JSON_FIELDS(Walls) {
+  FIELD(low), FIELD(high);
+}
+
 RIDGELINE_JSON_FIELDS(Task) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(inputs), FIELD(shape), FIELD(staging);
   FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every), FIELD(first_step);
+  FIELD(walls), FIELD(source), FIELD(kappas), FIELD(sources);
 }
 
 RIDGELINE_JSON_FIELDS(Progress) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ridgeline/core/diffusion_parameters.hpp"
+#include "ridgeline/core/walls.hpp"
 
 namespace ridgeline {
 
@@ -27,6 +28,15 @@ struct Task {
   std::int64_t steps = 0;
   std::int64_t snapshot_every = 0;
   std::int64_t first_step = 0;  ///< The number of the input's step.
+  Walls walls{};                ///< In the order z, y, x.
+  double source = 0;
+  /// .npy files that take the constants' places; parameters.kappa is then the largest.
+  Path kappas{}, sources{};
+
+  /// Whether it has one kappa, insulated walls, and no source.
+  bool is_plain() const {
+    return walls.are_all_insulated() && source == 0 && kappas.empty() && sources.empty();
+  }
 };
 
 struct Progress {

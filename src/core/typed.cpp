@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 
 #include "ridgeline/core/error.hpp"
@@ -62,6 +63,12 @@ std::optional<std::int64_t> parse_whole(const std::string& text) {
   if (*end != '\0' || value != std::floor(value)) return std::nullopt;
   if (std::abs(value) >= 0x1p63L) throw std::overflow_error(number);
   return static_cast<std::int64_t>(value);
+}
+
+std::optional<double> parse_real(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return end != text.c_str() && trimmed(end).empty() ? std::optional(value) : std::nullopt;
 }
 
 std::vector<std::string> split_list(const std::string& text) {

@@ -22,6 +22,9 @@ std::string precision_named(const std::string& name);
 /// Decimal digits, or a form such as 1e3 or 2.5e4 that is whole. Throws std::overflow_error.
 std::optional<std::int64_t> parse_whole(const std::string& text);
 
+/// Empty unless all of the text is one number.
+std::optional<double> parse_real(const std::string& text);
+
 /// The trimmed items of a list with commas.
 std::vector<std::string> split_list(const std::string& text);
 

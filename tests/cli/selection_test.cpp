@@ -44,7 +44,7 @@ TEST_F(Selecting, SaysWhatHasNoEffect) {
                                           {"--launcher srun", "--launcher"},
                                           {"diffusion --variant interchanged --shape all", ""},
                                           {"", ""}}) {
-    run(small + "--backend $LONE " + options);
+    run(std::string(small).append("--backend $LONE ").append(options));
     if (idle.empty()) {
       EXPECT_THAT(read(".err"), testing::Not(HasSubstr("no effect"))) << options;
     } else {

@@ -12,7 +12,7 @@ find_package(GTest REQUIRED)
 find_package(OpenMP REQUIRED)
 
 file(GLOB suite ../kernels/*.cpp)
-add_executable(kernel-tests ${suite} ../support/probe.cpp ../support/marked.cpp)
+add_executable(kernel-tests ${suite} ../support/probe.cpp ../support/marked.cpp ../support/stencils.cpp)
 target_link_libraries(kernel-tests PRIVATE ridgeline::kernels Kokkos::kokkos GTest::gmock OpenMP::OpenMP_CXX)
 enable_testing()
 add_test(NAME Kernels COMMAND kernel-tests)

@@ -87,6 +87,23 @@ double worst_error(const std::vector<T>& memory, const Window<Rank>& window,
   return worst;
 }
 
+/// Walls of every kind, with a value for each of `fields`.
+inline Walls random_walls(std::mt19937& engine, int fields = 1) {
+  Walls walls;
+  const auto closed = [&] {
+    Wall wall = engine() % 2 == 0 ? Wall::insulated() : Wall::fixed(0);
+    wall.values.resize(wall.kind == Wall::Kind::fixed ? fields : 0);
+    for (double& value : wall.values) value = static_cast<double>(engine() % 9) / 16;
+    return wall;
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool wraps = engine() % 3 == 0;
+    walls.low[axis] = wraps ? Wall::periodic() : closed();
+    walls.high[axis] = wraps ? Wall::periodic() : closed();
+  }
+  return walls;
+}
+
 /// The message of the std::invalid_argument that `call` throws.
 template <class Call>
 std::string rejection(const Call& call) {

@@ -151,6 +151,9 @@ Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& mem
     using Space = std::decay_t<decltype(space)>;
     const auto in = view_of<Space, const T***>(data, call.in);
     const auto out = view_of<Space, T***>(data, call.out);
+    Medium<decltype(view_of<Space, const T***>(data, call.in))> medium{call.walls, call.source};
+    if (call.kappas) medium.kappas = view_of<Space, const T***>(data, *call.kappas);
+    if (call.sources) medium.sources = view_of<Space, const T***>(data, *call.sources);
     const DiffusionParameters parameters{call.kappa, call.dt, call.spacing};
     if constexpr (has_small_teams<Space>) {
       Workspace<Space> workspace;
@@ -158,10 +161,10 @@ Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& mem
       const DiffusionOptions options{DiffusionVariant::tuned,
                                      SmallTeams<Space>::template PlaneShapes<T>::names().front()};
       if (choice.variant == "small-teams")
-        return detail::diffusion_on<SmallTeams<Space>>(space, in, out, parameters, call.steps,
-                                                       options, workspace);
+        return detail::diffusion_on<SmallTeams<Space>>(space, in, out, parameters, medium,
+                                                       call.steps, options, workspace);
     }
-    return diffusion(space, in, out, parameters, call.steps,
+    return diffusion(space, in, out, parameters, medium, call.steps,
                      {diffusion_variants.at(choice.variant), choice.shape});
   });
 }

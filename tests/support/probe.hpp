@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/walls.hpp"
 
 namespace ridgeline::test {
 
@@ -54,6 +56,9 @@ struct DiffusionCall {
   double kappa, dt;
   std::array<double, 3> spacing;
   Long steps;
+  Walls walls{};
+  double source = 0;
+  std::optional<Window<3>> kappas{}, sources{};
 };
 
 /// Calls `body` while Kokkos runs.

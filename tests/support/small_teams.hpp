@@ -14,8 +14,11 @@ struct SmallTeams : GenericTraits<Space> {
   using ProductShapes =
       ShapeList<DirectProduct<Pack<T>, 8, 4, 1, 4>,
                 TeamProduct<HeldCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
-  template <class T>
+  template <class T, int Fields = 1>
   using PlaneShapes = ShapeList<TeamPlanes<ScratchSides, Pack<T>, 4, 2, 6, 2, 1, 15>>;
+  template <class T, int Fields = 1>
+  using LineShapes = ShapeList<TeamPlanes<ScratchSides, Pack<T>, 8, 1, 1, 2, 1, 15>>;
+  static constexpr int item_rows = 2, item_planes = 2;
 };
 
 #if defined(KOKKOS_ENABLE_OPENMP) && !defined(RIDGELINE_GPU_COMPILER)

@@ -73,11 +73,12 @@ TEST_F(Trace, TouchesOnlyWhatATraceWrote) {
   for (int round = 0; round < 2; ++round) EXPECT_EQ(trace("launches 3 0").status, 0);
   EXPECT_EQ(read("t/run7.events") + read("t/run7.names"), "mine\nmine\n");
   for (const std::string name : {"report.html", "trace.json", "summary.json"}) {
-    shell("mv t/" + name + " kept; ridgeline report \"$DATA/version1.json\" --format html > t/" +
-          name + "; cp t/" + name + " mine");
+    const std::string file = "f=t/" + name;
+    shell(file +
+          "; mv $f kept; ridgeline report \"$DATA/version1.json\" --format html > $f; cp $f mine");
     EXPECT_THAT(trace("launches 3 0").err, HasSubstr(name + "' is not from a trace"));
     EXPECT_EQ(shell("ridgeline trace -o t").status, 2);
-    EXPECT_EQ(shell("cmp mine t/" + name + " && mv kept t/" + name).status, 0);
+    EXPECT_EQ(shell(file + "; cmp mine $f && mv kept $f").status, 0);
   }
 }
 

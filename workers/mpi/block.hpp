@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ridgeline/workers/mpi/halos.hpp"
+#include "ridgeline/workers/tasks/medium.hpp"
 
 namespace ridgeline {
 
@@ -10,17 +11,20 @@ template <class T>
 class BlockSolver {
  public:
   /// Every rank must make one at the same time. An empty `shape` picks.
-  BlockSolver(const World& world, Engine<T>& engine, const Triple& extents,
-              const DiffusionParameters& parameters, std::int64_t steps, const std::string& shape)
+  BlockSolver(const World& world, Engine<T>& engine, const Task& task, const std::string& shape)
       : engine_(engine),
         sharers_(world.device_sharers),
-        parameters_(parameters),
-        blocks_(extents, world.size, world.grid),
-        mapping_(agreed_mapping(steps, shape)),
+        blocks_(Decomposition(as_triple(task.shape), world.size, world.grid).between(task.walls)),
+        mapping_(task.kappas.empty() && task.sources.empty() ? agreed_mapping(task.steps, shape)
+                                                             : Mapping{}),
         own_(blocks_.block(world.rank)),
         held_(blocks_.with_halo(own_, depth())),
         slabs_(world.slabs(blocks_, world.rank, depth())),
-        halos_(world, engine, blocks_, depth()) {}
+        halos_(world, engine, blocks_, depth()),
+        medium_(task, engine, held_),
+        terms_(medium_.terms()) {
+    terms_.walls = blocks_.walls_of(held_, task.walls);
+  }
 
   const Mapping& mapping() const { return mapping_; }
   const Decomposition& decomposition() const { return blocks_; }
@@ -38,11 +42,11 @@ class BlockSolver {
     halos_.expect(in);
     for (int slab = 0; slab < count; ++slab) halos_.send(slab, in);
     for (std::int64_t left = (steps + depth() - 1) / depth(); left > 0; --left) {
-      const auto fused = static_cast<int>((steps + left - 1) / left);
+      const auto fused = static_cast<int>(std::min<std::int64_t>(steps, depth()));
       if (left > 1) halos_.expect(first);
       for (int slab = 0; slab < count; ++slab) {
         halos_.await(blocks_.with_halo(slabs_[slab], depth()));
-        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, parameters_, fused, mapping_.shape,
+        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, terms_, fused, mapping_.shape,
                               sharers_);
         if (left > 1) halos_.send(slab, first);
       }
@@ -64,19 +68,21 @@ class BlockSolver {
     for (const std::int64_t extent : blocks_.extents()) {
       if (extent > 1) steps = std::min(steps, extent);
     }
-    const Triple largest = blocks_.block(0).extents();
+    // With its halos, a block is flat only if the whole grid is.
+    const Triple largest = blocks_.with_halo(blocks_.block(0), 1).extents();
     return engine_.plan_block(largest, steps,
                               broadcast(engine_.plan_block(largest, steps, shape).shape));
   }
 
   Engine<T>& engine_;
   int sharers_;
-  DiffusionParameters parameters_;
   Decomposition blocks_;
   Mapping mapping_;
   Box own_, held_;
   std::vector<Box> slabs_;
   Halos<T> halos_;
+  LoadedMedium<T> medium_;
+  HeatTerms<T> terms_;
 };
 
 }  // namespace ridgeline

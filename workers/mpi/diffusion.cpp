@@ -31,7 +31,11 @@ class BlockWorkload final : public Workload {
   Prepared prepare(const std::string& shape) {
     const World& world = World::current();
     grids_.clear();
-    block_.emplace(world, *engine_, extents_, DiffusionFacts::parameters, steps_, shape);
+    Task task;
+    task.shape.assign(extents_.begin(), extents_.end());
+    task.parameters = DiffusionFacts::parameters;
+    task.steps = steps_;
+    block_.emplace(world, *engine_, task, shape);
     grids_ = grids_for(*block_, *engine_, 3);
     oracle_.fill_initial(block_->own_cells(grids_[0]->host()));
     grids_[0]->upload();
@@ -85,9 +89,7 @@ Implementation implement(const std::string& backend, const std::vector<std::stri
 template <class T>
 class BlockField final : public Field<T> {
  public:
-  explicit BlockField(const Task& task)
-      : block_(World::current(), *engine_, as_triple(task.shape), task.parameters, task.steps, "") {
-  }
+  explicit BlockField(const Task& task) : block_(World::current(), *engine_, task, "") {}
 
   Region<T> host() override { return block_.own_cells(grids_[0]->host()); }
   void upload() override { grids_[0]->upload(); }

@@ -17,18 +17,25 @@ Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& bloc
     : world_(world), engine_(engine), held_(blocks.with_halo(blocks.block(world.rank), depth)) {
   const Box block = blocks.block(world.rank);
   const std::vector<Box> own = world.slabs(blocks, world.rank, depth);
-  for (int peer = 0; peer < world.size; ++peer) {
-    const Box other = blocks.block(peer);
-    if (peer == world.rank || other.intersection(held_).cells() == 0) continue;
-    // Straight above or below, and with whole rows, both ranks hold a plane's part as one run.
-    const bool is_face = blocks.parts()[2] == 1 && other.first[1] == block.first[1];
-    for (int slab = 0; slab < static_cast<int>(own.size()); ++slab) {
-      add(sends_, peer, slab, own[slab].intersection(blocks.with_halo(other, depth)), is_face);
-    }
-    const std::vector<Box> theirs = world.slabs(blocks, peer, depth);
-    for (int slab = 0; slab < static_cast<int>(theirs.size()); ++slab) {
-      for (Arrivals& arrivals : arrivals_)
-        add(arrivals.messages, peer, slab, theirs[slab].intersection(held_), is_face);
+  // Two ranks go through the images in the same order, so their messages match.
+  for (const Triple& shift : blocks.images()) {
+    const Triple back{-shift[0], -shift[1], -shift[2]};
+    for (int peer = 0; peer < world.size; ++peer) {
+      const Box other = blocks.block(peer);
+      if (peer == world.rank && shift == Triple{}) continue;
+      // Straight above or below, and with whole rows, both ranks hold a plane's part as one run.
+      const bool is_face = blocks.parts()[2] == 1 && held_.extent(2) == block.extent(2) &&
+                           other.first[1] == block.first[1] && shift[1] == 0;
+      for (int slab = 0; slab < static_cast<int>(own.size()); ++slab) {
+        add(sends_, peer, slab,
+            own[slab].intersection(blocks.with_halo(other, depth).shifted(back)), is_face);
+      }
+      const std::vector<Box> theirs = world.slabs(blocks, peer, depth);
+      for (int slab = 0; slab < static_cast<int>(theirs.size()); ++slab) {
+        for (Arrivals& arrivals : arrivals_)
+          add(arrivals.messages, peer, slab, theirs[slab].shifted(shift).intersection(held_),
+              is_face);
+      }
     }
   }
 }

@@ -95,7 +95,7 @@ bool add(const char* name, const char* summary, int legs, void (Exchange::*run)(
   return true;
 }
 
-[[maybe_unused]] const bool registered =
+[[maybe_unused]] const bool pings_registered =
     add("ping-pong", "a message there and back, between two ranks; only by name", 2,
         &Exchange::ping_pong) &&
     add("ping-ping", "a message each way at once, between two ranks; only by name", 1,

@@ -22,16 +22,6 @@ class BufferArray final : public Array<T> {
   Buffer<Space, T> buffer_;
 };
 
-template <class T>
-struct CopyRows {
-  detail::StepOperands<T> grids;
-
-  void operator()(Index row) const {
-    const auto& [from, to, n, rates] = grids;
-    std::copy_n(from.row(row / n.y, row % n.y), n.x, to.row(row / n.y, row % n.y));
-  }
-};
-
 template <class Space, class T>
 class KokkosEngine final : public Engine<T> {
  public:
@@ -50,41 +40,36 @@ class KokkosEngine final : public Engine<T> {
     ridgeline::multiply(space_, operands, {kind}, workspace_, shared);
   }
 
-  void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,
-               std::int64_t steps, const std::string& variant) override {
+  void diffuse(T* field, const Triple& extents, const HeatTerms<T>& terms, std::int64_t steps,
+               const std::string& variant) override {
     const DiffusionVariant kind = variant == "naive"         ? DiffusionVariant::naive
                                   : variant == "generic"     ? DiffusionVariant::generic
                                   : variant == "single-step" ? DiffusionVariant::single_step
                                                              : DiffusionVariant::tuned;
-    const Dense<T***> view(field, extents[0], extents[1], extents[2]);
-    diffusion(space_, view, view, parameters, steps, {kind}, workspace_);
+    const auto solve = kind == DiffusionVariant::generic
+                           ? detail::solve_heat<GenericTraits<Space>, T>
+                           : detail::solve_heat<Traits<Space>, T>;
+    solve(space_, heat_of(field, field, without_thin_axes(extents, terms)), steps, {kind},
+          workspace_);
   }
 
   Mapping plan_block(const Triple& extents, std::int64_t steps, const std::string& shape) override {
-    const detail::GridExtents n = grid_extents(extents);
-    const auto enough = static_cast<int>(lesser<Index>(steps, 48));
-    return detail::run_window<Traits<Space>, T>(space_, {{}, {}, n, {}}, {0, n.y, 0, n.z}, enough,
-                                                shape);
+    const detail::Heat<T> heat = heat_of(nullptr, nullptr, {extents, {{1, 0, {1, 1, 1}}}});
+    return detail::heat_window<Traits<Space>, T>(space_, heat, {0, heat.n.y, 0, heat.n.z},
+                                                 static_cast<int>(lesser<Index>(steps, 48)), shape,
+                                                 workspace_);
   }
 
-  void diffuse_block(const T* in, const Region<T>& out, const DiffusionParameters& parameters,
-                     int steps, const std::string& shape, int sharers) override {
-    const Triple extents = out.held.extents();
-    const detail::GridExtents n = grid_extents(extents);
-    const auto rate = [&](int axis) {
-      return static_cast<T>(rate_along(parameters, axis, extents[axis]));
-    };
+  void diffuse_block(const T* in, const Region<T>& out, const HeatTerms<T>& terms, int steps,
+                     const std::string& shape, int sharers) override {
     const auto at = [&](const Triple& cell, int axis) {
       return static_cast<int>(cell[axis] - out.held.first[axis]);
     };
-    detail::run_window<Traits<Space>, T>(space_,
-                                         {detail::dense_grid(in, n),
-                                          detail::dense_grid(out.data, n),
-                                          n,
-                                          {rate(2), rate(1), rate(0)}},
-                                         {at(out.box.first, 1), at(out.box.last, 1),
-                                          at(out.box.first, 0), at(out.box.last, 0), sharers},
-                                         steps, shape);
+    detail::heat_window<Traits<Space>, T>(space_,
+                                          heat_of(in, out.data, {out.held.extents(), terms}),
+                                          {at(out.box.first, 1), at(out.box.last, 1),
+                                           at(out.box.first, 0), at(out.box.last, 0), sharers},
+                                          steps, shape, workspace_);
   }
 
   void copy(const Region<T>& to, const Region<T>& from) override {
@@ -92,27 +77,42 @@ class KokkosEngine final : public Engine<T> {
       return detail::dense_grid(region.row(region.box.first[0], region.box.first[1]),
                                 grid_extents(region.held.extents()));
     };
-    const detail::StepOperands<T> operands{
-        grid(from).read_only(), grid(to), grid_extents(to.box.extents()), {}};
-    if constexpr (Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
-      Kokkos::parallel_for(
-          "ridgeline::halo::copy",
-          Kokkos::RangePolicy<Space>(space_, 0, Index{operands.extents.z} * operands.extents.y),
-          CopyRows<T>{operands});
-    } else {
-      detail::copy_grid(space_, operands);
-    }
+    detail::copy_grid(space_, detail::CopyGrid<T>{grid(from).read_only(), grid(to),
+                                                  grid_extents(to.box.extents())});
   }
 
  private:
+  using Problem = std::pair<Triple, HeatTerms<T>>;
+
   static detail::GridExtents grid_extents(const Triple& extents) {
     return {static_cast<int>(extents[2]), static_cast<int>(extents[1]),
             static_cast<int>(extents[0])};
   }
 
-  template <class Data>
-  using Dense = Kokkos::View<Data, Kokkos::LayoutRight, typename Space::memory_space,
-                             Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+  /// Axes of one cell go to the front, so that x is a long one.
+  static Problem without_thin_axes(Triple extents, HeatTerms<T> terms) {
+    for (const int axis : {2, 1, 2}) {
+      if (extents[axis] > 1) continue;
+      std::swap(extents[axis], extents[axis - 1]);
+      std::swap(terms.parameters.spacing[axis], terms.parameters.spacing[axis - 1]);
+      std::swap(terms.walls.low[axis], terms.walls.low[axis - 1]);
+      std::swap(terms.walls.high[axis], terms.walls.high[axis - 1]);
+    }
+    return {extents, terms};
+  }
+
+  static detail::Heat<T> heat_of(const T* in, T* out, const Problem& problem) {
+    const auto& [extents, terms] = problem;
+    const detail::GridExtents n = grid_extents(extents);
+    return {detail::dense_grid(in, n),
+            detail::dense_grid(out, n),
+            n,
+            terms.parameters,
+            terms.walls,
+            terms.source,
+            detail::dense_grid(terms.kappas, n),
+            detail::dense_grid(terms.sources, n)};
+  }
 
   Space space_;
   Workspace<Space> workspace_;

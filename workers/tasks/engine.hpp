@@ -8,6 +8,7 @@
 #include "ridgeline/core/box.hpp"
 #include "ridgeline/core/diffusion_parameters.hpp"
 #include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/walls.hpp"
 
 namespace ridgeline {
 
@@ -23,6 +24,16 @@ class Array {
   virtual void poison() = 0;
 };
 
+/// A heat problem's terms, in the order z, y, x. Its fields are dense, and in the back end's
+/// memory.
+template <class T>
+struct HeatTerms {
+  DiffusionParameters parameters;
+  Walls walls{};
+  double source = 0;
+  const T *kappas = nullptr, *sources = nullptr;
+};
+
 /// Its kernels only queue their work.
 template <class T>
 class Engine {
@@ -33,7 +44,7 @@ class Engine {
   /// A or B may be one matrix that is `shared` by the whole batch.
   virtual void multiply(const MatmulArguments<T>& operands, std::array<bool, 2> shared,
                         const std::string& variant) = 0;
-  virtual void diffuse(T* field, const Triple& extents, const DiffusionParameters& parameters,
+  virtual void diffuse(T* field, const Triple& extents, const HeatTerms<T>& terms,
                        std::int64_t steps, const std::string& variant) = 0;
 
   /// How the tuned kernel would take `steps` steps of a block.
@@ -41,9 +52,8 @@ class Engine {
                              const std::string& shape) = 0;
   /// One pass of at most the planned steps, from a block with its halos to `out.box`. It may also
   /// spoil the halos in x and y beside that. `sharers` ranks use this processor.
-  virtual void diffuse_block(const T* in, const Region<T>& out,
-                             const DiffusionParameters& parameters, int steps,
-                             const std::string& shape, int sharers) = 0;
+  virtual void diffuse_block(const T* in, const Region<T>& out, const HeatTerms<T>& terms,
+                             int steps, const std::string& shape, int sharers) = 0;
   /// Both are in the back end's memory, and have the same box.
   virtual void copy(const Region<T>& to, const Region<T>& from) = 0;
 };

@@ -34,7 +34,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     read_region(input, field.host());
     doubts.check_input(input, field.host());
   }
-  if (task.steps > 0) doubts.check_step(field.host(), extents, task.parameters);
+  if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
   field.upload();
 
   Progress progress;
@@ -73,8 +73,8 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
 
   field.download();
   doubts.check_result(field.host());
-  if (task.steps > 0) doubts.check_step(field.host(), extents, task.parameters);
-  if (task.inputs.empty()) {
+  if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
+  if (task.inputs.empty() && task.is_plain()) {
     const double squares =
         TeachingSolution(extents, task.parameters, time()).squared_error(field.host());
     progress.error = std::sqrt(field.sum(squares) / static_cast<double>(cells));

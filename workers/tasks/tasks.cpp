@@ -7,6 +7,7 @@
 #include "ridgeline/workers/tasks/doubts.hpp"
 #include "ridgeline/workers/tasks/engine.hpp"
 #include "ridgeline/workers/tasks/field.hpp"
+#include "ridgeline/workers/tasks/medium.hpp"
 
 namespace ridgeline {
 namespace {
@@ -99,7 +100,7 @@ class WholeField final : public Field<T> {
 
   void advance(std::int64_t steps) override {
     if (!baseline_) {
-      return engine_.diffuse(field_->data(), extents_, task_.parameters, steps, task_.variant);
+      return engine_.diffuse(field_->data(), extents_, medium_.terms(), steps, task_.variant);
     }
     if (!next_) next_ = grid(), spare_ = grid();
     Operands operands(DiffusionArguments<T>{
@@ -119,6 +120,7 @@ class WholeField final : public Field<T> {
   std::optional<Variant> baseline_;
   Engine<T>& engine_;
   Triple extents_ = as_triple(task_.shape);
+  LoadedMedium<T> medium_{task_, engine_, {{}, extents_}};
   std::unique_ptr<Array<T>> field_, next_, spare_;
 };
 

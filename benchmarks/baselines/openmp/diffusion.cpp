@@ -126,7 +126,7 @@ Prepared banded(const DiffusionArguments<T>& p, int most_fused) {
             std::to_string(Long{(p.ny - 1) / bands.rows + 1} * ((p.nz - 1) / bands.planes + 1))}}};
 }
 
-[[maybe_unused]] const bool added =
+[[maybe_unused]] const bool diffusion_added =
     add_baseline<DiffusionArguments>("diffusion", "native-naive", Runs::on_cpu,
                                      [](const auto& p) {
                                        row_by_row(p);

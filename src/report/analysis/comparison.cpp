@@ -32,7 +32,7 @@ double typical_fraction(const Timing& a, const Timing& b) {
 }
 
 /// What speaks for `slow` being the slower of two timings.
-struct Evidence {
+struct Grounds {
   double least_growth = HUGE_VAL;  // among the quantiles that count
   double typical_growth = 1;
   double allowance = 0;
@@ -46,10 +46,10 @@ struct Evidence {
 
 /// Interference only ever adds time, so the quick end of the samples must have moved too. Many
 /// rounds all but surely include quiet moments, and are judged by those alone.
-Evidence weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
+Grounds weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
   const std::size_t rounds = rounds_of(quick, slow);
   const bool many = rounds >= many_rounds;
-  Evidence evidence;
+  Grounds evidence;
   double slackening = 1;
   for (const double fraction : {0.0, 0.25, typical_fraction(quick, slow)}) {
     evidence.least_growth =
@@ -86,8 +86,8 @@ Change judge(const std::string& name, const Record* before, const Record* after,
   const Timing& old_time = *before->seconds;
   const Timing& new_time = *after->seconds;
   const bool on_gpu = after->is_gpu();
-  const Evidence slower = weigh(old_time, new_time, on_gpu);
-  const Evidence faster = weigh(new_time, old_time, on_gpu);
+  const Grounds slower = weigh(old_time, new_time, on_gpu);
+  const Grounds faster = weigh(new_time, old_time, on_gpu);
   const double fraction = typical_fraction(old_time, new_time);
   const double old_seconds = time_at(old_time, fraction);
   const double new_seconds = time_at(new_time, fraction);

@@ -1,0 +1,110 @@
+// The march of a team of one thread. It takes a row through all levels while that is in the first
+// cache, and skips what no kept cell depends on.
+#pragma once
+
+#include "ridgeline/kernels/stencil/queue.hpp"
+#include "ridgeline/kernels/stencil/rows.hpp"
+
+namespace ridgeline::detail {
+
+template <class Shape, class Step>
+class LoneMarch : Queue<Shape, Step> {
+  using Base = Queue<Shape, Step>;
+  using T = typename Shape::Scalar;
+  using Pack = typename Shape::Pack;
+  using Base::for_fields, Base::patches_, Base::step_, Base::xs_, Base::ys_, Base::z_first_;
+
+ public:
+  RIDGELINE_INLINE LoneMarch(const Step& step, const FusedPlan& plan, int steps, int tile,
+                             T* scratch)
+      : Base(step, plan, steps, tile, 0, scratch), levels_(steps), held_(this->held_edges()) {
+    ys_.first = greater(ys_.first, plan.window.y_first);
+    ys_.last = lesser(ys_.last, plan.window.y_last);
+  }
+
+  RIDGELINE_INLINE void run(bool streaming) {
+    for (int z = this->z_start_; z < this->z_last_ + levels_; ++z, this->shift()) {
+      for (int row = 0; row < ys_.size; ++row) {
+        const int y = ys_.origin + row;
+        if (exists(z)) {
+          for_fields([&](int field) {
+            read_long_row<Pack>(patches_[field].row(0, row), source_row(field, z, y), xs_, step_.x);
+          });
+        }
+        advance(z, row);
+        if (z - levels_ < z_first_ || y < ys_.first || y >= ys_.last) continue;
+        for_fields([&](int field) {
+          write_long_row<Pack>(patches_[field].row(2 * levels_, row),
+                               step_.out[field].row(z - levels_, y), xs_, streaming);
+        });
+      }
+    }
+    if (streaming) Pack::finish_streaming();
+  }
+
+ private:
+  RIDGELINE_INLINE bool exists(int plane) const {
+    return step_.z.periodic || (plane >= 0 && plane < step_.z.extent);
+  }
+
+  RIDGELINE_INLINE const T* source_row(int field, int z, int y) const {
+    return step_.in[field].row(step_.z.wrapped(z), step_.y.wrapped(y));
+  }
+
+  RIDGELINE_INLINE void advance(int z, int row) {
+    const int y = ys_.origin + row;
+    const bool wraps = row + 2 >= ys_.size;
+    const T* coming[Base::fields];
+    for_fields([&](int field) {
+      coming[field] =
+          source_row(field, z + (Shape::is_flat ? 2 : wraps), y + 2 - (wraps ? ys_.size : 0));
+    });
+    for (int level = 0; level < levels_; ++level) {
+      for_fields([&](int field) { prefetch_share(coming[field], level); });
+      const int reach = levels_ - 1 - level, plane = z - level - 1;
+      if (plane < z_first_ - reach || y < ys_.first - reach || y >= ys_.last + reach ||
+          !exists(plane))
+        continue;
+      if (!step_.x.periodic && xs_.origin + xs_.size > step_.x.extent) make_ghost_lane(level, row);
+      for (int side = 0; side < 2; ++side) {
+        if (this->is_on_wall(side, plane)) this->make_ghost_plane(side, level, row);
+      }
+      const bool north = held_.north && row == 0, south = held_.south && row + 1 == ys_.size;
+      // Apart, so that the usual loop has no test in it.
+      if (!Shape::is_flat && (north || south)) {
+        this->update(level, row, {held_.west, held_.east, north, south});
+      } else {
+        this->update(level, row, {held_.west, held_.east});
+      }
+    }
+  }
+
+  /// Asks for one level's share of a row, so that memory works while the levels compute.
+  RIDGELINE_INLINE void prefetch_share(const T* row, int level) const {
+    constexpr int line = 64 / sizeof(T);
+    const int end = lesser(step_.x.extent, xs_.origin + lesser(xs_.size, (level + 1) * share_));
+    for (int x = greater(0, xs_.origin + level * share_); x < end; x += line)
+      Pack::prefetch(row + x);
+  }
+
+  /// For a wall within the row's last pack.
+  RIDGELINE_INLINE void make_ghost_lane(int level, int row) {
+    Pack lanes{};
+    RIDGELINE_UNROLL
+    for (int lane = 0; lane < Pack::width; ++lane) lanes.set(lane, static_cast<T>(lane));
+    const Pack count = Pack::all(static_cast<T>(step_.x.extent % Pack::width));
+    for_fields([&](int field) {
+      const auto own = patches_[field].row(2 * level + 1, row);
+      const Pack values = own.get(patches_[0].packs() - 1);
+      own.set(
+          patches_[0].packs() - 1,
+          Pack::where_less(lanes, count, values, step_.x.ghost(1, field, values.after(values))));
+    });
+  }
+
+  int levels_;
+  HeldEdges held_;
+  int share_ = round_up<int>(ceil_div(xs_.size, levels_), 64 / sizeof(T));
+};
+
+}  // namespace ridgeline::detail

@@ -1,0 +1,89 @@
+// A user's stencil as the engines see it: its form, and a call with offsets along x, y and z.
+//
+// x is the contiguous axis and z the one that is marched along. So a grid of two axes has x and z,
+// and a single row of y.
+#pragma once
+
+#include <utility>
+
+#include "ridgeline/kernels/stencil/number.hpp"
+
+namespace ridgeline {
+
+/// What a stencil derives from. It replaces the members in which it differs.
+struct Stencil {
+  static constexpr int axes = 3;
+  static constexpr int radius = 1;
+  static constexpr bool is_box = false;  ///< Whether it reads diagonal neighbours too.
+  static constexpr int fields = 1;       ///< Those that evolve.
+  /// Whether it reads each of those one step earlier too, at its own cell.
+  static constexpr bool has_earlier = false;
+  static constexpr int inputs = 0;  ///< Fields that are only read.
+};
+
+namespace detail {
+
+/// One argument of a stencil: `u()` is the cell, and `u(0, 1, 0)` a neighbour, with offsets in the
+/// order of the view's indices.
+template <class Pack, class Read, int Axes, bool XFirst>
+struct Neighbours {
+  const Read& read;
+  int argument;
+
+  RIDGELINE_INLINE Number<Pack> operator()() const { return Number<Pack>(read(argument, 0, 0, 0)); }
+
+  template <class... Offsets>
+  RIDGELINE_INLINE Number<Pack> operator()(Offsets... offsets) const {
+    static_assert(sizeof...(Offsets) == Axes,
+                  "a stencil reads a field with one offset for each of its axes, or with none");
+    const int given[] = {offsets..., 0, 0};
+    const int x = given[XFirst ? 0 : Axes - 1], z = Axes == 1 ? 0 : given[XFirst ? Axes - 1 : 0];
+    return Number<Pack>(read(argument, x, Axes == 3 ? given[1] : 0, z));
+  }
+};
+
+/// The base of a stencil that gives the same when any axis is reversed. A mirrored field then stays
+/// mirrored, so reflecting indices on the way in serves every fused step at an insulated wall.
+struct SymmetricStencil : Stencil {};
+
+template <class Functor>
+inline constexpr int argument_count =
+    Functor::fields*(Functor::has_earlier ? 2 : 1) + Functor::inputs;
+
+/// `XFirst`: the view's first index is the contiguous one, and not its last.
+template <class Functor, bool XFirst = false>
+struct Rule {
+  static constexpr int axes = Functor::axes, radius = Functor::radius, fields = Functor::fields;
+  static constexpr bool is_box = Functor::is_box && axes > 1, has_earlier = Functor::has_earlier;
+  /// The fields, then their earlier levels, then the inputs.
+  static constexpr int arguments = argument_count<Functor>;
+  static constexpr bool is_symmetric = std::is_base_of_v<SymmetricStencil, Functor>;
+  static constexpr bool can_fuse = radius == 1 && !is_box && arguments == fields && axes > 1;
+
+  Functor functor;
+
+  RIDGELINE_INLINE static constexpr bool is_earlier(int argument) {
+    return has_earlier && argument >= fields && argument < 2 * fields;
+  }
+
+  /// `read(argument, dx, dy, dz)` gives a Pack.
+  template <class Pack, class Read>
+  RIDGELINE_INLINE Results<Number<Pack>, fields> apply(const Read& read) const {
+    return call<Pack>(read, std::make_integer_sequence<int, arguments>{});
+  }
+
+ private:
+  template <class Pack, class Read, int... Argument>
+  RIDGELINE_INLINE Results<Number<Pack>, fields> call(
+      const Read& read, std::integer_sequence<int, Argument...> /*all*/) const {
+    const auto next = functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...);
+    if constexpr (std::is_convertible_v<decltype(next), Number<Pack>>) {
+      return {{next}};
+    } else {
+      return next;
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace ridgeline

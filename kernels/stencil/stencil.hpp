@@ -1,0 +1,171 @@
+// Time steps of a user's stencil: a functor that gives one cell's next values from its neighbours.
+//
+//   for each step, for each cell:  fields' = stencil(fields..., earlier levels..., inputs...)
+//
+// A step moves each field twice, and each earlier level and input once. docs/stencils.md has more.
+#pragma once
+
+#include <tuple>
+
+#include "ridgeline/kernels/common/operands.hpp"
+#include "ridgeline/kernels/stencil/inspect.hpp"
+#include "ridgeline/kernels/stencil/passes.hpp"
+
+namespace ridgeline {
+
+struct StencilOptions {
+  StencilVariant variant = StencilVariant::tuned;  ///< `naive`, `single_step` or `tuned`.
+  std::string shape{};                             ///< One of stencil_shapes(); empty picks.
+};
+
+/// The compiled tile shapes in which a stencil's steps can be fused; none if they cannot.
+template <class Space, class T, class Functor>
+std::vector<std::string> stencil_shapes() {
+  return detail::FusedShapes<Traits<Space>, T, detail::Rule<Functor>>::names();
+}
+
+namespace detail {
+
+[[noreturn]] inline void reject_stencil(const std::string& fault) {
+  throw std::invalid_argument("stencil: " + fault);
+}
+
+template <class View>
+inline constexpr bool is_layout_left =
+    std::is_same_v<typename View::array_layout, Kokkos::LayoutLeft>;
+
+template <class... Views>
+constexpr int first_read_only() {
+  constexpr bool is_const[] = {std::is_const_v<typename Views::value_type>..., true};
+  int index = 0;
+  while (!is_const[index]) ++index;
+  return index;
+}
+
+/// `written` of the views, from the first on, need memory of their own.
+template <std::size_t Count>
+void check_grids(const std::array<Lattice, Count>& grids,
+                 const std::array<std::string, Count>& extents, int x, std::size_t written) {
+  for (std::size_t one = 0; one < Count; ++one) {
+    const Lattice& grid = grids[one];
+    const auto refuse = [&](const std::string& fault) {
+      reject_stencil("view " + std::to_string(one + 1) + " (" + extents[one] + ") " + fault);
+    };
+    if (grid.extents != grids[0].extents)
+      refuse("must have the extents of the first, " + extents[0]);
+    if (*std::min_element(grid.extents.begin(), grid.extents.end()) == 0) continue;
+    if (*std::max_element(grid.extents.begin(), grid.extents.end()) >= Index{1} << 30)
+      refuse("must have fewer than 2^30 cells an axis");
+    if (grid.extents[x] > 1 && grid.strides[x] != 1)
+      refuse("must be contiguous along index " + std::to_string(x));
+    if (one < written && overlaps_itself(grid))
+      refuse("has strides that make its cells share memory");
+    for (std::size_t other = 0; other < lesser(one, written); ++other) {
+      if (intersect(grids[other], grid))
+        refuse("overlaps view " + std::to_string(other + 1) + ", which is written");
+    }
+  }
+}
+
+template <class Backend, class Functor, class First, class... Others>
+Mapping advance_on(const typename Backend::Space& space, const Functor& stencil, const Walls& walls,
+                   Index steps, const StencilOptions& options,
+                   Workspace<typename Backend::Space>& workspace, const First& first,
+                   const Others&... others) {
+  using T = typename First::non_const_value_type;
+  constexpr int axes = Functor::axes;
+  constexpr bool x_first = is_layout_left<First>;
+  using StepType = Step<T, Rule<Functor, x_first>>;
+  constexpr int x = x_first ? 0 : axes - 1, z = axes - 1 - x;
+
+  const int operations = inspect(stencil);
+  const std::array grids{lattice_of(first), lattice_of(others)...};
+  check_grids(grids, std::array{extents_text(first), extents_text(others)...}, x,
+              argument_count<Functor> - Functor::inputs);
+  check_walls(walls, Functor::fields, "stencil");
+  if (steps < 0) reject_stencil("steps is " + std::to_string(steps) + "; it must not be negative");
+  const int shape = FusedShapes<Backend, T, typename StepType::Rule>::position(options.shape);
+  if (first.size() == 0) return {};
+
+  using Axis = AxisWalls<T, Functor::fields>;
+  const auto along = [&](int axis) {
+    return Axis(static_cast<int>(grids[0].extents[axis]), walls.low[axis], walls.high[axis]);
+  };
+  StepType step{
+      {stencil}, {}, {}, along(x), axes == 3 ? along(1) : Axis(), axes > 1 ? along(z) : Axis()};
+  const std::array<const T*, grids.size()> data{first.data(), others.data()...};
+  for (std::size_t one = 0; one < data.size(); ++one) {
+    const Index row = axes == 3 ? grids[one].strides[1] : 0,
+                plane = axes > 1 ? grids[one].strides[z] : 0;
+    step.in[one] = {data[one], row, plane};
+    if (one < Functor::fields) step.out[one] = {const_cast<T*>(data[one]), row, plane};
+  }
+  return run_passes<Backend>(space, step, steps, {options.variant, shape, shape >= 0, operations},
+                             workspace);
+}
+
+/// The first mistake in the views is the only compile error.
+// NOLINTBEGIN(bugprone-branch-clone)
+template <class Space, class Functor, class First, class... Others>
+constexpr bool are_operands() {
+  using T = typename First::value_type;
+  constexpr auto count = static_cast<int>(1 + sizeof...(Others));
+  if constexpr (count != argument_count<Functor>) {
+    static_assert(is_mistaken<Functor>, "advance takes one view for each argument of the stencil");
+  } else if constexpr (static_cast<int>(First::rank) != Functor::axes ||
+                       ((static_cast<int>(Others::rank) != Functor::axes) || ...)) {
+    static_assert(is_mistaken<Functor>, "each view's rank must be the stencil's number of axes");
+  } else if constexpr (first_read_only<First, Others...>() < count - Functor::inputs) {
+    static_assert(is_mistaken<Functor>,
+                  "the views of a stencil's fields and earlier levels must be writable");
+  } else if constexpr (!(std::is_same_v<T, float> || std::is_same_v<T, double>) ||
+                       !(std::is_same_v<T, typename Others::non_const_value_type> && ...)) {
+    static_assert(is_mistaken<Functor>, "a stencil's views must all hold float, or all double");
+  } else if constexpr (((is_layout_left<Others> != is_layout_left<First>) || ...)) {
+    static_assert(is_mistaken<Functor>,
+                  "either all of a stencil's views are LayoutLeft, or none is");
+  } else if constexpr (!(Kokkos::SpaceAccessibility<Space,
+                                                    typename First::memory_space>::accessible &&
+                         ... &&
+                         Kokkos::SpaceAccessibility<Space,
+                                                    typename Others::memory_space>::accessible)) {
+    static_assert(is_mistaken<Functor>, "the execution space cannot reach a view's memory");
+  } else {
+    return true;
+  }
+  return false;
+}
+// NOLINTEND(bugprone-branch-clone)
+
+}  // namespace detail
+
+/// Queues `steps` steps, in place. `views` are the stencil's arguments in their order, as from
+/// std::tie. Throws std::invalid_argument for views that do not match, or a read beyond its radius.
+template <class Space, class Functor, class... Views>
+Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
+                const Walls& walls, Index steps, const StencilOptions& options,
+                Workspace<Space>& workspace) {
+  if constexpr (detail::is_stencil<Functor>()) {
+    if constexpr (detail::are_operands<Space, Functor, std::decay_t<Views>...>()) {
+      return std::apply(
+          [&](const auto&... each) {
+            return detail::advance_on<Traits<Space>>(space, stencil, walls, steps, options,
+                                                     workspace, each...);
+          },
+          views);
+    }
+  }
+  return {};
+}
+
+/// The same with a workspace of its own, for which it waits.
+template <class Space, class Functor, class... Views>
+Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
+                const Walls& walls, Index steps, const StencilOptions& options = {}) {
+  Workspace<Space> workspace;
+  Mapping mapping = advance(space, stencil, views, walls, steps, options, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+}  // namespace ridgeline

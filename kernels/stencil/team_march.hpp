@@ -1,0 +1,213 @@
+// The march of a team of many threads, each with a patch in registers. Few such threads fit on a
+// processor, so the levels must have no branch between them, and addresses little arithmetic.
+#pragma once
+
+#include "ridgeline/kernels/stencil/queue.hpp"
+
+namespace ridgeline::detail {
+
+/// What a march must mind along x and y, each kind with those before it. `plain`: patches are
+/// whole, aligned packs of consecutive rows. `fixed`: a wall may be fixed. `ragged`: anything.
+enum class Edges { plain, fixed, ragged };
+
+/// `Mirrors`: no wall is fixed, rows are consecutive, and what lies beyond a wall is read, not
+/// made.
+template <class Shape, class Step, Edges Kind, bool Mirrors>
+class TeamMarch : Queue<Shape, Step> {
+  using Base = Queue<Shape, Step>;
+  using T = typename Shape::Scalar;
+  using Pack = typename Shape::Pack;
+  using Base::for_fields, Base::patches_, Base::step_, Base::x_, Base::y_;
+  static constexpr int levels = Shape::levels, rows = Shape::row_granule, width = Pack::width;
+  static constexpr bool is_ragged = Kind == Edges::ragged, has_ragged_rows = is_ragged && !Mirrors;
+  static constexpr bool is_full = Mirrors && !is_ragged;  // it takes only passes of all its levels
+
+ public:
+  RIDGELINE_INLINE TeamMarch(const Step& step, const FusedPlan& plan, int steps, int tile,
+                             int thread, T* scratch)
+      : Base(step, plan, levels, tile, thread, scratch),
+        steps_(is_full ? levels : steps),
+        held_(Kind == Edges::plain || Mirrors ? HeldEdges{} : this->held_edges()) {
+    const auto& xs = this->xs_;
+    const auto& ys = this->ys_;
+    // Patches past the tile's edge read its last, which costs no traffic.
+    const int x = lesser(x_, xs.origin + xs.size - width),
+              y = lesser(y_, ys.origin + ys.size - rows);
+    from_x_ = is_ragged ? x : step.x.wrapped(x) & -width;
+    from_y_ = has_ragged_rows ? y : lesser(step.y.wrapped(y), step.y.extent - rows);
+    kept_columns_ = x_ < xs.first ? 0 : lesser(int{width}, xs.last - x_);
+    kept_rows_ = 0;
+    for_rows([&](int row) {
+      kept_rows_ |= y_ + row >= ys.first && y_ + row < ys.last && kept_columns_ > 0 ? 1U << row : 0;
+    });
+  }
+
+  template <class Barrier>
+  RIDGELINE_INLINE void run(const Barrier& barrier) {
+    const int end = this->z_last_ + steps_;
+    // After two planes, the queue's values are back in the registers where they began.
+    for (int z = (Mirrors ? this->z_first_ - steps_ : this->z_start_) - Shape::lookahead; z < end;
+         z += 2) {
+      advance(z, end, barrier);
+      advance(z + 1, end, barrier);
+    }
+  }
+
+ private:
+  template <class Visit>
+  RIDGELINE_INLINE static void for_rows(const Visit& visit) {
+    RIDGELINE_UNROLL
+    for (int row = 0; row < rows; ++row) visit(row);
+  }
+
+  template <class Barrier>
+  RIDGELINE_INLINE void advance(int z, int end, const Barrier& barrier) {
+    // Reads that look ahead start before the barrier, or the compiler would put them off.
+    read(plane_for(z + Shape::lookahead, end));
+    prefetch(plane_for(z + Shape::prefetch_planes, end));
+    if constexpr (Shape::shares_edges) barrier();
+    if (columns_before_wall() > 0 && columns_before_wall() < width) make_ghost_lanes();
+    if (!Mirrors && meets_wall(z)) make_ghosts(z);
+    if constexpr (Shape::shares_edges) {
+      for_fields([&](int field) { patches_[field].share_edges(); });
+      barrier();
+    }
+    RIDGELINE_UNROLL
+    for (int level = 0; level < levels; ++level) {
+      // The plane above comes from the level before, so its ghost cannot be made any sooner.
+      const bool is_last = !Mirrors && level > 0 && this->is_on_wall(1, z - level - 1);
+      for_rows([&](int row) {
+        this->update(
+            level, row,
+            {held_.west, held_.east, held_.north && row == 0, held_.south && row + 1 == rows},
+            is_last);
+      });
+    }
+    // Levels past the pass's steps are computed in vain, which is cheaper than a branch.
+    if (steps_ != levels) {
+      RIDGELINE_UNROLL
+      for (int level = 1; level < levels; ++level) {
+        if (level != steps_) continue;
+        for_cells([&](int field, int row) {
+          patches_[field].row(2 * levels, row).set(0, patches_[field].row(2 * level, row).get(0));
+        });
+      }
+    }
+    write(z - steps_);
+    this->shift();
+  }
+
+  template <class Visit>
+  RIDGELINE_INLINE static void for_cells(const Visit& visit) {
+    for_fields([&](int field) { for_rows([&](int row) { visit(field, row); }); });
+  }
+
+  /// A plane past the last that is needed is read as that one, which is still in cache.
+  RIDGELINE_INLINE int plane_for(int z, int end) const {
+    if (Mirrors) return step_.z.source(lesser(z, end - 1));
+    return step_.z.wrapped(lesser(z, (step_.z.periodic ? end : lesser(end, step_.z.extent)) - 1));
+  }
+
+  RIDGELINE_INLINE void read(int z) {
+    const auto each = [&](const auto& load) RIDGELINE_INLINE_LAMBDA {
+      for_cells([&](int field, int row) {
+        const PitchedGrid<const T>& grid = step_.in[field];
+        const T* const source = has_ragged_rows ? grid.row(z, step_.y.wrapped(from_y_ + row))
+                                                : grid.row(z, from_y_) + row * grid.row_pitch;
+        patches_[field].row(-Shape::lookahead, row).set(0, load(source));
+      });
+    };
+    if constexpr (!is_ragged) {
+      each([&](const T* source) { return Pack::load(source + from_x_); });
+    } else {
+      int from[width];
+      RIDGELINE_UNROLL
+      for (int lane = 0; lane < width; ++lane) from[lane] = step_.x.source(from_x_ + lane);
+      each([&](const T* source) {
+        Pack gathered;
+        RIDGELINE_UNROLL
+        for (int lane = 0; lane < width; ++lane) gathered.set(lane, source[from[lane]]);
+        return gathered;
+      });
+    }
+  }
+
+  /// Neighbouring threads take different rows, and between them cover the tile.
+  RIDGELINE_INLINE void prefetch(int z) const {
+    const int y = from_y_ + patches_[0].first_column() / width % rows;
+    for_fields([&](int field) {
+      Pack::prefetch(step_.in[field].row(z, has_ragged_rows ? step_.y.wrapped(y) : y) +
+                     (is_ragged ? step_.x.source(from_x_) : from_x_));
+    });
+  }
+
+  // Streaming is only a hint here, and a choice would cost more.
+  RIDGELINE_INLINE void write(int z) {
+    const unsigned kept = z >= this->z_first_ && z < this->z_last_ ? kept_rows_ : 0;
+    const auto each = [&](const auto& store) RIDGELINE_INLINE_LAMBDA {
+      for_cells([&](int field, int row) {
+        T* const target = step_.out[field].row(z, y_) + x_ + row * step_.out[field].row_pitch;
+        if ((kept >> row & 1U) != 0) store(patches_[field].row(2 * levels, row).get(0), target);
+      });
+    };
+    if (!is_ragged || step_.out_is_padded) {
+      each([](const Pack& values, T* target) { values.stream(target); });
+    } else {
+      each([&](const Pack& values, T* target) { values.store_anywhere(target, kept_columns_); });
+    }
+  }
+
+  /// How many of the patch's columns, or of its rows, lie before a wall that is within it.
+  RIDGELINE_INLINE int columns_before_wall() const {
+    return has_ragged_rows && !step_.x.periodic ? step_.x.extent - x_ : 0;
+  }
+  RIDGELINE_INLINE int rows_before_wall() const {
+    return has_ragged_rows && !step_.y.periodic ? step_.y.extent - y_ : 0;
+  }
+
+  RIDGELINE_INLINE bool meets_wall(int z) const {
+    return (!step_.z.periodic && (z <= levels || z == step_.z.extent)) ||
+           (rows_before_wall() > 0 && rows_before_wall() < rows);
+  }
+
+  RIDGELINE_INLINE void make_ghost_lanes() {
+    RIDGELINE_UNROLL
+    for (int level = 0; level < levels; ++level) {
+      for_cells([&](int field, int row) {
+        auto& patch = patches_[field];
+        Pack values = patch.row(2 * level + 1, row).get(0);
+        RIDGELINE_UNROLL
+        for (int lane = 1; lane < width; ++lane) {
+          if (lane == columns_before_wall())
+            values.set(lane, step_.x.ghost(1, field, values[lane - 1]));
+        }
+        patch.row(2 * level + 1, row).set(0, values);
+      });
+    }
+  }
+
+  /// Those of y and z that can be made before the levels begin.
+  RIDGELINE_INLINE void make_ghosts(int z) {
+    RIDGELINE_UNROLL
+    for (int level = 0; level < levels; ++level) {
+      if (this->is_on_wall(0, z - level - 1))
+        for_rows([&](int row) { this->make_ghost_plane(0, level, row); });
+      if (rows_before_wall() <= 0 || rows_before_wall() >= rows) continue;
+      for_cells([&](int field, int row) {
+        auto& patch = patches_[field];
+        if (row > 0 && row == rows_before_wall())
+          patch.row(2 * level + 1, row)
+              .set(0, step_.y.ghost(1, field, patch.row(2 * level + 1, row - 1).get(0)));
+      });
+    }
+    if (this->is_on_wall(1, z - 1)) for_rows([&](int row) { this->make_ghost_plane(1, 0, row); });
+  }
+
+  int steps_;
+  HeldEdges held_;
+  int from_x_, from_y_;  // where it reads
+  int kept_columns_;
+  unsigned kept_rows_;  // a bit for each
+};
+
+}  // namespace ridgeline::detail

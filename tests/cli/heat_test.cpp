@@ -1,0 +1,72 @@
+// `diffuse` with walls, fields of kappa and sources.
+#include "ridgeline/tests/support/mpi.hpp"
+#include "ridgeline/tests/support/numpy.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+using testing::HasSubstr;
+using HeatFiles = NumpyTest;
+
+TEST_F(HeatFiles, ASlabOfTwoMaterialsReachesItsExactSteadyState) {
+  numpy(R"(
+x = (np.arange(20) + 0.5) / 20; flux = 100 / (0.4 / 1 + 0.6 / 0.25)
+np.save('cold.npy', np.zeros((3, 20))); np.save('k.npy', np.tile(np.where(x < 0.4, 1, 0.25), (3, 1)))
+np.save('exact.npy', np.tile(np.where(x < 0.4, 100 - flux * x, flux * (1 - x) / 0.25), (3, 1)))
+)");
+  for (const std::string& backend : backends()) {
+    const std::string account = succeed(
+        "ridgeline diffuse --input cold.npy --kappa k.npy --wall x=fixed:0 --wall X-=Fixed:100 "
+        "--until 10 -o f.npy --threads 1 --backend " +
+        backend);
+    EXPECT_LT(number("error('f.npy', np.load('exact.npy'))"), 1e-11) << backend;
+    EXPECT_THAT(account, testing::AllOf(HasSubstr("x- fixed:100, x+ fixed:0, y insulated"),
+                                        HasSubstr("k.npy, at most 1"), HasSubstr("0.05, 0.05")));
+  }
+}
+
+TEST_F(HeatFiles, RanksAgreeWithOneProcess) {
+  if (!RIDGELINE_WITH_MPI) GTEST_SKIP() << "no MPI";
+  for (const std::string shape : {"(13, 9, 21)", "(5, 38)"}) {
+    numpy("for name in 'fks': np.save(name + '.npy', random.random(" + shape + "))");
+    for (const char* terms : {"--wall all=periodic --source 2",
+                              "--wall all=fixed:1 --wall y=periodic --wall x+=fixed:-3",
+                              "--kappa k.npy --source s.npy --wall all=periodic --wall y-=fixed:2 "
+                              "--wall y+=insulated"}) {
+      const std::string solve =
+          std::string("ridgeline diffuse --input f.npy --steps 11 --backend ") +
+          (has_gpu() ? "cuda " : "$LONE ") + terms;
+      succeed(solve + " -o one.npy");
+      for (const char* ranks : {" --ranks 3 -o many.npy", " --ranks 4 --grid 2x2x1 -o many.npy"}) {
+        succeed(solve + ranks);
+        EXPECT_LT(number("error('many.npy', np.load('one.npy'))"), 1e-14)
+            << shape << terms << ranks;
+      }
+    }
+  }
+}
+
+TEST_F(HeatFiles, BadTermsAreRefusedWithTheirCause) {
+  numpy(
+      "np.save('f.npy', np.ones((4, 5))); np.save('minus.npy', -np.eye(4, 5)); "
+      "np.save('turned.npy', np.ones((5, 4))); np.save('nan.npy', np.full((4, 5), np.nan))");
+  for (const auto& [options, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"--kappa minus.npy", "negative value -1"},
+           {"--source turned.npy", "has shape (5, 4), but the field has shape (4, 5)"},
+           {"--source nan.npy", "holds a NaN"},
+           {"--kappa 0,5", "a point for the decimals"},
+           {"--wall x-=periodic", "x has one periodic face"},
+           {"--wall w=periodic", "SIDE is x"},
+           {"--wall x=fixed", "needs a number"},
+           {"--wall x=open", "KIND is"},
+           {"--wall x=fixed:inf", "finite"},
+           {"--kappa f.npy --dx 1 --dt 0.26", "use at most 0.25"},
+           {"--source 1 --variant native", "use tuned"}}) {
+    const Outcome outcome = shell("ridgeline diffuse --input f.npy --steps 1 " + options);
+    EXPECT_EQ(outcome.status, 2) << options;
+    EXPECT_THAT(outcome.err, HasSubstr(cause)) << options;
+  }
+}
+
+}  // namespace
+}  // namespace ridgeline::test

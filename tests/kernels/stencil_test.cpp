@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include "ridgeline/tests/support/arrays.hpp"
+#include "ridgeline/tests/support/stencils.hpp"
+
+namespace ridgeline::test {
+namespace {
+
+const TestedStencil& stencil_named(const std::string& name) {
+  const auto& all = tested_stencils();
+  return *std::find_if(all.begin(), all.end(),
+                       [&](const TestedStencil& one) { return one.name == name; });
+}
+
+void expect_like_the_plain_loop(const TestedStencil& stencil, Triple extents, const Walls& walls,
+                                Long steps, std::mt19937& engine) {
+  if (stencil.axes < 3)
+    extents = {stencil.axes == 1 ? 1 : extents[0] + extents[1] - 1, 1, extents[2]};
+  StencilCall call{extents, walls, steps,
+                   Grids(stencil.arguments, std::vector<double>(Box{{}, extents}.cells()))};
+  std::uniform_real_distribution<float> values(0, 0.125F);
+  for (auto& grid : call.grids)
+    std::generate(grid.begin(), grid.end(), [&] { return values(engine); });
+  const Grids expected = stencil.plain(call);
+  for (const Choice& choice : stencil.choices) {
+    const Grids found = stencil.run(choice, call);
+    Long wrong = 0;
+    for (int grid = 0; grid < stencil.arguments; ++grid) {
+      for (std::size_t at = 0; at < found[grid].size(); ++at)
+        wrong += std::abs(found[grid][at] - expected[grid][at]) <=
+                         16 * stencil.roundoff * static_cast<double>(steps + 1)
+                     ? 0
+                     : 1;
+    }
+    EXPECT_EQ(wrong, 0) << stencil.name << ", " << text(choice) << ", "
+                        << testing::PrintToString(extents) << ", steps " << steps;
+  }
+}
+
+TEST(Stencils, EveryShapeAgreesWithThePlainLoopAtEveryKindOfWall) {
+  std::mt19937 engine(2);
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (const Walls& walls : {Walls{}, Walls::all(Wall::periodic()), Walls::all(Wall::fixed(0.25)),
+                               random_walls(engine, stencil.fields)}) {
+      expect_like_the_plain_loop(stencil, {6, 72, 136}, walls, 8, engine);
+      expect_like_the_plain_loop(stencil, {5, 70, 35}, walls, 5, engine);
+    }
+  }
+}
+
+TEST(Stencils, SeededGridsDownToOnesSmallerThanTheRadius) {
+  std::mt19937 engine(3);
+  const std::vector<Long> sides{1, 2, 3, 4, 5, 7, 8, 12, 17, 33},
+      widths{1, 2, 3, 4, 6, 8, 15, 16, 17, 64, 130, 257, 516, 1031};
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (int trial = 0; trial < 40; ++trial) {
+      const Triple extents{sides[engine() % sides.size()], sides[engine() % sides.size()],
+                           widths[engine() % widths.size()]};
+      expect_like_the_plain_loop(stencil, extents, random_walls(engine, stencil.fields), trial % 11,
+                                 engine);
+    }
+  }
+}
+
+TEST(Stencils, UpwindCarriesAPulseAtItsExactSpeed) {
+  const TestedStencil& upwind = stencil_named("upwind");
+  const Box box{{}, {25, 25, 25}};
+  StencilCall call{box.last, {}, 8, Grids(1, std::vector<double>(box.cells()))};
+  call.grids[0][box.offset({12, 12, 12})] = 1;
+  for (const Choice& choice : upwind.choices) {
+    const std::vector<double> field = upwind.run(choice, call).front();
+    std::array<double, 3> centre{};
+    for (Long at = 0; at < box.cells(); ++at) {
+      const Triple cell{at / 625, at / 25 % 25, at % 25};
+      for (int axis = 0; axis < 3; ++axis)
+        centre[axis] += field[at] * static_cast<double>(cell[axis] - 12);
+    }
+    EXPECT_THAT(centre, testing::Pointwise(testing::DoubleNear(1e-5), {0.5, -1.0, 3.5}))
+        << text(choice);
+  }
+}
+
+// With a time step that is exact for the mode, what is left of the error is the Laplacian's.
+TEST(Stencils, AStandingWaveConvergesAtEighthOrder) {
+  const TestedStencil& wave = stencil_named("wave");
+  for (const Choice& choice : wave.choices) {
+    const auto error = [&](Long n) {
+      const double angle = 2 * M_PI / static_cast<double>(n), v = 0.04,
+                   turn = std::acos(1 - 1.5 * v * angle * angle);
+      const Box box{{}, {n, n, n}};
+      StencilCall call{box.last, Walls::all(Wall::periodic()), n / 2 + n / 4,
+                       Grids(3, std::vector<double>(box.cells(), v))};
+      for (Long at = 0; at < box.cells(); ++at) {
+        call.grids[0][at] = 1;
+        for (const Long index : {at / n / n, at / n % n, at % n})
+          call.grids[0][at] *= std::sin(angle * static_cast<double>(index));
+        call.grids[1][at] = call.grids[0][at] * std::cos(turn);
+      }
+      const Long peak = box.offset({n / 4, n / 4, n / 4});
+      return std::abs(wave.run(choice, call)[0][peak] -
+                      std::cos(turn * static_cast<double>(call.steps)));
+    };
+    EXPECT_NEAR(std::log2(error(12) / error(24)), 8, 0.3) << text(choice);
+  }
+}
+
+TEST(Stencils, MistakesAreNamedBeforeAnythingRuns) {
+  using testing::HasSubstr;
+  EXPECT_THAT(stencil_rejections(),
+              testing::ElementsAre(
+                  HasSubstr("2 cells away, but the radius is 1"), HasSubstr("diagonal"),
+                  HasSubstr("argument 2 is read at a neighbour"),
+                  HasSubstr("view 2 (5x4) must have the extents of the first"),
+                  HasSubstr("overlaps view 1"), HasSubstr("axis 1 has one periodic face")));
+}
+
+}  // namespace
+}  // namespace ridgeline::test

@@ -1,0 +1,33 @@
+// Users' stencils of every form on the default space, behind plain types.
+#pragma once
+
+#include "ridgeline/core/box.hpp"
+#include "ridgeline/tests/support/probe.hpp"
+
+namespace ridgeline::test {
+
+using Grids = std::vector<std::vector<double>>;
+
+/// Extents and walls are in the order z, y, x. A stencil of two axes has z and x.
+struct StencilCall {
+  Triple extents;
+  Walls walls;
+  Long steps;
+  Grids grids;  ///< One for each argument.
+};
+
+struct TestedStencil {
+  std::string name;
+  int axes, fields, arguments;
+  double roundoff;
+  std::vector<Choice> choices;
+  Grids (*run)(const Choice&, const StencilCall&);
+  Grids (*plain)(const StencilCall&);
+};
+
+const std::vector<TestedStencil>& tested_stencils();
+
+/// What advance() throws for stencils and views with one mistake each.
+std::vector<std::string> stencil_rejections();
+
+}  // namespace ridgeline::test
