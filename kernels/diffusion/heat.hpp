@@ -41,7 +41,7 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
                      const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace,
                      const Act& act) {
   using Planes = typename Backend::template PlaneShapes<T, 1>;
-  using Lines = typename Backend::template LineShapes<T, 1>;
+  using FlatShapes = typename Backend::template LineShapes<T, 1>;
   auto& [in, out, n, parameters, walls, source, kappas, sources] = heat;
   const bool varies = kappas.data != nullptr || sources.data != nullptr;
   const bool fuses = !varies && (options.variant == DiffusionVariant::tuned ||
@@ -60,7 +60,7 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
                        options.use_tuning && fuses};
   const Method method{options.variant,
                       is_flat
-                          ? Lines::position(shape)
+                          ? FlatShapes::position(shape)
                           : preferred_shape<Planes, T>(space, wish, "diffusion", {n.x, n.y, n.z}),
                       !shape.empty()};
   if (varies && (kappas.data == nullptr || sources.data == nullptr)) {

@@ -112,7 +112,7 @@ constexpr bool is_stencil() {
                   "const, with one F for each "
                   "of its fields, then one for each earlier level, then one for each input");
   } else if constexpr (!std::is_same_v<typename DryResult<Functor>::Type,
-                                       Results<Number<Tally>, Functor::fields>> &&
+                                       NextValues<Number<Tally>, Functor::fields>> &&
                        !(Functor::fields == 1 &&
                          std::is_convertible_v<typename DryResult<Functor>::Type, Number<Tally>>)) {
     static_assert(is_mistaken<Functor>,

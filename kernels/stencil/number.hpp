@@ -100,13 +100,13 @@ class Number {
 
 /// The next values of a stencil's evolving fields.
 template <class Value, int Count>
-struct Results {
+struct NextValues {
   Value of[Count];
 };
 
 template <class Pack, class... Others>
-RIDGELINE_INLINE Results<Number<Pack>, 1 + sizeof...(Others)> results(const Number<Pack>& first,
-                                                                      const Others&... others) {
+RIDGELINE_INLINE NextValues<Number<Pack>, 1 + sizeof...(Others)> results(const Number<Pack>& first,
+                                                                         const Others&... others) {
   return {{first, Number<Pack>(others)...}};
 }
 

@@ -68,7 +68,7 @@ class Queue {
   /// and has not been made.
   RIDGELINE_INLINE void update(int level, int row, const HeldEdges& held,
                                [[maybe_unused]] bool is_last = false) {
-    struct Lines {
+    struct Around {
       decltype(patches_[0].row(0, 0)) own, above, below;
       decltype(patches_[0].north(0, 0)) north, south;
       Pack left, centre, right;
@@ -82,7 +82,7 @@ class Queue {
     };
     for_fields([&](int field) {
       Patch& patch = patches_[field];
-      Lines& line = lines[field];
+      Around& line = lines[field];
       line.own = patch.row(middle, row), line.above = patch.row(middle - 1, row),
       line.below = patch.row(middle + 1, row);
       if constexpr (!Shape::is_flat)
@@ -95,7 +95,7 @@ class Queue {
     const auto update_pack = [&](int pack) RIDGELINE_INLINE_LAMBDA {
       const auto next =
           rule.template apply<Pack>([&](int field, int dx, int dy, int dz) RIDGELINE_INLINE_LAMBDA {
-            const Lines& line = lines[field];
+            const Around& line = lines[field];
             if (dx != 0)
               return dx < 0 ? line.own.left_of(pack, line.centre, line.left)
                             : line.own.right_of(pack, line.centre, line.right);

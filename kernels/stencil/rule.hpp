@@ -68,13 +68,13 @@ struct Rule {
 
   /// `read(argument, dx, dy, dz)` gives a Pack.
   template <class Pack, class Read>
-  RIDGELINE_INLINE Results<Number<Pack>, fields> apply(const Read& read) const {
+  RIDGELINE_INLINE NextValues<Number<Pack>, fields> apply(const Read& read) const {
     return call<Pack>(read, std::make_integer_sequence<int, arguments>{});
   }
 
  private:
   template <class Pack, class Read, int... Argument>
-  RIDGELINE_INLINE Results<Number<Pack>, fields> call(
+  RIDGELINE_INLINE NextValues<Number<Pack>, fields> call(
       const Read& read, std::integer_sequence<int, Argument...> /*all*/) const {
     const auto next = functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...);
     if constexpr (std::is_convertible_v<decltype(next), Number<Pack>>) {

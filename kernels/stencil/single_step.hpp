@@ -19,7 +19,7 @@ struct Bricks {
 template <class Backend, class Pack, class Step, bool Held>
 struct NarrowBricks {
   using Rule = typename Step::Rule;
-  using Next = Results<Number<Pack>, Rule::fields>;
+  using Next = NextValues<Number<Pack>, Rule::fields>;
   static constexpr int radius = Rule::radius;
   static constexpr bool queues = radius > 1 && Rule::axes > 1;
   static constexpr int rows = Rule::axes == 3 && !queues ? Backend::item_rows : 1;

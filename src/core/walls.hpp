@@ -29,9 +29,13 @@ struct Wall {
 
 /// For each index of a view, the walls before its first cell and after its last.
 struct Walls {
-  std::array<Wall, 3> low{}, high{};
+  std::array<Wall, 3> low, high;
 
-  static Walls all(const Wall& wall) { return {{wall, wall, wall}, {wall, wall, wall}}; }
+  // As an aggregate, it makes GCC 12 crash in templates.
+  Walls() : Walls(Wall::insulated()) {}
+  explicit Walls(const Wall& wall) : low{wall, wall, wall}, high(low) {}
+
+  static Walls all(const Wall& wall) { return Walls(wall); }
   bool is_periodic(int axis) const { return low.at(axis).kind == Wall::Kind::periodic; }
   bool are_all_insulated() const {
     for (int axis = 0; axis < 3; ++axis) {

@@ -26,7 +26,7 @@ np.save('exact.npy', np.tile(np.where(x < 0.4, 100 - flux * x, flux * (1 - x) / 
 }
 
 TEST_F(HeatFiles, RanksAgreeWithOneProcess) {
-  if (!RIDGELINE_WITH_MPI) GTEST_SKIP() << "no MPI";
+  if (!use_mpi()) GTEST_SKIP() << "no MPI";
   for (const std::string shape : {"(13, 9, 21)", "(5, 38)"}) {
     numpy("for name in 'fks': np.save(name + '.npy', random.random(" + shape + "))");
     for (const char* terms : {"--wall all=periodic --source 2",
