@@ -59,7 +59,7 @@ add_executable(unit-tests
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
   harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp
   report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
-  support/command.cpp trace/analysis_test.cpp trace/trace_test.cpp)
+  support/command.cpp trace/analysis_test.cpp trace/trace_test.cpp trace/waiting_test.cpp)
 target_link_libraries(unit-tests PRIVATE
   ridgeline_builtin_host ridgeline_backends_host ridgeline_planner ridgeline_cli
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX GTest::gmock_main)
@@ -73,9 +73,11 @@ add_executable(launches support/launches.cpp)
 target_link_libraries(launches PRIVATE ridgeline_kind_host)
 add_dependencies(unit-tests ridgeline faulty-worker launches)
 if(with_mpi)
-  add_executable(talker support/talker.cpp)
-  target_link_libraries(talker PRIVATE MPI::MPI_CXX)
-  add_dependencies(unit-tests talker)
+  foreach(program talker waiter)
+    add_executable(${program} support/${program}.cpp)
+    target_link_libraries(${program} PRIVATE MPI::MPI_CXX)
+    add_dependencies(unit-tests ${program})
+  endforeach()
 endif()
 # A GPU's counters serve one process at a time.
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*:Paired.OnAGpu*

@@ -1,8 +1,12 @@
+#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
+#include <array>
 #include <csignal>
 #include <cstring>
 
@@ -13,8 +17,6 @@
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/trace/analyse/analysis.hpp"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration)
 
 namespace ridgeline {
 namespace {
@@ -56,6 +58,32 @@ void arrange_tracing(const fs::path& directory, bool with_mpi) {
   setenv(trace::directory_variable, fs::absolute(directory).c_str(), 1);
 }
 
+/// It dies with this process, even if that is killed.
+pid_t start_program(const std::vector<std::string>& command) {
+  const std::vector<char*> arguments = argument_list(command);
+  std::array<int, 2> faults{};  // closed by a successful exec
+  const pid_t parent = getpid();
+  const pid_t id = pipe(faults.data()) == 0 ? fork() : -1;
+  int fault = errno;
+  if (id == 0) {
+    for (const int end : faults) fcntl(end, F_SETFD, FD_CLOEXEC);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    if (getppid() == parent) execvp(arguments[0], arguments.data());
+    fault = errno;
+    _exit(write(faults[1], &fault, sizeof fault) < 0 ? 126 : 127);
+  }
+  if (id > 0) {
+    close(faults[1]);
+    const bool started = read(faults[0], &fault, sizeof fault) <= 0;
+    close(faults[0]);
+    if (started) return id;
+    waitpid(id, nullptr, 0);
+  }
+  throw UsageError("cannot start '" + command[0] + "': " + std::strerror(fault));
+}
+
 volatile std::sig_atomic_t traced = 0;
 
 /// The program keeps the terminal, and so gets Ctrl-C by itself. Other signals are passed on to it.
@@ -70,10 +98,7 @@ int run_program(const std::vector<std::string>& command) {
     sigaction(signal, nullptr, &before[signal]);
     if (before[signal].sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
   }
-  std::vector<char*> arguments = argument_list(command);
-  pid_t id = 0;
-  const int fault = posix_spawnp(&id, arguments[0], nullptr, nullptr, arguments.data(), environ);
-  if (fault != 0) throw UsageError("cannot start '" + command[0] + "': " + std::strerror(fault));
+  const pid_t id = start_program(command);
   traced = id;
   int status = 0;
   waitpid(id, &status, 0);
@@ -103,7 +128,7 @@ int trace_command(const TraceOptions& options) {
                      "' holds no events; to record some: ridgeline trace -- PROGRAM");
   }
   // Under a launcher every rank comes here, and none knows when the others are done.
-  if (const Launched launched = launched_as(); launched.ranks > 1) {
+  if (const Launched launched = started_as(); launched.ranks > 1) {
     if (launched.rank == 0)
       note("ridgeline: afterwards, run: ridgeline trace -o " + directory.string());
     arrange_tracing(directory, !options.no_mpi);

@@ -14,11 +14,11 @@ constexpr int trace_version = 1;
 
 RIDGELINE_JSON_FIELDS(Tally) {
   REQUIRED(name), REQUIRED(calls), FIELD(seconds), FIELD(least), FIELD(most), FIELD(bytes);
-  FIELD(geometries);
+  FIELD(geometries), FIELD(unfinished);
 }
 
 RIDGELINE_JSON_FIELDS(RankSplit) {
-  REQUIRED(rank), FIELD(serial), FIELD(kernels), FIELD(mpi), FIELD(died);
+  REQUIRED(rank), FIELD(serial), FIELD(kernels), FIELD(mpi), FIELD(died), FIELD(copies);
 }
 
 RIDGELINE_JSON_FIELDS(Traffic) {
@@ -32,15 +32,15 @@ RIDGELINE_JSON_FIELDS(Track) {
 RIDGELINE_JSON_FIELDS(TraceSummary) {
   FIELD(events), FIELD(dropped), FIELD(unmatched), FIELD(world_size), FIELD(kernels), FIELD(copies);
   FIELD(api_calls), FIELD(mpi_calls), FIELD(peak_bytes), FIELD(ranks), FIELD(matrix);
-  FIELD(hidden_spans), FIELD(timeline);
+  FIELD(hidden_spans), FIELD(timeline), FIELD(regions);
 }
 
 double TraceSummary::imbalance() const {
   double most = 0;
   double sum = 0;
   for (const RankSplit& split : ranks) {
-    most = std::max(most, split.serial + split.kernels);
-    sum += split.serial + split.kernels;
+    most = std::max(most, split.outside_mpi());
+    sum += split.outside_mpi();
   }
   return sum > 0 ? most * static_cast<double>(ranks.size()) / sum - 1 : 0;
 }

@@ -16,12 +16,16 @@ struct Tally {
   std::int64_t calls = 0, bytes = 0;
   double seconds = 0, least = 0, most = 0;
   std::vector<std::string> geometries;  ///< The first four: launch shapes on a GPU, or back ends.
+  std::int64_t unfinished = 0;          ///< Calls that were under way when their process ended.
 };
 
 struct RankSplit {
   int rank = 0;
   double serial = 0, kernels = 0, mpi = 0;
   bool died = false;
+  double copies = 0;
+
+  double outside_mpi() const { return serial + kernels + copies; }
 };
 
 /// One cell of the matrix of point-to-point messages.
@@ -42,7 +46,7 @@ struct TraceSummary {
   std::int64_t events = 0, dropped = 0;
   std::int64_t unmatched = 0;  ///< Sends whose receive was not recorded.
   int world_size = 0;          ///< 0 without MPI.
-  std::vector<Tally> kernels, copies, api_calls, mpi_calls;
+  std::vector<Tally> kernels, copies, api_calls, mpi_calls, regions;
   std::map<std::string, std::int64_t>
       peak_bytes;  ///< For each kind of memory, the most that one process held.
   std::vector<RankSplit> ranks;

@@ -1,5 +1,8 @@
 // A Kokkos program that knows nothing of Ridgeline. Its arguments are how many kernels to launch,
-// and its exit status; with a status of -1 it is killed within one more kernel.
+// and its exit status; with a status of -1 it is killed within one more kernel. With a third, it
+// forks in a region and is killed there.
+#include <unistd.h>
+
 #include <Kokkos_Core.hpp>
 #include <csignal>
 #include <cstdio>
@@ -14,7 +17,14 @@ int main(int count, char** arguments) {
   for (int launch = std::stoi(arguments[1]); launch > 0; --launch) {
     Kokkos::parallel_for("add \"one\" </script>", once, [=](int at) { a(at) += 1; });
   }
+  Kokkos::Profiling::pushRegion("copying");
+  if (count > 3) {  // a child that leaves the region at once, while its parent stays
+    if (fork() == 0) Kokkos::Profiling::popRegion(), _exit(0);
+    usleep(200'000);
+    std::raise(SIGKILL);
+  }
   Kokkos::deep_copy(b, a);
+  Kokkos::Profiling::popRegion();
   std::printf("%.0f\n", b(0));
   std::fflush(stdout);
   if (status < 0) Kokkos::parallel_for("fatal", once, [](int /*at*/) { std::raise(SIGKILL); });

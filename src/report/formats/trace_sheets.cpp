@@ -16,7 +16,10 @@ std::string bytes_of(std::int64_t count) {
 Sheet calls_sheet(const std::string& title, const std::vector<Tally>& tallies) {
   Sheet sheet{title, "", "lrrrrr", {"name", "calls", "total", "mean", "least", "most"}};
   for (const Tally& tally : tallies) {
-    sheet.rows.push_back({tally.name, std::to_string(tally.calls), seconds_text(tally.seconds),
+    const std::string open =
+        tally.unfinished > 0 ? fmt::format(" ({} unfinished)", tally.unfinished) : "";
+    sheet.rows.push_back({tally.name, std::to_string(tally.calls) + open,
+                          seconds_text(tally.seconds),
                           seconds_text(tally.seconds / static_cast<double>(tally.calls)),
                           seconds_text(tally.least), seconds_text(tally.most)});
   }
@@ -46,19 +49,19 @@ Sheet copies_sheet(const std::vector<Tally>& copies) {
 }
 
 Sheet ranks_sheet(const TraceSummary& trace) {
-  Sheet sheet{"Ranks", "", "rrrrl", {"rank", "serial code", "kernels", "MPI", ""}};
+  Sheet sheet{"Ranks", "", "rrrrrl", {"rank", "serial code", "kernels", "copies", "MPI", ""}};
   if (trace.ranks.size() > 1) {
     sheet.note = "Imbalance " + percent_text(trace.imbalance()) +
                  ": so much longer than the mean does the busiest rank spend outside MPI.";
   }
   for (const RankSplit& split : trace.ranks) {
     const auto part = [&](double seconds) {
-      const double whole = split.serial + split.kernels + split.mpi;
+      const double whole = split.outside_mpi() + split.mpi;
       return seconds > 0 ? fmt::format("{} ({:.0f}%)", seconds_text(seconds), 100 * seconds / whole)
                          : "0";
     };
     sheet.rows.push_back({std::to_string(split.rank), part(split.serial), part(split.kernels),
-                          part(split.mpi), split.died ? "ended abruptly" : ""});
+                          part(split.copies), part(split.mpi), split.died ? "ended abruptly" : ""});
   }
   return sheet;
 }
@@ -106,9 +109,9 @@ std::vector<Sheet> trace_sheets(const TraceSummary& trace) {
   }
   std::vector<Sheet> sheets;
   for (const Sheet& sheet :
-       {kernels_sheet(trace.kernels), copies_sheet(trace.copies),
-        calls_sheet("CUDA calls", trace.api_calls), calls_sheet("MPI calls", trace.mpi_calls),
-        memory, ranks_sheet(trace), matrix}) {
+       {kernels_sheet(trace.kernels), calls_sheet("Regions", trace.regions),
+        copies_sheet(trace.copies), calls_sheet("CUDA calls", trace.api_calls),
+        calls_sheet("MPI calls", trace.mpi_calls), memory, ranks_sheet(trace), matrix}) {
     if (!sheet.rows.empty()) sheets.push_back(sheet);
   }
   return sheets;

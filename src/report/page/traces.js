@@ -2,7 +2,7 @@
 const groupColours = new Map([
   ['kernels', '#0072b2'], ['copies', '#56b4e9'], ['serial code', '#b5b5b5'], ['MPI', '#e69f00'],
   ['MPI: point to point', '#e69f00'], ['MPI: waiting', '#d55e00'], ['MPI: collective', '#cc79a7'],
-  ['MPI: other', '#8c8c8c'],
+  ['MPI: other', '#8c8c8c'], ['regions', '#009e73'],
 ]);
 const callColours = [
   '#e69f00', '#d55e00', '#cc79a7', '#009e73', '#8c8c8c', '#999933', '#882255', '#ddcc77', '#44aa99', '#aa4499',
@@ -22,7 +22,7 @@ function switchable(choices) {
 }
 
 function timelineChart({timeline, hidden_spans: hidden}, byName) {
-  const laneOf = (track, [rank]) => 2 * rank + track.on_gpu;
+  const laneOf = (track, [rank]) => 3 * rank + (track.group === 'regions' ? 0 : 1 + track.on_gpu);
   const lanes = distinct(timeline.flatMap((track) => track.spans.map((span) => laneOf(track, span))))
       .sort((a, b) => a - b);
   const rowOf = new Map(lanes.map((lane, row) => [lane, row]));
@@ -54,7 +54,7 @@ function timelineChart({timeline, hidden_spans: hidden}, byName) {
       xaxis: axis('milliseconds', {exponentformat: 'none'}), hoverdistance: 200,
       yaxis: {
         tickvals: labelled.map((lane) => rowOf.get(lane)), range: [lanes.length - 0.4, -0.6],
-        ticktext: labelled.map((lane) => `rank ${lane >> 1}${lane % 2 ? ', GPU' : ''}`),
+        ticktext: labelled.map((lane) => `rank ${Math.floor(lane / 3)}${[', regions', '', ', GPU'][lane % 3]}`),
         showgrid: false, fixedrange: true,
       },
     },
@@ -62,7 +62,7 @@ function timelineChart({timeline, hidden_spans: hidden}, byName) {
 }
 
 function splitChart({ranks, imbalance}) {
-  const parts = [['kernels', 'kernels'], ['MPI', 'mpi'], ['serial code', 'serial']];
+  const parts = [['kernels', 'kernels'], ['copies', 'copies'], ['MPI', 'mpi'], ['serial code', 'serial']];
   return chart('Where each rank spends its time', `Imbalance ${percent(imbalance)}`, () => ({
     traces: parts.map(([name, key]) => ({
       type: 'bar', name, x: ranks.map(({rank}) => rank), y: ranks.map((split) => split[key]),

@@ -63,7 +63,7 @@ void Recording::read(const std::function<void(Event&, std::int64_t)>& visit) con
 
 void Recording::link_launches() {
   std::vector<std::uint32_t> links;
-  last_ = std::max(header_.start, header_.end);
+  last_ = std::max(header_.start, died() ? header_.heartbeat : header_.end);
   read([&](const Event& event, std::int64_t /*position*/) {
     last_ = std::max({last_, event.start, event.end});
     has_gpu_records_ = has_gpu_records_ || event.kind == Kind::api;
@@ -99,6 +99,7 @@ void Recording::link_launches() {
 
 void Recording::each(const std::function<void(const Event&)>& visit) const {
   read([&](Event& event, std::int64_t position) {
+    event.unfinished = event.end == 0 ? 1 : 0;
     event.end = std::max(event.start, event.end == 0 ? last_ : event.end) + shift;
     event.start += shift;
     if (!is_launch_.empty() && is_launch_[position]) event.kind = Kind::region;

@@ -25,7 +25,7 @@ class Recording {
   std::int64_t last() const { return last_ + shift; }
 
   /// Visits its events on the common clock. One that never ended ends with the process. A Kokkos
-  /// launch that queued a GPU kernel gives that its name, and counts as a region.
+  /// launch that queued a GPU kernel gives that its name, and counts as a region with a `detail`.
   void each(const std::function<void(const Event&)>& visit) const;
 
   std::int64_t shift = 0;  ///< From its own clock to the common one.

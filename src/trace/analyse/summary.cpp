@@ -14,11 +14,15 @@ double seconds(std::int64_t nanoseconds) {
   return static_cast<double>(nanoseconds) / 1e9;
 }
 
-void add(Tally& tally, double time, std::int64_t bytes) {
-  tally.least = tally.calls++ == 0 ? time : std::min(tally.least, time);
-  tally.most = std::max(tally.most, time);
+void add(Tally& tally, const Event& event) {
+  const int calls = 1 + (event.kind == Kind::mpi ? event.tag : 0);
+  const double time = seconds(event.end - event.start), each = time / calls;
+  tally.least = tally.calls == 0 ? each : std::min(tally.least, each);
+  tally.most = std::max(tally.most, each);
+  tally.calls += calls;
   tally.seconds += time;
-  tally.bytes += bytes;
+  tally.bytes += event.bytes;
+  tally.unfinished += event.unfinished;
 }
 
 std::vector<Tally> longest_first(const Tallies& tallies) {
@@ -45,19 +49,21 @@ std::int64_t covered(std::vector<Span>& spans, Span window) {
 
 /// What one pass over a recording keeps for its split and its peaks.
 struct Gathered {
-  std::vector<Span> kernels, mpi;
+  std::vector<Span> kernels, copies, mpi;
   std::map<std::uint32_t, std::vector<Span>> changes;  // of each space: when, and by how much
 
   void take(const Event& event) {
     if (event.kind == Kind::kernel || event.kind == Kind::gpu_kernel)
       kernels.emplace_back(event.start, event.end);
+    if (event.kind == Kind::copy || event.kind == Kind::gpu_copy)
+      copies.emplace_back(event.start, event.end);
     if (event.kind == Kind::mpi) mpi.emplace_back(event.start, event.end);
     if (event.kind == Kind::allocation) changes[event.name].emplace_back(event.start, event.bytes);
   }
 };
 
 /// A moment counts as a kernel's if any runs, on the host or the GPU; else as MPI's if a thread is
-/// in MPI; else as serial code.
+/// in MPI; else as a copy's; else as serial code.
 void add_split(const Recording& recording, Gathered& gathered, bool is_alone, RankSplit& split) {
   const Header& header = recording.header();
   const Span window{header.mpi_start > 0 ? header.mpi_start + recording.shift : recording.first(),
@@ -70,7 +76,10 @@ void add_split(const Recording& recording, Gathered& gathered, bool is_alone, Ra
   const std::int64_t busy = covered(spans, window);
   split.kernels += seconds(kernels);
   split.mpi += seconds(busy - kernels);
-  split.serial += seconds(window.second - window.first - busy);
+  spans.insert(spans.end(), gathered.copies.begin(), gathered.copies.end());
+  const std::int64_t known = covered(spans, window);
+  split.copies += seconds(known - busy);
+  split.serial += seconds(window.second - window.first - known);
   split.died = split.died || recording.died();
 }
 
@@ -88,23 +97,24 @@ void add_peaks(const Recording& recording, Gathered& gathered,
 }
 
 struct Totals {
-  Tallies kernels, copies, api, mpi;
+  Tallies kernels, copies, api, mpi, regions;
 
   void take(const Recording& recording, const Event& event) {
     const std::string& name = recording.name(event.name);
-    const double time = seconds(event.end - event.start);
     if (event.kind == Kind::kernel || event.kind == Kind::gpu_kernel) {
       Tally& tally = kernels[name];
-      add(tally, time, 0);
+      add(tally, event);
       if (event.detail > 0 && tally.geometries.size() < 4)
         add_once(tally.geometries, recording.name(event.detail));
+    } else if (event.kind == Kind::region && event.detail == 0) {
+      add(regions[name], event);
     } else if (event.kind == Kind::gpu_copy) {
-      add(copies[name], time, event.bytes);
+      add(copies[name], event);
     } else if (event.kind == Kind::copy &&
                !(recording.has_gpu_records() && name.find("Cuda") != std::string::npos)) {
-      add(copies["Kokkos " + name], time, event.bytes);
+      add(copies["Kokkos " + name], event);
     } else if (event.kind == Kind::api || event.kind == Kind::mpi) {
-      add((event.kind == Kind::api ? api : mpi)[name], time, 0);
+      add((event.kind == Kind::api ? api : mpi)[name], event);
     }
   }
 };
@@ -138,6 +148,7 @@ TraceSummary summarise(const std::vector<Recording>& recordings,
     add_peaks(recording, gathered, summary.peak_bytes);
   }
   summary.kernels = longest_first(totals.kernels);
+  summary.regions = longest_first(totals.regions);
   summary.copies = longest_first(totals.copies);
   summary.api_calls = longest_first(totals.api);
   summary.mpi_calls = longest_first(totals.mpi);

@@ -12,7 +12,8 @@ const char* mpi_group(const std::string& name) {
     return std::any_of(parts.begin(), parts.end(),
                        [&](const char* part) { return name.find(part) != std::string::npos; });
   };
-  if (has({"Init", "Finalize", "_Comm_", "_Cart_", "_File_", "_Win_", "Put", "Get", "Accumulate"}))
+  if (has({"Init", "Finalize", "_Comm_", "_Cart_", "_File_", "_Win_", "Put", "Get", "ccumulate",
+           "Rput", "Rget", "Session", "comm_", "raph_", "_and_"}))
     return "MPI: other";
   if (has({"Wait", "Test", "robe"})) return "MPI: waiting";
   return has({"end", "ecv", "Start"}) ? "MPI: point to point" : "MPI: collective";
@@ -32,8 +33,10 @@ void add_timeline(const std::vector<Recording>& recordings, std::size_t most,
     std::priority_queue<Event, std::vector<Event>, decltype(longer)> kept(longer);
     recording.each([&](const Event& event) {
       const Kind kind = event.kind;
-      if (kind != Kind::kernel && kind != Kind::gpu_kernel && kind != Kind::gpu_copy &&
-          kind != Kind::mpi)
+      const bool is_region = kind == Kind::region && event.detail == 0;
+      const bool is_copy = kind == Kind::gpu_copy || kind == Kind::copy;
+      if (kind != Kind::kernel && kind != Kind::gpu_kernel && kind != Kind::mpi && !is_copy &&
+          !is_region)
         return;
       if (kept.size() == share) {
         ++summary.hidden_spans;
@@ -46,9 +49,10 @@ void add_timeline(const std::vector<Recording>& recordings, std::size_t most,
       const Event& event = kept.top();
       Track& track = tracks[{event.kind, recording.name(event.name)}];
       track.name = recording.name(event.name);
-      track.group = event.kind == Kind::mpi        ? mpi_group(track.name)
-                    : event.kind == Kind::gpu_copy ? "copies"
-                                                   : "kernels";
+      track.group = event.kind == Kind::mpi      ? mpi_group(track.name)
+                    : event.kind == Kind::region ? "regions"
+                    : event.kind == Kind::gpu_copy || event.kind == Kind::copy ? "copies"
+                                                                               : "kernels";
       track.on_gpu = event.kind == Kind::gpu_kernel || event.kind == Kind::gpu_copy;
       track.spans.push_back(
           {recording.header().rank, event.start - origin, event.end - event.start});

@@ -1,11 +1,22 @@
-// What the MPI interposer's wrappers share. Each wrapper records its call and passes it to PMPI.
+// What the MPI interposer's wrappers share. Each records its call, and passes it to the library.
+//
+// Fortran's bindings call the C functions, in some libraries by their PMPI names. So in a program
+// that has those bindings, both names are wrapped, and only the outermost call is recorded.
 #pragma once
 
 #include <mpi.h>
 
+#include <tuple>
+
 #include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
+
+inline thread_local bool is_in_mpi = false;
+
+bool has_fortran_bindings();
+/// The library's own function of that name.
+void* library_function(const char* name);
 
 /// An MPI call, from its construction to the end of its scope.
 class Call {
@@ -24,4 +35,69 @@ class Call {
   Event* event_;
 };
 
+/// Records a call that only looked, and has returned. Fruitless ones in quick succession become
+/// one event.
+void record_poll(const char* name, std::int64_t start, bool found);
+
+/// The type of one of a function's parameters, so that a wrapper need not spell them out.
+template <int Position, class... Parameters>
+std::tuple_element_t<Position, std::tuple<Parameters...>> parameter(int (*function)(Parameters...));
+
+template <class Tracer, class Function, class... Arguments>
+int traced(const Tracer& tracer, const char* name, Function* call, Arguments... arguments) {
+  if (is_in_mpi) return call(arguments...);
+  struct Inside {
+    Inside() { is_in_mpi = true; }
+    ~Inside() { is_in_mpi = false; }
+  } const inside;
+  return tracer(name, call, arguments...);
+}
+
 }  // namespace ridgeline::trace
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define PARAMETER(f, n) decltype(ridgeline::trace::parameter<n>(f)) a##n
+#define ARGUMENT(f, n) , a##n
+#define EACH_0(item, f, comma)
+#define EACH_1(item, f, comma) item(f, 0)
+#define EACH_2(item, f, comma) EACH_1(item, f, comma) comma() item(f, 1)
+#define EACH_3(item, f, comma) EACH_2(item, f, comma) comma() item(f, 2)
+#define EACH_4(item, f, comma) EACH_3(item, f, comma) comma() item(f, 3)
+#define EACH_5(item, f, comma) EACH_4(item, f, comma) comma() item(f, 4)
+#define EACH_6(item, f, comma) EACH_5(item, f, comma) comma() item(f, 5)
+#define EACH_7(item, f, comma) EACH_6(item, f, comma) comma() item(f, 6)
+#define EACH_8(item, f, comma) EACH_7(item, f, comma) comma() item(f, 7)
+#define EACH_9(item, f, comma) EACH_8(item, f, comma) comma() item(f, 8)
+#define EACH_10(item, f, comma) EACH_9(item, f, comma) comma() item(f, 9)
+#define EACH_11(item, f, comma) EACH_10(item, f, comma) comma() item(f, 10)
+#define EACH_12(item, f, comma) EACH_11(item, f, comma) comma() item(f, 11)
+#define EACH_13(item, f, comma) EACH_12(item, f, comma) comma() item(f, 12)
+#define COMMA() ,
+#define NO_COMMA()
+
+/// Defines MPI_name, of `count` parameters, as `tracer(text, function, arguments...)`.
+#define WRAP(name, count, tracer)                                                               \
+  static auto* own_##name() {                                                                   \
+    static auto* const call =                                                                   \
+        reinterpret_cast<decltype(&PMPI_##name)>(library_function("PMPI_" #name));              \
+    return call;                                                                                \
+  }                                                                                             \
+  extern "C" int MPI_##name(EACH_##count(PARAMETER, PMPI_##name, COMMA)) {                      \
+    return traced(tracer, "MPI_" #name, own_##name() EACH_##count(ARGUMENT, _, NO_COMMA));      \
+  }                                                                                             \
+  extern "C" int PMPI_##name(EACH_##count(PARAMETER, MPI_##name, COMMA)) {                      \
+    const auto pass_on = [](const char* /*text*/, auto* call, auto... all) {                    \
+      return call(all...);                                                                      \
+    };                                                                                          \
+    return has_fortran_bindings()                                                               \
+               ? traced(tracer, "MPI_" #name, own_##name() EACH_##count(ARGUMENT, _, NO_COMMA)) \
+               : pass_on("", own_##name() EACH_##count(ARGUMENT, _, NO_COMMA));                 \
+  }
+
+/// The same, and its twin for large counts where there is one.
+#if MPI_VERSION >= 4
+#define WRAP_LARGE(name, count, tracer) WRAP(name, count, tracer) WRAP(name##_c, count, tracer)
+#else
+#define WRAP_LARGE WRAP
+#endif
+// NOLINTEND(bugprone-macro-parentheses)

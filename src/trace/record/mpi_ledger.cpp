@@ -17,20 +17,18 @@ struct Pending {
 };
 
 std::mutex ledger;
+MPI_Group world = MPI_GROUP_NULL;
 // Never destroyed: a program may finalise MPI from a destructor of its own. MPI may give a handle
 // to another thread before its last user has closed it here, so one can be in twice.
 auto& requests = *new std::multimap<MPI_Request, Pending>;
 
 std::vector<int> world_ranks_of(MPI_Group group) {
   int size = 0;
-  MPI_Group world = MPI_GROUP_NULL;
   PMPI_Group_size(group, &size);
-  PMPI_Comm_group(MPI_COMM_WORLD, &world);
   std::vector<int> own(size);
   std::vector<int> ranks(size);
   std::iota(own.begin(), own.end(), 0);
   PMPI_Group_translate_ranks(group, size, own.data(), world, ranks.data());
-  PMPI_Group_free(&world);
   PMPI_Group_free(&group);
   return ranks;
 }
@@ -58,7 +56,7 @@ Communicator describe(MPI_Comm handle) {
 
 /// Kept as an attribute of the communicator, so that it goes when that does.
 Shared communicator_of(MPI_Comm handle) {
-  if (handle == MPI_COMM_NULL) return std::make_shared<Communicator>();
+  if (handle == MPI_COMM_NULL || !has_world()) return std::make_shared<Communicator>();
   const std::lock_guard lock(ledger);
   static const int key = [] {
     const auto release = [](MPI_Comm /*owner*/, int /*key*/, void* value, void* /*state*/) {
@@ -96,25 +94,37 @@ auto first_entry(MPI_Request request) {
 
 }  // namespace
 
-Transfer sending(int count, MPI_Datatype type, int destination, int tag, MPI_Comm communicator) {
+void set_world(MPI_Group group) {
+  if (has_world()) PMPI_Group_free(&world);
+  world = group;
+}
+
+bool has_world() {
+  return world != MPI_GROUP_NULL;
+}
+
+Transfer sending(std::int64_t start, MPI_Count count, MPI_Datatype type, int destination, int tag,
+                 MPI_Comm communicator) {
   MPI_Count bytes = 0;
 #if MPI_VERSION >= 4
   if (count > 0) PMPI_Type_size_c(type, &bytes);
 #else
   if (count > 0) PMPI_Type_size_x(type, &bytes);
 #endif
-  Event event{0, 0, count * bytes, Kind::send};
+  Event event{start, start, count * bytes, Kind::send};
   event.peer = destination;
   event.tag = tag;
   return {communicator_of(communicator), event};
 }
 
-Transfer receiving(MPI_Comm communicator) {
-  return {communicator_of(communicator), {now(), 0, 0, Kind::receive}};
+Transfer receiving(std::int64_t start, int source, int tag, MPI_Comm communicator) {
+  Event event{start, 0, 0, Kind::receive};
+  event.peer = source;
+  event.tag = tag;
+  return {communicator_of(communicator), event};
 }
 
 void record_send(Transfer transfer) {
-  transfer.event.start = transfer.event.end = now();
   record_message(std::move(transfer));
 }
 
@@ -123,8 +133,8 @@ void record_receive(Transfer transfer, const MPI_Status& status) {
   PMPI_Test_cancelled(&status, &cancelled);
   if (cancelled != 0) return;
   transfer.event.end = now();
-  transfer.event.peer = status.MPI_SOURCE;
-  transfer.event.tag = status.MPI_TAG;
+  if (transfer.event.peer == MPI_ANY_SOURCE) transfer.event.peer = status.MPI_SOURCE;
+  if (transfer.event.tag == MPI_ANY_TAG) transfer.event.tag = status.MPI_TAG;
   record_message(std::move(transfer));
 }
 
@@ -133,13 +143,13 @@ void remember(MPI_Request request, const Transfer& transfer, bool persistent) {
   requests.emplace(request, Pending{transfer, persistent, !persistent});
 }
 
-void start_request(MPI_Request request) {
+void start_request(std::int64_t start, MPI_Request request) {
   const std::lock_guard lock(ledger);
   const auto entry = first_entry(request);
   if (entry == requests.end()) return;
   Pending& pending = entry->second;
+  pending.transfer.event.start = pending.transfer.event.end = start;
   if (pending.transfer.event.kind == Kind::send) return record_send(pending.transfer);
-  pending.transfer.event.start = now();
   pending.active = true;
 }
 

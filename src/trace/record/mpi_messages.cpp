@@ -1,4 +1,5 @@
-// The point-to-point calls, and those that complete them.
+// The point-to-point calls, and those that complete them. A message is recorded once MPI has
+// accepted it.
 #include <algorithm>
 
 #include "ridgeline/trace/record/mpi_call.hpp"
@@ -7,21 +8,23 @@
 namespace ridgeline::trace {
 namespace {
 
-/// Runs `receive` with a status, whether or not the program wants one.
-template <class Receive>
-int blocking(MPI_Comm communicator, MPI_Status* wanted, const Receive& receive) {
-  MPI_Status own{};
-  MPI_Status* const status = wanted == MPI_STATUS_IGNORE ? &own : wanted;
-  const Transfer transfer = receiving(communicator);
-  const int result = receive(status);
-  if (result == MPI_SUCCESS) record_receive(transfer, *status);
+/// Times `call`, and if it succeeds calls `then` with the time at which it began.
+template <class Function, class Then>
+int accepted(const char* name, const Function& call, const Then& then) {
+  const Call span(name);
+  const std::int64_t start = now();
+  const int result = call();
+  if (result == MPI_SUCCESS) then(start);
   return result;
 }
 
-int kept(int result, const MPI_Request* request, const Transfer& transfer, bool persistent) {
-  if (result == MPI_SUCCESS) remember(*request, transfer, persistent);
-  return result;
-}
+/// A status, whether or not the program wants one.
+struct Status {
+  MPI_Status* wanted;
+  MPI_Status own{};
+
+  MPI_Status* get() { return wanted == MPI_STATUS_IGNORE ? &own : wanted; }
+};
 
 /// Requests as they were before a call that may complete and clear them, and their statuses.
 class Completion {
@@ -48,176 +51,224 @@ class Completion {
   MPI_Status* statuses_;
 };
 
-}  // namespace
+// `rest` is a request, or nothing.
+const auto send = [](const char* name, auto* call, const void* data, auto count, MPI_Datatype type,
+                     int to, int tag, MPI_Comm ranks, auto... rest) {
+  return accepted(
+      name, [&] { return call(data, count, type, to, tag, ranks, rest...); },
+      [&](std::int64_t start) { record_send(sending(start, count, type, to, tag, ranks)); });
+};
 
-#define SEND(name)                                                                       \
-  int MPI_##name(const void* data, int count, MPI_Datatype type, int to, int tag,        \
-                 MPI_Comm ranks) {                                                       \
-    const Call call("MPI_" #name);                                                       \
-    record_send(sending(count, type, to, tag, ranks));                                   \
-    return PMPI_##name(data, count, type, to, tag, ranks);                               \
-  }                                                                                      \
-  int MPI_##name##_init(const void* data, int count, MPI_Datatype type, int to, int tag, \
-                        MPI_Comm ranks, MPI_Request* request) {                          \
-    return kept(PMPI_##name##_init(data, count, type, to, tag, ranks, request), request, \
-                sending(count, type, to, tag, ranks), true);                             \
+const auto set_up_send = [](const char* name, auto* call, const void* data, auto count,
+                            MPI_Datatype type, int to, int tag, MPI_Comm ranks,
+                            MPI_Request* request) {
+  return accepted(
+      name, [&] { return call(data, count, type, to, tag, ranks, request); },
+      [&](std::int64_t start) {
+        remember(*request, sending(start, count, type, to, tag, ranks), true);
+      });
+};
+
+/// `call(last)` ends in a status if it blocks, and in a request if not. `sent` records its send.
+template <class Function, class Last, class Sent>
+int take(const char* name, const Function& call, int from, int tag, MPI_Comm ranks, Last* last,
+         const Sent& sent, bool persistent = false) {
+  if constexpr (std::is_same_v<Last, MPI_Status>) {
+    Status status{last};
+    return accepted(
+        name, [&] { return call(status.get()); },
+        [&](std::int64_t start) {
+          sent(start);
+          record_receive(receiving(start, from, tag, ranks), *status.get());
+        });
+  } else {
+    return accepted(
+        name, [&] { return call(last); },
+        [&](std::int64_t start) {
+          sent(start);
+          remember(*last, receiving(start, from, tag, ranks), persistent);
+        });
   }
-#define START_SEND(name)                                                                          \
-  int MPI_##name(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks, \
-                 MPI_Request* request) {                                                          \
-    const Call call("MPI_" #name);                                                                \
-    record_send(sending(count, type, to, tag, ranks));                                            \
-    return PMPI_##name(data, count, type, to, tag, ranks, request);                               \
-  }
-
-extern "C" {
-
-SEND(Send)
-SEND(Bsend)
-SEND(Ssend)
-SEND(Rsend)
-START_SEND(Isend)
-START_SEND(Ibsend)
-START_SEND(Issend)
-START_SEND(Irsend)
-
-int MPI_Recv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm ranks,
-             MPI_Status* wanted) {
-  const Call call("MPI_Recv");
-  return blocking(ranks, wanted, [&](MPI_Status* status) {
-    return PMPI_Recv(data, count, type, from, tag, ranks, status);
-  });
 }
 
-int MPI_Sendrecv(const void* out, int out_count, MPI_Datatype out_type, int to, int out_tag,
-                 void* in, int in_count, MPI_Datatype in_type, int from, int in_tag, MPI_Comm ranks,
-                 MPI_Status* wanted) {
-  const Call call("MPI_Sendrecv");
-  record_send(sending(out_count, out_type, to, out_tag, ranks));
-  return blocking(ranks, wanted, [&](MPI_Status* status) {
-    return PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, in_count, in_type, from, in_tag,
-                         ranks, status);
-  });
-}
+void nothing_sent(std::int64_t /*start*/) {}
 
-int MPI_Sendrecv_replace(void* data, int count, MPI_Datatype type, int to, int out_tag, int from,
-                         int in_tag, MPI_Comm ranks, MPI_Status* wanted) {
-  const Call call("MPI_Sendrecv_replace");
-  record_send(sending(count, type, to, out_tag, ranks));
-  return blocking(ranks, wanted, [&](MPI_Status* status) {
-    return PMPI_Sendrecv_replace(data, count, type, to, out_tag, from, in_tag, ranks, status);
-  });
-}
+template <bool Persistent>
+const auto receive = [](const char* name, auto* call, void* data, auto count, MPI_Datatype type,
+                        int from, int tag, MPI_Comm ranks, auto* last) {
+  return take(
+      name, [&](auto* own) { return call(data, count, type, from, tag, ranks, own); }, from, tag,
+      ranks, last, nothing_sent, Persistent);
+};
+
+const auto exchange = [](const char* name, auto* call, const void* out, auto out_count,
+                         MPI_Datatype out_type, int to, int out_tag, void* in, auto in_count,
+                         MPI_Datatype in_type, int from, int in_tag, MPI_Comm ranks, auto* last) {
+  return take(
+      name,
+      [&](auto* own) {
+        return call(out, out_count, out_type, to, out_tag, in, in_count, in_type, from, in_tag,
+                    ranks, own);
+      },
+      from, in_tag, ranks, last,
+      [&](std::int64_t start) {
+        record_send(sending(start, out_count, out_type, to, out_tag, ranks));
+      });
+};
+
+const auto replace = [](const char* name, auto* call, void* data, auto count, MPI_Datatype type,
+                        int to, int out_tag, int from, int in_tag, MPI_Comm ranks, auto* last) {
+  return take(
+      name,
+      [&](auto* own) { return call(data, count, type, to, out_tag, from, in_tag, ranks, own); },
+      from, in_tag, ranks, last,
+      [&](std::int64_t start) { record_send(sending(start, count, type, to, out_tag, ranks)); });
+};
 
 // A matched probe is where its message is taken, so it stands for the receive.
-int MPI_Mprobe(int from, int tag, MPI_Comm ranks, MPI_Message* message, MPI_Status* wanted) {
-  const Call call("MPI_Mprobe");
-  return blocking(ranks, wanted, [&](MPI_Status* status) {
-    return PMPI_Mprobe(from, tag, ranks, message, status);
-  });
-}
+const auto match = [](const char* name, auto* call, int from, int tag, MPI_Comm ranks,
+                      MPI_Message* message, MPI_Status* status) {
+  return take(
+      name, [&](MPI_Status* own) { return call(from, tag, ranks, message, own); }, from, tag, ranks,
+      status, nothing_sent);
+};
 
-int MPI_Improbe(int from, int tag, MPI_Comm ranks, int* found, MPI_Message* message,
-                MPI_Status* wanted) {
-  const Call call("MPI_Improbe");
-  MPI_Status own{};
-  MPI_Status* const status = wanted == MPI_STATUS_IGNORE ? &own : wanted;
-  const int result = PMPI_Improbe(from, tag, ranks, found, message, status);
-  if (result == MPI_SUCCESS && *found != 0) record_receive(receiving(ranks), *status);
+const auto start_one = [](const char* name, auto* call, MPI_Request* request) {
+  return accepted(
+      name, [&] { return call(request); },
+      [&](std::int64_t start) { start_request(start, *request); });
+};
+
+const auto start_all = [](const char* name, auto* call, int count, MPI_Request* requests) {
+  return accepted(
+      name, [&] { return call(count, requests); },
+      [&](std::int64_t start) {
+        for (int index = 0; index < count; ++index) start_request(start, requests[index]);
+      });
+};
+
+const auto release = [](const char* /*name*/, auto* call, MPI_Request* request) {
+  forget(*request);
+  return call(request);
+};
+
+const auto wait_one = [](const char* name, auto* call, MPI_Request* request, MPI_Status* status) {
+  const Call span(name);
+  const Completion completion(1, request, status, status == MPI_STATUS_IGNORE);
+  return completion.close(call(request, completion.statuses()), 1);
+};
+
+const auto wait_all = [](const char* name, auto* call, int count, MPI_Request* requests,
+                         MPI_Status* statuses) {
+  const Call span(name);
+  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
+  return completion.close(call(count, requests, completion.statuses()), count);
+};
+
+const auto wait_any = [](const char* name, auto* call, int count, MPI_Request* requests,
+                         int* position, MPI_Status* status) {
+  const Call span(name);
+  const Completion completion(count, requests, status, status == MPI_STATUS_IGNORE);
+  return completion.close(call(count, requests, position, completion.statuses()), 1, position);
+};
+
+const auto wait_some = [](const char* name, auto* call, int count, MPI_Request* requests, int* done,
+                          int* positions, MPI_Status* statuses) {
+  const Call span(name);
+  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
+  const int result = call(count, requests, done, positions, completion.statuses());
+  return completion.close(result, *done, positions);
+};
+
+/// `call` sets `found`.
+template <class Function>
+int polled(const char* name, const int* found, const Function& call) {
+  const std::int64_t start = now();
+  const int result = call();
+  record_poll(name, start, result != MPI_SUCCESS || *found > 0);
   return result;
 }
 
-int MPI_Mrecv(void* data, int count, MPI_Datatype type, MPI_Message* message, MPI_Status* status) {
-  const Call call("MPI_Mrecv");
-  return PMPI_Mrecv(data, count, type, message, status);
-}
+const auto test_one = [](const char* name, auto* call, MPI_Request* request, int* done,
+                         MPI_Status* status) {
+  return polled(name, done, [&] {
+    const Completion completion(1, request, status, status == MPI_STATUS_IGNORE);
+    const int result = call(request, done, completion.statuses());
+    return completion.close(result, *done != 0 ? 1 : 0);
+  });
+};
 
-int MPI_Irecv(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm ranks,
-              MPI_Request* request) {
-  const Call call("MPI_Irecv");
-  return kept(PMPI_Irecv(data, count, type, from, tag, ranks, request), request, receiving(ranks),
-              false);
-}
+const auto test_all = [](const char* name, auto* call, int count, MPI_Request* requests, int* done,
+                         MPI_Status* statuses) {
+  return polled(name, done, [&] {
+    const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
+    const int result = call(count, requests, done, completion.statuses());
+    return completion.close(result, *done != 0 ? count : 0);
+  });
+};
 
-int MPI_Recv_init(void* data, int count, MPI_Datatype type, int from, int tag, MPI_Comm ranks,
-                  MPI_Request* request) {
-  return kept(PMPI_Recv_init(data, count, type, from, tag, ranks, request), request,
-              receiving(ranks), true);
-}
+const auto test_any = [](const char* name, auto* call, int count, MPI_Request* requests,
+                         int* position, int* done, MPI_Status* status) {
+  return polled(name, done, [&] {
+    const Completion completion(count, requests, status, status == MPI_STATUS_IGNORE);
+    return completion.close(call(count, requests, position, done, completion.statuses()), 1,
+                            position);
+  });
+};
 
-int MPI_Start(MPI_Request* request) {
-  const Call call("MPI_Start");
-  start_request(*request);
-  return PMPI_Start(request);
-}
+const auto test_some = [](const char* name, auto* call, int count, MPI_Request* requests, int* done,
+                          int* positions, MPI_Status* statuses) {
+  return polled(name, done, [&] {
+    const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
+    const int result = call(count, requests, done, positions, completion.statuses());
+    return completion.close(result, *done, positions);
+  });
+};
 
-int MPI_Startall(int count, MPI_Request* requests) {
-  const Call call("MPI_Startall");
-  for (int index = 0; index < count; ++index) start_request(requests[index]);
-  return PMPI_Startall(count, requests);
-}
+const auto test_window = [](const char* name, auto* call, MPI_Win window, int* done) {
+  return polled(name, done, [&] { return call(window, done); });
+};
 
-int MPI_Request_free(MPI_Request* request) {
-  forget(*request);
-  return PMPI_Request_free(request);
-}
+const auto peek = [](const char* name, auto* call, MPI_Request request, int* done,
+                     MPI_Status* status) {
+  return polled(name, done, [&] { return call(request, done, status); });
+};
 
-int MPI_Wait(MPI_Request* request, MPI_Status* status) {
-  const Call call("MPI_Wait");
-  const Completion completion(1, request, status, status == MPI_STATUS_IGNORE);
-  return completion.close(PMPI_Wait(request, completion.statuses()), 1);
-}
+const auto probe = [](const char* name, auto* call, int from, int tag, MPI_Comm ranks, int* found,
+                      MPI_Status* status) {
+  return polled(name, found, [&] { return call(from, tag, ranks, found, status); });
+};
 
-int MPI_Waitall(int count, MPI_Request* requests, MPI_Status* statuses) {
-  const Call call("MPI_Waitall");
-  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
-  return completion.close(PMPI_Waitall(count, requests, completion.statuses()), count);
-}
+const auto try_to_match = [](const char* name, auto* call, int from, int tag, MPI_Comm ranks,
+                             int* found, MPI_Message* message, MPI_Status* wanted) {
+  return polled(name, found, [&] {
+    Status status{wanted};
+    const int result = call(from, tag, ranks, found, message, status.get());
+    if (result == MPI_SUCCESS && *found != 0)
+      record_receive(receiving(now(), from, tag, ranks), *status.get());
+    return result;
+  });
+};
 
-int MPI_Waitany(int count, MPI_Request* requests, int* position, MPI_Status* status) {
-  const Call call("MPI_Waitany");
-  const Completion completion(count, requests, status, status == MPI_STATUS_IGNORE);
-  return completion.close(PMPI_Waitany(count, requests, position, completion.statuses()), 1,
-                          position);
-}
+}  // namespace
 
-int MPI_Waitsome(int count, MPI_Request* requests, int* done, int* positions,
-                 MPI_Status* statuses) {
-  const Call call("MPI_Waitsome");
-  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
-  const int result = PMPI_Waitsome(count, requests, done, positions, completion.statuses());
-  return completion.close(result, *done, positions);
-}
-
-int MPI_Test(MPI_Request* request, int* done, MPI_Status* status) {
-  const Call call("MPI_Test");
-  const Completion completion(1, request, status, status == MPI_STATUS_IGNORE);
-  const int result = PMPI_Test(request, done, completion.statuses());
-  return completion.close(result, *done != 0 ? 1 : 0);
-}
-
-int MPI_Testall(int count, MPI_Request* requests, int* done, MPI_Status* statuses) {
-  const Call call("MPI_Testall");
-  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
-  const int result = PMPI_Testall(count, requests, done, completion.statuses());
-  return completion.close(result, *done != 0 ? count : 0);
-}
-
-int MPI_Testany(int count, MPI_Request* requests, int* position, int* done, MPI_Status* status) {
-  const Call call("MPI_Testany");
-  const Completion completion(count, requests, status, status == MPI_STATUS_IGNORE);
-  return completion.close(PMPI_Testany(count, requests, position, done, completion.statuses()), 1,
-                          position);
-}
-
-int MPI_Testsome(int count, MPI_Request* requests, int* done, int* positions,
-                 MPI_Status* statuses) {
-  const Call call("MPI_Testsome");
-  const Completion completion(count, requests, statuses, statuses == MPI_STATUSES_IGNORE);
-  const int result = PMPI_Testsome(count, requests, done, positions, completion.statuses());
-  return completion.close(result, *done, positions);
-}
-
-}  // extern "C"
+// clang-format off
+WRAP_LARGE(Send, 6, send) WRAP_LARGE(Bsend, 6, send) WRAP_LARGE(Ssend, 6, send)
+WRAP_LARGE(Rsend, 6, send) WRAP_LARGE(Isend, 7, send) WRAP_LARGE(Ibsend, 7, send)
+WRAP_LARGE(Issend, 7, send) WRAP_LARGE(Irsend, 7, send)
+WRAP_LARGE(Send_init, 7, set_up_send) WRAP_LARGE(Bsend_init, 7, set_up_send)
+WRAP_LARGE(Ssend_init, 7, set_up_send) WRAP_LARGE(Rsend_init, 7, set_up_send)
+WRAP_LARGE(Recv, 7, receive<false>) WRAP_LARGE(Irecv, 7, receive<false>)
+WRAP_LARGE(Recv_init, 7, receive<true>) WRAP(Mprobe, 5, match)
+WRAP_LARGE(Sendrecv, 12, exchange) WRAP_LARGE(Sendrecv_replace, 9, replace)
+#if MPI_VERSION >= 4
+WRAP_LARGE(Isendrecv, 12, exchange) WRAP_LARGE(Isendrecv_replace, 9, replace)
+#endif
+WRAP(Start, 1, start_one) WRAP(Startall, 2, start_all) WRAP(Request_free, 1, release)
+WRAP(Wait, 2, wait_one) WRAP(Waitall, 3, wait_all) WRAP(Waitany, 4, wait_any)
+WRAP(Waitsome, 5, wait_some) WRAP(Test, 3, test_one) WRAP(Testall, 4, test_all)
+WRAP(Testany, 5, test_any) WRAP(Testsome, 5, test_some) WRAP(Win_test, 2, test_window)
+WRAP(Request_get_status, 3, peek) WRAP(Iprobe, 5, probe) WRAP(Improbe, 6, try_to_match)
+// clang-format on
 
 }  // namespace ridgeline::trace

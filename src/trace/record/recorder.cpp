@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -64,6 +65,14 @@ class Recorder {
     header_->clock = clock_identity();
     header_->magic = events_magic;
     name_of("");
+    start_heartbeat();
+  }
+
+  /// For a forked child, which may still end events that its parent began.
+  void leave_file_alone() {
+    if (header_ == &unwritten_) return;
+    (void)mmap(header_, mapped_bytes_, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
   }
 
   Header& header() { return *header_; }
@@ -118,7 +127,25 @@ class Recorder {
         mmap(nullptr, length_of(limit_), PROT_READ | PROT_WRITE, MAP_SHARED, events_file_, 0);
     if (start == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr)
     header_ = static_cast<Header*>(start);
+    mapped_bytes_ = length_of(limit_);
     return true;
+  }
+
+  /// A call that hangs until the program is killed leaves no other sign of how long it took. The
+  /// thread takes none of the program's signals.
+  void start_heartbeat() {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const auto beat = [](void* header) -> void* {
+      while (true) {
+        usleep(20'000);
+        static_cast<volatile Header*>(header)->heartbeat = now();
+      }
+    };
+    if (pthread_t thread{}; pthread_create(&thread, nullptr, beat, header_) == 0)
+      pthread_detach(thread);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
   }
 
   bool reserve(std::int64_t length) {
@@ -140,7 +167,7 @@ class Recorder {
 
   Header unwritten_{};
   Header* header_ = &unwritten_;
-  std::int64_t limit_ = default_event_limit, reserved_ = 0;
+  std::int64_t limit_ = default_event_limit, reserved_ = 0, mapped_bytes_ = 0;
   int events_file_ = -1, names_file_ = -1;
   std::deque<std::string> names_;
   std::unordered_map<std::string_view, std::uint32_t> positions_;
@@ -167,6 +194,7 @@ __attribute__((constructor)) void on_load() {
   pthread_atfork([] { recording.lock(); }, [] { recording.unlock(); },
                  [] {
                    recording.unlock();
+                   if (current != nullptr) current->leave_file_alone();
                    current = nullptr;
                    own_thread = 0;
                  });
