@@ -68,6 +68,9 @@ std::vector<Backend> describe_backends(int device);
 /// How many devices this worker can choose among; 1 for the CPU.
 int device_count();
 
+/// What tells one of them from the machine's others, even where each process sees only its own.
+std::string device_identity(int device);
+
 std::unique_ptr<Device> open_device(const Backend& backend, int device);
 
 }  // namespace ridgeline

@@ -118,6 +118,14 @@ int device_count() {
   return count;
 }
 
+std::string device_identity(int device) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, device), "asking for the GPU's UUID");
+  std::string text;
+  for (const char byte : properties.uuid.bytes) text += std::to_string(byte) + " ";
+  return text;
+}
+
 std::unique_ptr<Device> open_device(const Backend& backend, int device) {
   return std::make_unique<CudaDevice>(backend.processor.value(), device);
 }

@@ -156,6 +156,10 @@ int device_count() {
   return 1;
 }
 
+std::string device_identity(int /*device*/) {
+  return "CPU";
+}
+
 std::unique_ptr<Device> open_device(const Backend& backend, int /*device*/) {
   return std::make_unique<HostDevice>(backend);
 }

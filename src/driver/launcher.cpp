@@ -11,8 +11,12 @@
 namespace ridgeline {
 namespace {
 
+bool is_set(const char* name) {
+  return std::getenv(name) != nullptr;
+}
+
 void suggest(Environment& environment, const char* name, const char* value) {
-  if (std::getenv(name) == nullptr) environment[name] = value;
+  if (!is_set(name)) environment[name] = value;
 }
 
 /// Settings for Open MPI's mpiexec, which others ignore. The user's own come first.
@@ -25,11 +29,12 @@ void suggest_defaults(Environment& environment) {
   suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT", "1");
   suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
   for (const char* job : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"}) {
-    if (std::getenv(job) != nullptr) return;
+    if (is_set(job)) return;
   }
   // Outside a scheduler's job there is one machine, and no network need be opened.
   suggest(environment, "OMPI_MCA_pml", "ob1");
-  suggest(environment, "OMPI_MCA_btl", "self,vader");
+  // By exclusion, so that smcuda stays in where there is one.
+  suggest(environment, "OMPI_MCA_btl", "^tcp,openib,ofi,uct,usnic,ugni,portals4");
   suggest(environment, "OMPI_MCA_oob_tcp_if_include", "127.0.0.0/8");
 }
 
@@ -41,15 +46,25 @@ void suggest_defaults(Environment& environment) {
 
 }  // namespace
 
-Launched launched_as() {
+Launched started_as() {
+  // Of an interactive step's tasks only the shell runs commands, though mpiexec may start more.
+  if (is_set("SLURM_PTY_PORT") && !is_set("OMPI_COMM_WORLD_RANK") && !is_set("MPI_LOCALRANKID"))
+    return {};
   for (const auto& [rank, ranks] :
        {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
         std::pair("PMI_RANK", "PMI_SIZE"), std::pair("SLURM_PROCID", "SLURM_STEP_NUM_TASKS")}) {
-    if (std::getenv(rank) != nullptr && std::getenv(ranks) != nullptr) {
+    if (is_set(rank) && is_set(ranks)) {
       return {std::atoi(std::getenv(rank)), std::atoi(std::getenv(ranks))};
     }
   }
   return {};
+}
+
+Launched launched_as() {
+  const Launched started = started_as();
+  const bool can_join = is_set("OMPI_COMM_WORLD_RANK") || is_set("PMI_RANK") || is_set("PMIX_RANK");
+  // The other tasks still try, and so get an error and not a second copy of the output.
+  return can_join || started.rank > 0 ? started : Launched{};
 }
 
 Invocation invocation_of(const Worker& worker, const Request& request) {

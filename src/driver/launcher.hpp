@@ -12,6 +12,9 @@ struct Launched {
 
 Launched launched_as();
 
+/// The same, also where the launcher gives its tasks no way to join an MPI job.
+Launched started_as();
+
 struct Invocation {
   std::vector<std::string> command;
   Environment environment;

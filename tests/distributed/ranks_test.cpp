@@ -30,6 +30,13 @@ TEST_F(Ranks, AgreeWithOneRankAndWithNumpyOnUnevenSplits) {
   }
 }
 
+TEST_F(Ranks, AnInteractiveSlurmShellRunsAlone) {
+  for (const std::string more : {"", "SLURM_PTY_PORT=1 PMIX_RANK=0 "}) {
+    EXPECT_THAT(succeed(more + "SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=4 ridgeline diffuse --size 8"),
+                testing::Not(HasSubstr("ranks")));
+  }
+}
+
 TEST_F(Ranks, BlocksThinnerThanAHaloAndFlatFieldsAreRightToo) {
   for (const char* shape : {"(9, 5, 6)", "(2, 3, 17)", "(11, 13)", "(10,)"}) {
     numpy(std::string("np.save('f.npy', np.asfortranarray(random.random(") + shape + ")))");

@@ -50,15 +50,25 @@ void Halos<T>::add(std::vector<Message>& messages, int peer, int slab, const Box
     if (part.cells() > INT_MAX)
       throw std::runtime_error("a halo has over 2^31 cells; use more ranks");
     const bool in_place = is_face && world_.reaches_device();
-    messages.push_back(
-        {peer, slab, part, in_place ? nullptr : engine_.allocate("ridgeline::halo", part.cells())});
+    messages.push_back({peer, slab, part, in_place ? nullptr : buffer_for(part.cells())});
   }
+}
+
+/// Where MPI cannot reach a GPU, its kernels pack into pinned memory and unpack from there. Those
+/// copies are then queued like any other work, and nothing waits for them alone.
+template <class T>
+std::shared_ptr<T> Halos<T>::buffer_for(std::int64_t cells) const {
+  if (!world_.reaches_device()) {
+    return std::static_pointer_cast<T>(
+        world_.device->mover()->allocate(cells * sizeof(T), HostMemory::pinned));
+  }
+  const std::shared_ptr<Array<T>> array = engine_.allocate("ridgeline::halo", cells);
+  return {array, array->data()};
 }
 
 template <class T>
 T* Halos<T>::address(Message& item, T* grid) const {
-  if (!item.packed) return grid + held_.offset(item.box.first);
-  return world_.reaches_device() ? item.packed->data() : item.packed->host();
+  return item.packed ? item.packed.get() : grid + held_.offset(item.box.first);
 }
 
 template <class T>
@@ -78,8 +88,7 @@ void Halos<T>::send(int slab, T* grid) {
   for (Message& item : sends_) {
     if (item.slab != slab) continue;
     MPI_Wait(&item.request, MPI_STATUS_IGNORE);
-    if (item.packed)
-      engine_.copy({item.packed->data(), item.box, item.box}, {grid, held_, item.box});
+    if (item.packed) engine_.copy({item.packed.get(), item.box, item.box}, {grid, held_, item.box});
   }
   // While a GPU works on this slab, the host is free to see the earlier ones off.
   if (world_.backend.is_gpu()) finish_sending();
@@ -87,7 +96,6 @@ void Halos<T>::send(int slab, T* grid) {
   world_.device->fence();
   for (Message& item : sends_) {
     if (item.slab != slab) continue;
-    if (!world_.reaches_device()) item.packed->download();
     MPI_Isend(address(item, grid), static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer,
               item.slab, MPI_COMM_WORLD, &item.request);
   }
@@ -112,9 +120,8 @@ void Halos<T>::await(const Box& box) {
     if (item.arrived || item.box.intersection(box).cells() == 0) continue;
     MPI_Wait(&item.request, MPI_STATUS_IGNORE);
     item.arrived = true;
-    if (!world_.reaches_device()) item.packed->upload();
     if (item.packed)
-      engine_.copy({arrivals.grid, held_, item.box}, {item.packed->data(), item.box, item.box});
+      engine_.copy({arrivals.grid, held_, item.box}, {item.packed.get(), item.box, item.box});
   }
 }
 

@@ -27,7 +27,7 @@ class Halos {
   struct Message {
     int peer, slab;
     Box box;
-    std::unique_ptr<Array<T>> packed;  // null where the box is one run of the grid's own memory
+    std::shared_ptr<T> packed;  // null where the box is one run of the grid's own memory
     MPI_Request request = MPI_REQUEST_NULL;
     bool arrived = true;
   };
@@ -37,6 +37,7 @@ class Halos {
   };
 
   void add(std::vector<Message>& messages, int peer, int slab, const Box& box, bool is_face);
+  std::shared_ptr<T> buffer_for(std::int64_t cells) const;
   T* address(Message& item, T* grid) const;
   void make_progress();
 

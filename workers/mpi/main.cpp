@@ -82,7 +82,9 @@ ExitStatus serve_as_rank(Request request) {
   world.grid = request.settings.grid;
   const int devices = device_count();
   request.device = (request.device + world.local_rank) % devices;
-  world.device_sharers = (world.local_size - world.local_rank % devices + devices - 1) / devices;
+  const std::vector<std::string> used = gather(device_identity(request.device), machine);
+  world.device_sharers =
+      static_cast<int>(std::count(used.begin(), used.end(), used.at(world.local_rank)));
   if (request.threads) take_cores(*request.threads, machine, world);
   MPI_Comm_free(&machine);
 
