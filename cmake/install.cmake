@@ -20,7 +20,7 @@ get_property(helpers GLOBAL PROPERTY RIDGELINE_HELPERS)
 install(TARGETS ${helpers} DESTINATION libexec/ridgeline)
 install(DIRECTORY docs examples DESTINATION share/doc/ridgeline)
 install(DIRECTORY benchmarks DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp
-        PATTERN cuda EXCLUDE PATTERN openmp EXCLUDE PATTERN vendor EXCLUDE)
+        PATTERN directives EXCLUDE PATTERN opencl EXCLUDE PATTERN cuda EXCLUDE PATTERN openmp EXCLUDE PATTERN vendor EXCLUDE)
 
 set(harness ridgeline_core ridgeline_host_facts ridgeline_harness ridgeline_planner ridgeline_serve ridgeline_worker_main)
 foreach(kind IN LISTS worker_kinds)

@@ -54,13 +54,19 @@ build_packages=("g++=${CXX:-c++}" cmake=cmake pkg-config=pkg-config libbenchmark
   libhwloc-dev=hwloc.h '?ninja-build=ninja' '?libopenblas-dev=openblas_config.h'
   '?valgrind=valgrind')
 [ "${RIDGELINE_MPI:-}" = OFF ] || build_packages+=('?libopenmpi-dev=mpicxx' '?openmpi-bin=mpiexec')
+if [ "${RIDGELINE_MODELS:-}" = ON ]; then
+  build_packages+=(ocl-icd-opencl-dev=CL/cl.h pocl-opencl-icd=/etc/OpenCL/vendors/pocl.icd)
+  if command -v nvcc >/dev/null && gcc_version=$("${CXX:-c++}" -dumpversion); then
+    build_packages+=("gcc-$gcc_version-offload-nvptx=$(uname -m)-linux-gnu-accel-nvptx-none-gcc-$gcc_version")
+  fi
+fi
 
 # Configures on first use, and again when an option in the environment or an argument differs from
 # the cache. Options that are not mentioned stay as they were.
 configure() {
   local name option options=("$@") stale=
   for name in RIDGELINE_CUDA RIDGELINE_CUDA_ARCH RIDGELINE_CPU_ARCH RIDGELINE_CUDA_KOKKOS_ROOT \
-    RIDGELINE_DEPS_DIR RIDGELINE_MPI RIDGELINE_WERROR Kokkos_ROOT; do
+    RIDGELINE_DEPS_DIR RIDGELINE_MODELS RIDGELINE_MPI RIDGELINE_WERROR Kokkos_ROOT; do
     [ -z "${!name+set}" ] || options+=("$name=${!name}")
   done
   for option in "${options[@]}"; do

@@ -2,6 +2,7 @@ set(build_info "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp")
 add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
   COMMAND ${CMAKE_COMMAND} "-Dsource=${PROJECT_SOURCE_DIR}" "-Doutput=${build_info}"
           -Dversion=${PROJECT_VERSION} -Dbuild_type=$<CONFIG> "-Dcuda_absence=${cuda_absence}"
+          "-Ddirectives_absence=${directives_absence}" "-Dopencl_absence=${opencl_absence}"
           -P "${PROJECT_SOURCE_DIR}/cmake/build_info.cmake")
 
 add_library(ridgeline_core STATIC

@@ -54,7 +54,7 @@ endforeach()
 add_executable(unit-tests
   backends/counters_test.cpp backends/machine_test.cpp cli/output_test.cpp cli/selection_test.cpp
   cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp cli/heat_test.cpp
-  cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/report_test.cpp cli/run_test.cpp
+  cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/models_test.cpp cli/report_test.cpp cli/run_test.cpp
   cli/pairing_test.cpp harness/pairing_test.cpp cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
   distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
   harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp

@@ -131,7 +131,11 @@ class JobRunner {
 
   void count_row(Assignment& one) {
     const bool simulated = request_.settings.pass == Pass::simulate;
-    const auto excuse = simulated ? why_not_simulated(one.kernel, one.row) : counter_fault_;
+    const auto excuse =
+        one.variant.is_model
+            ? std::optional<std::string>("other programming models run outside the counters' reach")
+        : simulated ? why_not_simulated(one.kernel, one.row)
+                    : counter_fault_;
     if (excuse) {
       one.row.cache = unavailable_figures(*excuse);
     } else if (simulated) {

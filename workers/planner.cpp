@@ -81,6 +81,7 @@ class Planner {
             continue;
           for (const auto& shape : shapes(variant)) {
             for (const Memory mode : modes(kernel, backend)) {
+              if (variant.is_model && mode != Memory::resident) continue;
               const Job job{kernel.name, variant.name, implementation.precision, shape, problem,
                             mode,        ranks};
               rows_.push_back(blank_row(kernel, variant, backend, threads, job));
@@ -115,7 +116,8 @@ class Planner {
       return variant.has_tile_shapes() &&
              (selection_.variants.empty() ? variant.tuned_by_default
                                           : contains(selection_.variants, variant.name));
-    if (contains(selection_.variants, variant.name)) return true;
+    if (contains(selection_.variants, variant.name) || (variant.is_model && selection_.models))
+      return true;
     const bool yardstick =
         !is_sized(kernel) && (selection_.add_ceilings || contains(selection_.kernels, kernel.name));
     // Where the question is how the data are held, the tuned variant speaks for the others.

@@ -27,21 +27,40 @@ Prepared prepared(Run run) {
   }
 }
 
-/// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
+namespace detail {
+
 template <template <class> class Arguments, class Prepare>
-bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role,
-                           Runs where, const Prepare& prepare, Forms forms = Forms::plain) {
+bool add_in_both_precisions(const std::string& kernel, Runs where, Variant variant,
+                            const Prepare& prepare) {
   const auto add = [&](auto word, const char* precision) {
-    const auto bind = [prepare](Workload& workload, const std::string& /*shape*/) {
+    variant.prepare = [prepare](Workload& workload, const std::string& /*shape*/) {
       return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
     };
-    Variant variant{name, role, bind};
-    variant.forms = forms;
     Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision, variant);
   };
   add(float{}, "f32");
   add(double{}, "f64");
   return true;
+}
+
+}  // namespace detail
+
+/// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
+template <template <class> class Arguments, class Prepare>
+bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role,
+                           Runs where, const Prepare& prepare, Forms forms = Forms::plain) {
+  Variant variant{name, role, {}};
+  variant.forms = forms;
+  return detail::add_in_both_precisions<Arguments>(kernel, where, variant, prepare);
+}
+
+/// The same for another programming model, which runs when named or with --models.
+template <template <class> class Arguments, class Prepare>
+bool add_model_baseline(const std::string& kernel, const std::string& name, Runs where,
+                        const Prepare& prepare) {
+  Variant variant{name, Role::native, {}};
+  variant.opt_in = variant.is_model = true;
+  return detail::add_in_both_precisions<Arguments>(kernel, where, variant, prepare);
 }
 
 /// For hand-written code: `run(Arguments<T>)` is what gets timed, in both precisions.

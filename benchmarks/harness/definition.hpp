@@ -72,6 +72,9 @@ Implementation implement() {
   Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}, [] {
                                   return Traits<Space>::device_key(Space());
                                 }};
+#ifdef KOKKOS_ENABLE_SERIAL
+  implementation.is_serial = std::is_same_v<Space, Kokkos::Serial>;
+#endif
   implementation.on_gpu = !is_host_space<Space>;
   implementation.make = [](const Problem& problem) -> std::unique_ptr<Workload> {
     return std::make_unique<CaseWorkload<Case>>(Space(), problem);

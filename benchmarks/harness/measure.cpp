@@ -53,6 +53,7 @@ class Measurement {
     runner.run = shuttle_ ? [this, kernel] { shuttle_->run(kernel); } : kernel;
     runner.reset = [this] {
       workload_.reset();
+      prepared_.reset();
       if (shuttle_) shuttle_->reset();
     };
     if (is_managed(row_.memory) || workload_.needs_reset_before_each_run()) {
@@ -64,13 +65,15 @@ class Measurement {
     runner.timing = entrant.timing;
     runner.check = [this] { check(); };
     runner.role = variant.role;
-    runner.loads_code = variant.role == Role::vendor || row_.is_gpu();
-    runner.own_threads = variant.role == Role::vendor && row_.threads > 1;
+    runner.loads_code = variant.role == Role::vendor || variant.is_model || row_.is_gpu();
+    runner.own_threads =
+        (variant.role == Role::vendor && row_.threads > 1) || (variant.is_model && !row_.is_gpu());
   }
   Measurement(const Measurement&) = delete;
   Measurement& operator=(const Measurement&) = delete;
 
   void check() {
+    prepared_.collect();
     if (shuttle_) row_.transfers = shuttle_->finish();
     note_mapping(mapping_, row_);
     // A variant of several products may have left the work to one.

@@ -37,6 +37,7 @@ std::vector<Kernel> Registry::kernels() const {
     for (Implementation& implementation : kernel.implementations) {
       std::vector<Variant>& variants = implementation.variants;
       for (const Baseline& baseline : baselines_) {
+        if (baseline.variant.is_model && implementation.is_serial) continue;
         if (baseline.serves(kernel.name, implementation.on_gpu, implementation.precision)) {
           variants.push_back(baseline.variant);
         }

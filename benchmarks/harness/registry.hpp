@@ -41,6 +41,8 @@ struct Prepared {
   std::function<Mapping()> run;  ///< Queues the work; only the harness waits for it.
   std::map<std::string, std::string> details{};
   std::vector<std::string> warnings{};  ///< A vendor's count as handicaps.
+  /// For code with memory of its own: poisons its output, and brings that to the workload's.
+  std::function<void()> reset = [] {}, collect = [] {};
 };
 
 /// Which products a variant can run. Each kind includes those before it.
@@ -63,6 +65,8 @@ struct Variant {
   bool tuned_by_default = true;  ///< Whether `ridgeline tune` takes it without its being named.
   bool reads_tuning = false;     ///< It looks up its own saved shape, so the harness need not.
   Forms forms = Forms::plain;
+  /// It shows another programming model. It has threads of its own, and so no row on Serial.
+  bool is_model = false;
   int rate_over_peak =
       1;  ///< How many of its operations take the time of one of the measured peak's.
 
@@ -76,6 +80,7 @@ struct Implementation {
   std::vector<Variant> variants;
   std::function<std::string()> device_key;  ///< What tuned shapes are saved under.
   bool on_gpu = false;
+  bool is_serial = false;
 };
 
 /// Where a problem will run, for fitting sizes to it.

@@ -7,6 +7,7 @@
 
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/shared_options.hpp"
+#include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/terminal/text.hpp"
@@ -32,7 +33,8 @@ std::string variants_table(const std::vector<VariantInfo>& variants,
       if (variant.name != name) continue;
       add_once(backends, variant.backend);
       add_once(precisions, variant.precision);
-      const bool is_plain = variant.role == Role::native && !is_gpu(variant.backend);
+      const bool is_plain =
+          variant.role == Role::native && !variant.opt_in && !is_gpu(variant.backend);
       add_once(kinds, std::string(is_plain ? "plain OpenMP" : to_text(variant.role)));
       only_by_name = variant.opt_in;
     }
@@ -102,6 +104,8 @@ int list_command(const WorkerOptions& options) {
                kernel.summary.empty() ? "" : ": " + kernel.summary,
                variants_table(kernel.variants, merged_backends(workers)));
   }
+  for (const auto& [name, reason] : absent_models())
+    fmt::print("variant {}: unavailable: {}\n", name, reason);
   print_backends(merged_backends(workers));
   return 0;
 }

@@ -148,6 +148,8 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
                text(selection.layouts));
   command.list("--batch", "N,N", "For matmul: independent products in one call",
                whole(selection.batches, 1), split_numbers);
+  command.flag("--models", "Add the baselines in OpenACC, OpenMP target and OpenCL",
+               selection.models);
   command.flag("--cold", "Empty the caches before every run", options->settings.cold);
   command.value("--json", "FILE", "Save the results; - is stdout", text(options->json));
   command.value("--repeat", "N", "Pool N rounds through all rows, in new processes",

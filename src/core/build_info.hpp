@@ -1,6 +1,7 @@
 // Facts that the build writes down each time it runs.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -13,5 +14,7 @@ std::optional<bool> built_dirty();
 std::string build_type();
 /// Why no CUDA worker was built, or an empty string.
 std::string cuda_absence();
+/// The baselines in other programming models that were not built, and why.
+std::map<std::string, std::string> absent_models();
 
 }  // namespace ridgeline

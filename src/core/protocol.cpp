@@ -21,7 +21,7 @@ RIDGELINE_JSON_FIELDS(Selection) {
   FIELD(kernels), FIELD(backends), FIELD(variants), FIELD(precisions), FIELD(shapes), FIELD(sizes);
   FIELD(threads), FIELD(steps), FIELD(size_ceilings), FIELD(add_ceilings), FIELD(sweep);
   FIELD(tuning), FIELD(memory), FIELD(ranks), FIELD(weak), FIELD(grid), FIELD(unsized);
-  FIELD(layouts), FIELD(batches);
+  FIELD(layouts), FIELD(batches), FIELD(models);
 }
 
 RIDGELINE_JSON_FIELDS(Settings) {

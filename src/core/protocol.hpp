@@ -31,6 +31,7 @@ struct Selection {
   std::vector<std::int64_t> grid{};  ///< Ranks along x, y and z.
   std::vector<std::string> layouts{};
   std::vector<std::int64_t> batches{};
+  bool models = false;  ///< Whether the other programming models run too.
 };
 
 /// What a worker does with a row: time it, run it just once, or run it for counters or a simulator.

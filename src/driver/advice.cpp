@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/lists.hpp"
 
 namespace ridgeline {
@@ -58,6 +59,9 @@ std::vector<std::string> advice_on(const SelectionOptions& options, const Schedu
     }
   }
 
+  for (const auto& [name, reason] : absent_models()) {
+    if (selection.models) advice.push_back(fmt::format("{} is left out: {}", name, reason));
+  }
   for (const ScheduledRow& item : schedule.rows) {
     for (const std::string& warning : item.row.warnings) add_once(advice, warning);
     const std::optional<int> limit = item.worker->backend(item.row.backend).processor->thread_limit;

@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/typed.hpp"
@@ -99,6 +100,7 @@ Selection parse_selection(const SelectionOptions& options) {
   selection.layouts = spelled_like(options.layouts, layout_names);
   require_known("layout", selection.layouts, layout_names);
   selection.batches = options.batches;
+  selection.models = options.models;
   return selection;
 }
 
@@ -144,6 +146,11 @@ void require_known_names(const Selection& selection, const Names& after_memory,
   words.insert(words.end(), offer.kernels.begin(), offer.kernels.end());
   require_known("memory mode or kernel", spelled_like(after_memory, words), words);
   require_known("kernel", selection.kernels, offer.kernels);
+  for (const auto& [name, reason] : absent_models()) {
+    if (contains(spelled_like(selection.variants, {name}), name) && !contains(offer.variants, name))
+      throw Error(ExitStatus::unavailable,
+                  fmt::format("the variant {} is unavailable: {}", name, reason));
+  }
   require_known("variant", selection.variants, offer.variants);
   require_known("shape", selection.shapes, offer.shapes);
 }

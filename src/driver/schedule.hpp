@@ -28,6 +28,7 @@ struct SelectionOptions {
   bool add_race = false;
   std::vector<std::string> layouts{};
   std::vector<std::int64_t> batches{};
+  bool models = false;
 };
 
 struct ScheduledRow {

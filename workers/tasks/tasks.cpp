@@ -31,6 +31,11 @@ std::optional<Variant> baseline_for(const Solving& solving) {
                                      task.variant);
 }
 
+void run_and_collect(const Prepared& prepared) {
+  prepared.run();
+  prepared.collect();
+}
+
 template <class T>
 void run_matmul(const Solving& solving, Engine<T>& engine) {
   const Task& task = solving.task;
@@ -75,7 +80,8 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   solving.device.fence();
   const double start = steady_seconds();
   portable ? engine.multiply(part(0, items), shared, task.variant) : void(baseline.run());
-  for (std::int64_t item = together; item < items; ++item) prepare(item).run();
+  baseline.collect();
+  for (std::int64_t item = together; item < items; ++item) run_and_collect(prepare(item));
   solving.device.fence();
   Progress progress{1, steady_seconds() - start, Path(task.staging + "/result"), {}, true};
 
@@ -107,7 +113,7 @@ class WholeField final : public Field<T> {
         field_->data(), next_->data(), spare_->data(), static_cast<int>(extents_[2]),
         static_cast<int>(extents_[1]), static_cast<int>(extents_[0]), steps,
         static_cast<T>(rate_along(task_.parameters, 0, 2))});
-    baseline_->prepare(operands, "").run();
+    run_and_collect(baseline_->prepare(operands, ""));
     std::swap(field_, next_);
   }
 
