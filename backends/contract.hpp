@@ -2,83 +2,113 @@
 // so a back end derives from it and replaces those that its processor can do better.
 // docs/porting.md walks through a port.
 //
+// clang-format off
 // A BACK END, Traits<Space>
 //
-//   Space                   the Kokkos execution space
-//   name                    for rows and errors
-//   processors(space)       how many cores or multiprocessors share the work
-//   device_key(space)       what `ridgeline tune` saves its winners under
-//   Pack<T>                 the pack of loops that go straight through memory
-//   ProductShapes<T>        a ShapeList of product shapes; a cost model picks among them
-//   SplitProductShapes      the same for tf32x3; may be empty
-//   PlaneShapes<T>          a ShapeList of plane shapes
+//   Space                    the Kokkos execution space
+//   name                     for rows and errors
+//   processors(space)        how many cores or multiprocessors share the work
+//   device_key(space)        what `ridgeline tune` saves its winners under
+//   Pack<T>                  the pack of loops that go straight through memory
+//   ProductShapes<T>         a ShapeList of product shapes; a cost model picks among them
+//   SplitProductShapes       the same for tf32x3; may be empty
+//   HalfProductShapes        the same for f16x3; may be empty
+//   PlaneShapes<T, Fields>   a ShapeList of plane shapes, to fuse steps of so many fields on three
+//                            axes; may be empty for more than one field
+//   LineShapes<T, Fields>    the same on two axes, with tiles one row high
 //   launch_teams<Shape>(label, space, teams, bytes, kernel)
-//                           calls kernel(team) on Shape::threads threads for each team, whose
-//                           handle has league_rank() and team_rank(), and gives each `bytes` of
-//                           scratch
-//   scratch<T>(team, count) the team's scratch, aligned for any pack; called once a team
-//   barrier(team)           waits for the team's threads, and shows them each other's scratch
-//   item_packs, item_rows, item_planes, ItemBounds
-//                           the brick that one iteration of an unfused step takes, and the
-//                           Kokkos::LaunchBounds of such loops
+//                            calls kernel(team) on Shape::threads threads for each team, whose handle
+//                            has league_rank() and team_rank(), and gives each `bytes` of scratch
+//   scratch<T>(team, count)  the team's scratch, aligned for any pack; called once a team
+//   barrier(team)            waits for the team's threads, and shows them each other's scratch
+//   item_packs, item_rows, item_planes
+//                            the brick that one iteration of an unfused step takes
+//   BrickBounds, ItemBounds  the Kokkos::LaunchBounds of such steps, and of lighter loops
 //   strip_threads, strip_lanes, strip_columns
-//                           the plain loops' team size, vector length, and columns a lane
+//                            the plain loops' team size, vector length, and columns a lane
 //   launch_multiply_adds, launch_cell_copies
-//                           a launch's fixed cost, in one processor's work of either kind
-//   partial_sum_cost        writing one partial sum and reading it back, in multiply-adds
-//   saturating_threads      threads that a processor needs before it runs at its full rate
-//   resident_threads        threads that it holds at once
-//   streaming_bytes         outputs larger than this are stored past the caches
+//                            a launch's fixed cost, in one processor's work of either kind
+//   partial_sum_cost         writing one partial sum and reading it back, in multiply-adds
+//   saturating_threads       threads that a processor needs before it runs at its full rate
+//   resident_threads         threads that it holds at once
+//   streaming_bytes          outputs larger than this are stored past the caches
 //
 // and for the benchmarks' ceilings alone
 //
-//   multiply_add_chains     independent packs that keep the arithmetic units busy
-//   library_copy(space, target, source, bytes)    the system's own copy
-//   repeats_in_place(space, bytes)   whether each iteration should repeat its own part of a loop
+//   multiply_add_chains      independent packs that keep the arithmetic units busy
+//   library_copy(space, target, source, bytes)
+//                            the system's own copy
+//   repeats_in_place(space, bytes)
+//                            whether each iteration should repeat its own part of a loop
 //
-// A PACK is `width` consecutive values of `Scalar`, with a + b, scalar * a, [lane] and set(lane, x)
+// A PACK is `width` consecutive values of `Scalar`, with + - * /, scalar * a, [lane] and set(lane, x)
 //
-//   needs_alignment         if so it starts at multiples of its size, and `Single` is its one-lane
-//   kin shifts_cheaply          whether after() and before() beat loading the neighbours again
-//   primitives()            its name in results
+//   needs_alignment          if so it starts at multiples of its size, and `Single` has one lane
+//   shifts_cheaply           whether after() and before() beat loading the neighbours again
+//   primitives()             its name in results
 //   all(x), load(p), store(p)
-//   read(p), read_one(p)    load a pack, or one value into every lane, that this launch never
-//   writes stream(p)               stores past the caches, to an aligned p; finish_streaming() must
-//   follow prefetch(p), prefetch_near(p)    hints for the second and the first cache add_product(a,
-//   b)       adds a * b, lane by lane after(left), before(right)       each lane's left or right
-//   neighbour, the end from the argument
+//   load_first(p, n), store_first(p, n)
+//                            touch only n values; the other lanes load as zero
+//   store_anywhere(p, n)     the same store at any address, for packs that need alignment
+//   read(p), read_one(p)     load a pack, or one value into every lane, that this launch never writes
+//   stream(p)                stores past the caches, to an aligned p; finish_streaming() must follow
+//   prefetch(p), prefetch_near(p)
+//                            hints for the second and the first cache
+//   add_product(a, b)        adds a * b, lane by lane
+//   total()                  the sum of the lanes
+//   transpose(square)        of `width` packs, in place
+//   after(left), before(right)
+//                            each lane's left or right neighbour, with the end from the argument
+//   where_less(a, b, x, y)   x in the lanes where a < b, and y in the others
+//   reciprocal(), map(f)     1 / a to within two roundings, and f of each lane
 //
-// A SHAPE of either kind has Scalar, Pack, name(), primitives(), `threads` a team, and
-// `teams_per_processor` that fit at once. Two of each kind come with the generic back end.
+// A SHAPE of any kind has Scalar, Pack, name(), primitives(), `threads` a team, and
+// `teams_per_processor` that fit at once. The generic back end has templates for every kind.
 //
-// A PRODUCT SHAPE (LoneProduct, TeamProduct)
+// A DIRECT PRODUCT SHAPE (DirectProduct) reads its operands where they lie
 //
-//   sums, units             see Sums below, and Units
+//   tile_rows, tile_packs    the largest tile in a thread's registers
+//   side                     it takes products whose shorter side is about this or less
+//
+// A STAGED PRODUCT SHAPE (LoneProduct, TeamProduct)
+//
+//   sums, units              see Sums below, and Units
 //   block_rows, block_columns, tile_rows, tile_columns
-//                           the largest block of C that a team takes, and the tile in its registers
-//   depth, stages           steps of k in a panel, and panels in scratch at once
-//   left_size(rows), right_size(columns)    values of scratch for one panel of A and of B
-//   multiply_cost, staging_cost      a multiply-add and a copied value, in the fastest
-//   multiply-adds Stager<Packed>(a, b, thread)     copy(left, right, steps) starts on the next
-//   panel, with zeros
-//                           past the edges; await<N>() ends all but the newest N such copies
-//   Tile(thread, row, column)        multiply_add(left, right) for each panel, then finish(), then
-//                           for_each(visit) calls visit(row, column, pack) on its sums
+//                            the largest block of C that a team takes, and the tile in its registers
+//   depth, stages            steps of k in a panel, and panels in scratch at once
+//   stages_any_layout        whether its Stager is fast for any strides, and not only along rows
+//   left_size(rows), right_size(columns)
+//                            values of scratch for one panel of A and of B
+//   multiply_cost, staging_cost
+//                            a multiply-add and a copied value, in the fastest multiply-adds
+//   Stager<Packed>(a, b, thread)
+//                            copy(left, right, steps) starts on the next panel, with zeros past the
+//                            edges; await<N>() ends all but the newest N such copies
+//   Tile(thread, row, column)
+//                            multiply_add(left, right) for each panel, then finish(); then
+//                            for_each(visit) calls visit(row, column, pack) on its sums
 //
 // A PLANE SHAPE (LonePlanes, TeamPlanes)
 //
-//   tile_width, tile_height, levels  the largest tile, and the most steps that one pass fuses
-//   fixed_patch             whether a thread's patch always has its full size, as registers must
-//   row_granule, store_granule       tiles start at multiples of these, in y and in x
-//   lookahead, prefetch_planes       how many planes early it loads, and hints
-//   always_streams          whether its stores ignore streaming_bytes
-//   traffic_cost, update_cost        moving a cell through a pass and updating it once, in copies
-//   scratch_size(width, height)      values of scratch for a tile
-//   Patch(thread, scratch, width, height, levels)    one thread's part of every plane in the queue:
-//                           first_column(), first_row(), packs() and rows() place it; row(slot, y)
-//                           has get, set, left_of and right_of(pack); north, south, west and
-//                           east(slot, y) are a row's neighbours, once share_edges(barrier) has
-//                           run; shift() moves the queue on
+//   tile_width, tile_height  the largest tile; `is_flat` if that is one row high
+//   levels                   the most steps that one pass fuses
+//   fixed_patch              whether a thread's patch always has its full size, as registers must
+//   shares_edges             whether threads meet through scratch, and so need barriers
+//   row_granule, store_granule
+//                            tiles start at multiples of these, in y and in x
+//   lookahead, prefetch_planes
+//                            how many planes early it loads, and hints
+//   traffic_cost, update_cost
+//                            moving a cell through a pass and updating it once, in copies
+//   scratch_size(width, height)
+//                            values of scratch for one field's tile
+//   Patch(thread, scratch, width, height, levels)
+//                            one thread's part of every plane in a field's queue. first_column(),
+//                            first_row(), packs() and rows() place it. row(slot, y) has get, set,
+//                            left_of and right_of. north and south(slot, y), and west and
+//                            east(slot, y, mend), are a row's neighbours once share_edges() has run;
+//                            `mend` applies a fixed wall. shift() moves the queue on
+// clang-format on
 #pragma once
 
 #include <cstddef>

@@ -29,9 +29,8 @@ struct NarrowSizes {
                 LoneProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
   // Pack, tile width and height, levels, cost.
   template <class T, int Fields = 1>
-  using PlaneShapes =
-      ShapeList <
-      LonePlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields<3 ? 4 : 2, 25>>;
+  using PlaneShapes = ShapeList<
+      LonePlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields <= 2 ? 4 : 2, 25>>;
   template <class T, int Fields = 1>
   using LineShapes =
       ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 20>>;

@@ -32,11 +32,9 @@ struct HostTraits : GenericTraits<Space> {
   // Pack, tile width and height, levels, cost. The larger ones spill from L2, which costs more on
   // the AVX-512 Xeon that we measured than on the AVX2 EPYC.
   template <class T, int Fields = 1>
-  using PlaneShapes = std::conditional_t < (Fields > 1),
-        ShapeList<
-            LonePlanes<Pack<T>, 2048 / sizeof(T), 20, Fields<3 ? 4 : 2, 25>>,
-            ShapeList<
-                LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 25>,
+  using PlaneShapes = std::conditional_t<
+      Fields != 1, ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 20, Fields <= 2 ? 4 : 2, 25>>,
+      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 25>,
                 LonePlanes<Pack<T>, 2048 / sizeof(T), 48, 6, host_vector_bytes == 64 ? 40 : 28>,
                 LonePlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 50 : 22>>>;
   template <class T, int Fields = 1>

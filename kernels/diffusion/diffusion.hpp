@@ -1,7 +1,7 @@
 // df/dt = div(kappa grad f) + s on a 3D grid, by forward Euler. For a constant kappa:
 //
-//   for each step, for each cell:  f' = f + dt s + sum over axes d of r_d (f_before + f_after - 2
-//   f)
+//   for each step, for each cell:
+//     f' = f + dt s + sum over axes d of r_d (f_before + f_after - 2 f)
 //
 // with r_d = kappa dt / h_d^2. Walls are insulated unless a Medium says otherwise. A cell and a
 // step count as 13 operations and two words. Any layout serves; the contiguous axis becomes x.
