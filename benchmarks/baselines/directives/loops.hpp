@@ -1,23 +1,15 @@
 // The loop bodies that the OpenACC and the OpenMP target baselines share, so that only their
-// directives differ. Each takes four rows or planes, which keeps several loads under way.
+// directives differ. Each takes four rows or planes, which keeps several loads under way. They
+// are always inlined, and so need no directives of their own.
 #pragma once
 
-#include <algorithm>
-#include <stdexcept>
-
-#include "ridgeline/benchmarks/baselines/arguments.hpp"
-#include "ridgeline/benchmarks/harness/baseline.hpp"
+#include <cstdint>
 
 namespace ridgeline::directives {
 
 using Long = std::int64_t;
 inline constexpr int depth = 4;
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wunknown-pragmas"
-#pragma omp declare target
-
-#pragma acc routine seq
 template <class T>
 __attribute__((always_inline)) inline void multiply_rows(const T* a, const T* b, T* c, Long m,
                                                          Long n, Long k, Long top, Long j) {
@@ -37,7 +29,6 @@ __attribute__((always_inline)) inline void multiply_rows(const T* a, const T* b,
   if (top + 3 < m) c[(top + 3) * n + j] = sum3;
 }
 
-#pragma acc routine seq
 template <class T>
 __attribute__((always_inline)) inline void diffuse_planes(const T* in, T* out, int nx, int ny,
                                                           int nz, T rate, int x, int y, int z) {
@@ -59,37 +50,6 @@ __attribute__((always_inline)) inline void diffuse_planes(const T* in, T* out, i
   if (z + 1 < nz) out[at + plane] = next1;
   if (z + 2 < nz) out[at + 2 * plane] = next2;
   if (z + 3 < nz) out[at + 3 * plane] = next3;
-}
-
-#pragma omp end declare target
-#pragma GCC diagnostic pop
-
-/// `Model` has a name, a title, is_on_gpu(), multiply(arguments) and step(arguments, from, to).
-template <class Model>
-bool add_model() {
-  const auto ready = [](const auto& work) {
-    if (!Model::is_on_gpu()) {
-      throw std::runtime_error(
-          std::string(Model::title) +
-          " would fall back to the host; libgomp finds no GPU, or lacks its nvptx plugin");
-    }
-    const std::string compiler = std::string("GCC ") + __VERSION__;
-    return Prepared{[work, compiler] {
-                      return work(), Mapping{"", Model::title + (" by " + compiler)};
-                    },
-                    {{"compiler", compiler}}};
-  };
-  return add_model_baseline<MatmulArguments>(
-             "matmul", Model::name, Runs::on_gpu,
-             [=](const auto& p) { return ready([p] { Model::multiply(p); }); }) &&
-         add_model_baseline<DiffusionArguments>(
-             "diffusion", Model::name, Runs::on_gpu, [=](const auto& p) {
-               return ready([p] {
-                 p.in_passes(1, [&](const auto* from, auto* to, int /*count*/) {
-                   Model::step(p, from, to);
-                 });
-               });
-             });
 }
 
 }  // namespace ridgeline::directives
