@@ -158,8 +158,14 @@ constexpr void require_product_shape() {
                 "a product shape's tile must be a whole number of packs wide");
 }
 
-template <class Shape>
+template <class Shape, int Fields = 1>
 constexpr void require_plane_shape() {
+  static_assert(
+      Shape::threads == 1 ||
+          fits_team_scratch(Fields * sizeof(typename Shape::Scalar) *
+                                Shape::scratch_size(Shape::tile_width, Shape::tile_height),
+                            Shape::threads),
+      "a plane shape must fit a team's scratch with all of the fields that it is listed for");
   constexpr int pack = Shape::Pack::width;
   static_assert(
       Shape::tile_width >=

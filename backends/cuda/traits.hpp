@@ -70,8 +70,7 @@ struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
       std::conditional_t<cuda::has_tf32_tensor_cores, cuda::HalfProducts, ShapeList<>>;
   template <class T, int Fields = 1>
   using PlaneShapes = std::conditional_t<
-      (Fields > 1),
-      ShapesIf<Fields == 2, cuda::Planes<T, 4 * sizeof(T), 64 / sizeof(T), 2, 3, 1, 15>>,
+      (Fields > 1), ShapesIf<Fields == 2, cuda::Planes<T, 16, 14, 2, 3, 1, 15>>,
       std::conditional_t<std::is_same_v<T, float>, cuda::Fp32Planes, cuda::Fp64Planes>>;
   // A team is one warp, and so needs no barrier.
   template <class T, int Fields = 1>

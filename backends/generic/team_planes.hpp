@@ -81,7 +81,6 @@ struct TeamPlanes {
   RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) {
     return Levels * (edges_size + Sides::level_size);
   }
-  static_assert(fits_team_scratch(Levels * (edges_size + Sides::level_size) * sizeof(T), threads));
 
   class Patch {
    public:

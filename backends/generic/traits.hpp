@@ -73,7 +73,7 @@ struct WideSizes {
   template <class T, int Fields = 1>
   using PlaneShapes =
       ShapesIf<Fields <= 2, TeamPlanes<ScratchSides, Pack<T>, 16, 8, Fields == 1 ? 4 : 2,
-                                       sizeof(T) == 4 && Fields == 1 ? 4 : 3, 2, 15>>;
+                                       (sizeof(T) == 4 ? 5 : 4) - Fields, 2, 15>>;
   template <class T, int Fields = 1>
   using LineShapes =
       ShapesIf<Fields <= 4,

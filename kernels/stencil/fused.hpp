@@ -54,7 +54,7 @@ void launch_fused(const typename Backend::Space& space, const Step& step, const 
 template <class Backend, class Shape, class Step>
 void fused_pass(const typename Backend::Space& space, const Step& step, const FusedPlan& plan,
                 int steps) {
-  require_plane_shape<Shape>();
+  require_plane_shape<Shape, Step::Rule::fields>();
   if constexpr (Shape::fixed_patch) {
     const bool is_whole = plan.has_whole_patches(Shape::row_granule);
     const bool is_aligned = is_whole && step.template has_packs<typename Shape::Pack>();
