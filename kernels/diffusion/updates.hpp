@@ -16,11 +16,18 @@ struct Rates {
   T x, y, z;
 };
 
+struct DiffusionStencil : Stencil {
+  static constexpr bool is_symmetric = true;
+  static constexpr StencilLabels labels{"ridgeline::diffusion::naive",
+                                        "ridgeline::diffusion::single_step",
+                                        "ridgeline::diffusion::tuned"};
+};
+
 /// Equal rates allow a shorter form, provided that 6 f is never rounded on its own. What arrives
 /// last is added last: the neighbours along x, out of a CPU's shuffles; or with `AboveLast`, the
 /// plane that the level before has only just made.
 template <class T, bool AboveLast>
-struct EvenDiffusion : SymmetricStencil {
+struct EvenDiffusion : DiffusionStencil {
   T rate;
 
   template <class F>
@@ -43,7 +50,7 @@ RIDGELINE_INLINE auto beside(const F& f, int z, [[maybe_unused]] int y, int x) {
 }
 
 template <class T, int Axes>
-struct PlainDiffusion : SymmetricStencil {
+struct PlainDiffusion : DiffusionStencil {
   static constexpr int axes = Axes;
   Rates<T> rates;
   T gain;  ///< dt times the source
@@ -59,7 +66,7 @@ struct PlainDiffusion : SymmetricStencil {
 
 /// With fields of kappa and of sources. On a face, kappa is the harmonic mean of its two cells'.
 template <class T, int Axes>
-struct VaryingDiffusion : Stencil {
+struct VaryingDiffusion : DiffusionStencil {
   static constexpr int axes = Axes, inputs = 2;
   static constexpr T tiny = std::numeric_limits<T>::min();
   Rates<T> rates;  ///< For the largest kappa.

@@ -45,9 +45,9 @@ void launch_fused(const typename Backend::Space& space, const Step& step, const 
                   int steps) {
   const FusedSteps<Backend, Shape, Step, Kind, Mirrors> kernel{
       step, plan, steps, step.template should_stream<Backend>(plan.window.sharers)};
-  Backend::template launch_teams<Shape>(
-      "ridgeline::stencil::fused", space, league_size(plan.teams()),
-      kernel.scratch_size() * sizeof(typename Step::Scalar), kernel);
+  Backend::template launch_teams<Shape>(Step::Rule::labels.fused, space, league_size(plan.teams()),
+                                        kernel.scratch_size() * sizeof(typename Step::Scalar),
+                                        kernel);
 }
 
 /// One pass of `steps` steps, at most plan.levels, by the leanest march that can take it.

@@ -79,7 +79,7 @@ void naive_step(const Space& space, const Step& step, const Window& window) {
       space, {0, 0, window.z_first}, {step.x.extent, step.y.extent, window.z_last},
       {Traits<Space>::strip_lanes * Traits<Space>::strip_columns, is_flat ? 1 : 2,
        is_flat ? 2 : 1});
-  launch("ridgeline::stencil::naive", space, policy, NaiveStep<Step>{step, is_plain});
+  launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step>{step, is_plain});
 }
 
 }  // namespace ridgeline::detail

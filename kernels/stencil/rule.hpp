@@ -10,6 +10,11 @@
 
 namespace ridgeline {
 
+/// What profilers call the launches of each engine.
+struct StencilLabels {
+  const char *naive, *single_step, *fused;
+};
+
 /// What a stencil derives from. It replaces the members in which it differs.
 struct Stencil {
   static constexpr int axes = 3;
@@ -19,6 +24,11 @@ struct Stencil {
   /// Whether it reads each of those one step earlier too, at its own cell.
   static constexpr bool has_earlier = false;
   static constexpr int inputs = 0;  ///< Fields that are only read.
+  /// Whether reversing any axis leaves it the same. A mirrored field then stays mirrored, so that
+  /// fused steps can read past an insulated wall once, and need not make those cells anew.
+  static constexpr bool is_symmetric = false;
+  static constexpr StencilLabels labels{
+      "ridgeline::stencil::naive", "ridgeline::stencil::single_step", "ridgeline::stencil::tuned"};
 };
 
 namespace detail {
@@ -42,10 +52,6 @@ struct Neighbours {
   }
 };
 
-/// The base of a stencil that gives the same when any axis is reversed. A mirrored field then stays
-/// mirrored, so reflecting indices on the way in serves every fused step at an insulated wall.
-struct SymmetricStencil : Stencil {};
-
 template <class Functor>
 inline constexpr int argument_count =
     Functor::fields*(Functor::has_earlier ? 2 : 1) + Functor::inputs;
@@ -57,7 +63,8 @@ struct Rule {
   static constexpr bool is_box = Functor::is_box && axes > 1, has_earlier = Functor::has_earlier;
   /// The fields, then their earlier levels, then the inputs.
   static constexpr int arguments = argument_count<Functor>;
-  static constexpr bool is_symmetric = std::is_base_of_v<SymmetricStencil, Functor>;
+  static constexpr bool is_symmetric = Functor::is_symmetric;
+  static constexpr StencilLabels labels = Functor::labels;
   static constexpr bool can_fuse = radius == 1 && !is_box && arguments == fields && axes > 1;
 
   Functor functor;

@@ -239,7 +239,7 @@ void launch_bricks(const typename Backend::Space& space, const Step& step, const
   const Bricks bricks = Kernel::cut(step, window, Backend::processors(space));
   using Policy = Kokkos::RangePolicy<typename Backend::Space, typename Backend::BrickBounds,
                                      Kokkos::IndexType<int>>;
-  launch("ridgeline::stencil::single_step", space,
+  launch(Step::Rule::labels.single_step, space,
          Policy(space, 0, league_size(Kernel::items(bricks))).set_chunk_size(1),
          Kernel{step, bricks});
 }
