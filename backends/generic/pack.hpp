@@ -115,15 +115,20 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
   }
   /// Pairs where they are aligned, since a GPU is slow to write parts of a sector.
   RIDGELINE_INLINE void store_anywhere(T* target, int count) const {
-    const bool is_odd = reinterpret_cast<std::uintptr_t>(target) / sizeof(T) % 2 == 1;
+    if constexpr (Width == 4) {
+      if (count == Width) {
+        using Pair = ArrayPack<T, 2>;
+        const bool is_odd = reinterpret_cast<std::uintptr_t>(target) / sizeof(T) % 2 == 1;
+        Pair{{is_odd ? lanes[1] : lanes[0], is_odd ? lanes[2] : lanes[1]}}.store(target + is_odd);
+        if (is_odd) target[0] = lanes[0];
+        if (is_odd) target[3] = lanes[3];
+        if (!is_odd) Pair{{lanes[2], lanes[3]}}.store(target + 2);
+        return;
+      }
+    }
     RIDGELINE_UNROLL
     for (int lane = 0; lane < Width; ++lane) {
-      const bool starts_pair = is_odd == (lane % 2 == 1);
-      if (lane + 1 < Width && starts_pair && lane + 1 < count) {
-        ArrayPack<T, 2>{{lanes[lane], lanes[lesser(lane + 1, Width - 1)]}}.store(target + lane);
-      } else if (lane < count && (starts_pair || lane == 0)) {
-        target[lane] = lanes[lane];
-      }
+      if (lane < count) target[lane] = lanes[lane];
     }
   }
   RIDGELINE_INLINE void stream(T* target) const { Access::stream(*this, target); }

@@ -17,7 +17,6 @@ struct Rates {
 };
 
 struct DiffusionStencil : Stencil {
-  static constexpr bool is_symmetric = true;
   static constexpr StencilLabels labels{"ridgeline::diffusion::naive",
                                         "ridgeline::diffusion::single_step",
                                         "ridgeline::diffusion::tuned"};

@@ -7,8 +7,7 @@
 // queue shifts. Where the planes live, and how neighbours meet, is the back end's affair.
 //
 // A periodic wall is a halo like any other. The cells beyond the other walls are made anew at every
-// level, from the cells before them, so the update need not be symmetric; one that is may have them
-// mirrored once instead.
+// level, from the cells before them, so the update need not be symmetric.
 #pragma once
 
 #include "ridgeline/kernels/stencil/lone_march.hpp"
@@ -16,7 +15,7 @@
 
 namespace ridgeline::detail {
 
-template <class Backend, class Shape, class Step, Edges Kind, bool Mirrors>
+template <class Backend, class Shape, class Step, Edges Kind>
 struct FusedSteps {
   Step step;
   FusedPlan plan;
@@ -31,8 +30,7 @@ struct FusedSteps {
   RIDGELINE_FLAT void operator()(const Team& team) const {
     auto* const scratch = Backend::template scratch<typename Step::Scalar>(team, scratch_size());
     if constexpr (Shape::fixed_patch) {
-      TeamMarch<Shape, Step, Kind, Mirrors>(step, plan, steps, team.league_rank(), team.team_rank(),
-                                            scratch)
+      TeamMarch<Shape, Step, Kind>(step, plan, steps, team.league_rank(), team.team_rank(), scratch)
           .run([&] { Backend::barrier(team); });
     } else {
       LoneMarch<Shape, Step>(step, plan, steps, team.league_rank(), scratch).run(streaming);
@@ -40,10 +38,10 @@ struct FusedSteps {
   }
 };
 
-template <class Backend, class Shape, Edges Kind, bool Mirrors = false, class Step>
+template <class Backend, class Shape, Edges Kind, class Step>
 void launch_fused(const typename Backend::Space& space, const Step& step, const FusedPlan& plan,
                   int steps) {
-  const FusedSteps<Backend, Shape, Step, Kind, Mirrors> kernel{
+  const FusedSteps<Backend, Shape, Step, Kind> kernel{
       step, plan, steps, step.template should_stream<Backend>(plan.window.sharers)};
   Backend::template launch_teams<Shape>(Step::Rule::labels.fused, space, league_size(plan.teams()),
                                         kernel.scratch_size() * sizeof(typename Step::Scalar),
@@ -56,22 +54,16 @@ void fused_pass(const typename Backend::Space& space, const Step& step, const Fu
                 int steps) {
   require_plane_shape<Shape, Step::Rule::fields>();
   if constexpr (Shape::fixed_patch) {
-    const bool is_whole = plan.has_whole_patches(Shape::row_granule);
-    const bool is_aligned = is_whole && step.template has_packs<typename Shape::Pack>();
-    if constexpr (Step::Rule::is_symmetric && can_mirror<Shape>) {
-      if (is_whole && (steps == Shape::levels || !is_aligned) && !step.has_fixed() &&
-          lesser(step.x.extent, step.z.extent) >= Shape::levels) {
-        return is_aligned
-                   ? launch_fused<Backend, Shape, Edges::plain, true>(space, step, plan, steps)
-                   : launch_fused<Backend, Shape, Edges::ragged, true>(space, step, plan, steps);
+    if (plan.has_whole_patches(Shape::row_granule)) {
+      const bool is_held = step.x.has_fixed() || step.y.has_fixed();
+      if (step.template has_packs<typename Shape::Pack>()) {
+        return is_held ? launch_fused<Backend, Shape, Edges::fixed>(space, step, plan, steps)
+                       : launch_fused<Backend, Shape, Edges::plain>(space, step, plan, steps);
       }
-    } else {
-      if (is_aligned && !step.x.has_fixed() && !step.y.has_fixed())
-        return launch_fused<Backend, Shape, Edges::plain>(space, step, plan, steps);
+      if (!is_held) return launch_fused<Backend, Shape, Edges::unaligned>(space, step, plan, steps);
     }
-    if (is_aligned) return launch_fused<Backend, Shape, Edges::fixed>(space, step, plan, steps);
   }
-  launch_fused<Backend, Shape, Edges::ragged>(space, step, plan, steps);
+  launch_fused<Backend, Shape, Edges::any>(space, step, plan, steps);
 }
 
 }  // namespace ridgeline::detail

@@ -114,6 +114,7 @@ void alternate(const Space& space, const Step& whole, Index steps, int levels,
         lesser<Index>(lesser<Index>(levels, steps), greater<Index>(1, steps - left + 1)));
     for (int field = 0; field < fields; ++field)
       step.out[field] = left % 2 == 1 ? whole.out[field] : dense_grid(spare + field * room, n);
+    step.in_is_padded = step.out_is_padded;
     step.out_is_padded = left % 2 == 0 && n.x % 16 == 0;
     count == 0 ? copy_fields(space, step) : pass(step, count);
     for (int field = 0; field < fields; ++field) step.in[field] = step.out[field].read_only();
@@ -137,11 +138,8 @@ struct Method {
 
 template <class Step>
 Sketch sketch_of(const Step& step, const Method& method) {
-  return {step.extents(),
-          step.x.periodic,
-          step.y.periodic,
-          step.z.periodic,
-          Step::Rule::is_symmetric && !step.has_fixed(),
+  return {step.extents(), step.x.periodic, step.y.periodic, step.z.periodic,
+
           greater(1.0, method.operations / (9.0 * Step::Rule::fields))};
 }
 

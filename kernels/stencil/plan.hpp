@@ -35,12 +35,9 @@ struct TiledAxis {
 /// At least about `count` equal tiles of at most `largest` cells. They start at multiples of
 /// `granule` and keep cells from multiples of `boundary` on, which is 1 or a multiple of the
 /// granule.
-inline TiledAxis tile_axis(int extent, bool periodic, bool mirrored, int levels, int granule,
-                           int boundary, int largest, int count) {
-  // A wall within a patch has the grid's mirror image behind it, or else one cell that is made
-  // anew.
-  const int covered =
-      round_up(extent + (mirrored && !periodic && extent % granule != 0 ? levels : 0), granule);
+inline TiledAxis tile_axis(int extent, bool periodic, int levels, int granule, int boundary,
+                           int largest, int count) {
+  const int covered = round_up(extent, granule);
   const int halo = round_up(levels, lesser(granule, boundary));
   const int overlap = round_up(2 * halo, granule);
   const int unit = greater(granule, boundary);
@@ -90,15 +87,10 @@ struct FusedPlan {
   Index teams() const { return Index{x.count} * y.count * runs; }
 };
 
-/// The shapes for which mirroring a symmetric stencil's walls saves enough to be worth compiling.
-template <class Shape>
-inline constexpr bool can_mirror = Shape::fixed_patch && !Shape::is_flat;
-
 /// What a plan goes by.
 struct Sketch {
   GridExtents n;
   bool periodic_x, periodic_y, periodic_z;
-  bool may_mirror;
   double effort;  // a cell's arithmetic, for each of its fields, over that of plain diffusion
 };
 
@@ -123,11 +115,11 @@ FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps, int 
   const Index passes = ceil_div<Index>(steps, plan.levels);
   const int depth = Shape::fixed_patch ? Shape::levels : plan.levels;
   constexpr int pack = Shape::Pack::width;
-  plan.x = tile_axis(n.x, grid.periodic_x, grid.may_mirror && can_mirror<Shape>, depth, pack,
-                     greater(pack, Shape::store_granule), Shape::tile_width, 1);
+  plan.x = tile_axis(n.x, grid.periodic_x, depth, pack, greater(pack, Shape::store_granule),
+                     Shape::tile_width, 1);
   const auto rows = [&](int count) {
     return Shape::is_flat ? TiledAxis{1, 1, 0, 1, 1, 1, 0}
-                          : tile_axis(n.y, grid.periodic_y, false, depth, Shape::row_granule, 1,
+                          : tile_axis(n.y, grid.periodic_y, depth, Shape::row_granule, 1,
                                       Shape::tile_height, count);
   };
 

@@ -24,9 +24,6 @@ struct Stencil {
   /// Whether it reads each of those one step earlier too, at its own cell.
   static constexpr bool has_earlier = false;
   static constexpr int inputs = 0;  ///< Fields that are only read.
-  /// Whether reversing any axis leaves it the same. A mirrored field then stays mirrored, so that
-  /// fused steps can read past an insulated wall once, and need not make those cells anew.
-  static constexpr bool is_symmetric = false;
   static constexpr StencilLabels labels{
       "ridgeline::stencil::naive", "ridgeline::stencil::single_step", "ridgeline::stencil::tuned"};
 };
@@ -63,7 +60,6 @@ struct Rule {
   static constexpr bool is_box = Functor::is_box && axes > 1, has_earlier = Functor::has_earlier;
   /// The fields, then their earlier levels, then the inputs.
   static constexpr int arguments = argument_count<Functor>;
-  static constexpr bool is_symmetric = Functor::is_symmetric;
   static constexpr StencilLabels labels = Functor::labels;
   static constexpr bool can_fuse = radius == 1 && !is_box && arguments == fields && axes > 1;
 

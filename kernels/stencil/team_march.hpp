@@ -6,28 +6,28 @@
 
 namespace ridgeline::detail {
 
-/// What a march must mind along x and y, each kind with those before it. `plain`: patches are
-/// whole, aligned packs of consecutive rows. `fixed`: a wall may be fixed. `ragged`: anything.
-enum class Edges { plain, fixed, ragged };
+/// What a march must mind along x and y. In the first three, patches are consecutive rows of the
+/// grid. `plain`: whole, aligned packs, and no fixed wall. `fixed` and `unaligned` each drop one of
+/// those conditions. `any` takes everything, but more slowly.
+enum class Edges { plain, fixed, unaligned, any };
 
-/// `Mirrors`: no wall is fixed, rows are consecutive, and what lies beyond a wall is read, not
-/// made.
-template <class Shape, class Step, Edges Kind, bool Mirrors>
+template <class Shape, class Step, Edges Kind>
 class TeamMarch : Queue<Shape, Step> {
   using Base = Queue<Shape, Step>;
   using T = typename Shape::Scalar;
   using Pack = typename Shape::Pack;
   using Base::for_fields, Base::patches_, Base::step_, Base::x_, Base::y_;
   static constexpr int levels = Shape::levels, rows = Shape::row_granule, width = Pack::width;
-  static constexpr bool is_ragged = Kind == Edges::ragged, has_ragged_rows = is_ragged && !Mirrors;
-  static constexpr bool is_full = Mirrors && !is_ragged;  // it takes only passes of all its levels
+  static constexpr bool has_ragged_rows = Kind == Edges::any;
+  static constexpr bool is_ragged = has_ragged_rows || Kind == Edges::unaligned;
+  static constexpr bool may_be_held = has_ragged_rows || Kind == Edges::fixed;
 
  public:
   RIDGELINE_INLINE TeamMarch(const Step& step, const FusedPlan& plan, int steps, int tile,
                              int thread, T* scratch)
       : Base(step, plan, levels, tile, thread, scratch),
-        steps_(is_full ? levels : steps),
-        held_(Kind == Edges::plain || Mirrors ? HeldEdges{} : this->held_edges()) {
+        steps_(steps),
+        held_(may_be_held ? this->held_edges() : HeldEdges{}) {
     const auto& xs = this->xs_;
     const auto& ys = this->ys_;
     // Patches past the tile's edge read its last, which costs no traffic.
@@ -45,11 +45,18 @@ class TeamMarch : Queue<Shape, Step> {
   template <class Barrier>
   RIDGELINE_INLINE void run(const Barrier& barrier) {
     const int end = this->z_last_ + steps_;
-    // After two planes, the queue's values are back in the registers where they began.
-    for (int z = (Mirrors ? this->z_first_ - steps_ : this->z_start_) - Shape::lookahead; z < end;
-         z += 2) {
-      advance(z, end, barrier);
-      advance(z + 1, end, barrier);
+    // Most planes are far from the walls of z, and take a leaner loop.
+    [[maybe_unused]] const int calm_end =
+        steps_ == levels ? lesser(end, step_.z.extent - Shape::prefetch_planes) : 0;
+    for (int z = this->z_start_ - Shape::lookahead; z < end;) {
+      advance<false>(z++, end, barrier);
+      if constexpr (!has_ragged_rows) {
+        // After two planes, the queue's values are back in the registers where they began.
+        for (; z > levels && z + 1 < calm_end; z += 2) {
+          advance<true>(z, end, barrier);
+          advance<true>(z + 1, end, barrier);
+        }
+      }
     }
   }
 
@@ -60,14 +67,15 @@ class TeamMarch : Queue<Shape, Step> {
     for (int row = 0; row < rows; ++row) visit(row);
   }
 
-  template <class Barrier>
+  template <bool Calm, class Barrier>
   RIDGELINE_INLINE void advance(int z, int end, const Barrier& barrier) {
     // Reads that look ahead start before the barrier, or the compiler would put them off.
-    read(plane_for(z + Shape::lookahead, end));
-    prefetch(plane_for(z + Shape::prefetch_planes, end));
+    read(Calm ? lesser(z + Shape::lookahead, end - 1) : plane_for(z + Shape::lookahead, end));
+    if (z + Shape::prefetch_planes < end)
+      prefetch(Calm ? z + Shape::prefetch_planes : plane_for(z + Shape::prefetch_planes, end));
     if constexpr (Shape::shares_edges) barrier();
     if (columns_before_wall() > 0 && columns_before_wall() < width) make_ghost_lanes();
-    if (!Mirrors && meets_wall(z)) make_ghosts(z);
+    if (!Calm && meets_wall(z)) make_ghosts(z);
     if constexpr (Shape::shares_edges) {
       for_fields([&](int field) { patches_[field].share_edges(); });
       barrier();
@@ -75,7 +83,7 @@ class TeamMarch : Queue<Shape, Step> {
     RIDGELINE_UNROLL
     for (int level = 0; level < levels; ++level) {
       // The plane above comes from the level before, so its ghost cannot be made any sooner.
-      const bool is_last = !Mirrors && level > 0 && this->is_on_wall(1, z - level - 1);
+      const bool is_last = !Calm && level > 0 && this->is_on_wall(1, z - level - 1);
       for_rows([&](int row) {
         this->update(
             level, row,
@@ -84,7 +92,7 @@ class TeamMarch : Queue<Shape, Step> {
       });
     }
     // Levels past the pass's steps are computed in vain, which is cheaper than a branch.
-    if (steps_ != levels) {
+    if (!Calm && steps_ != levels) {
       RIDGELINE_UNROLL
       for (int level = 1; level < levels; ++level) {
         if (level != steps_) continue;
@@ -93,7 +101,7 @@ class TeamMarch : Queue<Shape, Step> {
         });
       }
     }
-    write(z - steps_);
+    write(z - (Calm ? levels : steps_));
     this->shift();
   }
 
@@ -104,7 +112,6 @@ class TeamMarch : Queue<Shape, Step> {
 
   /// A plane past the last that is needed is read as that one, which is still in cache.
   RIDGELINE_INLINE int plane_for(int z, int end) const {
-    if (Mirrors) return step_.z.source(lesser(z, end - 1));
     return step_.z.wrapped(lesser(z, (step_.z.periodic ? end : lesser(end, step_.z.extent)) - 1));
   }
 
@@ -117,7 +124,7 @@ class TeamMarch : Queue<Shape, Step> {
         patches_[field].row(-Shape::lookahead, row).set(0, load(source));
       });
     };
-    if constexpr (!is_ragged) {
+    if (!is_ragged || (!has_ragged_rows && step_.in_is_padded && !step_.x.periodic)) {
       each([&](const T* source) { return Pack::load(source + from_x_); });
     } else {
       int from[width];
@@ -159,7 +166,7 @@ class TeamMarch : Queue<Shape, Step> {
 
   /// How many of the patch's columns, or of its rows, lie before a wall that is within it.
   RIDGELINE_INLINE int columns_before_wall() const {
-    return has_ragged_rows && !step_.x.periodic ? step_.x.extent - x_ : 0;
+    return is_ragged && !step_.x.periodic ? step_.x.extent - x_ : 0;
   }
   RIDGELINE_INLINE int rows_before_wall() const {
     return has_ragged_rows && !step_.y.periodic ? step_.y.extent - y_ : 0;
@@ -172,17 +179,18 @@ class TeamMarch : Queue<Shape, Step> {
 
   RIDGELINE_INLINE void make_ghost_lanes() {
     RIDGELINE_UNROLL
-    for (int level = 0; level < levels; ++level) {
-      for_cells([&](int field, int row) {
-        auto& patch = patches_[field];
-        Pack values = patch.row(2 * level + 1, row).get(0);
-        RIDGELINE_UNROLL
-        for (int lane = 1; lane < width; ++lane) {
-          if (lane == columns_before_wall())
-            values.set(lane, step_.x.ghost(1, field, values[lane - 1]));
-        }
-        patch.row(2 * level + 1, row).set(0, values);
-      });
+    for (int lane = 1; lane < width; ++lane) {
+      if (lane != columns_before_wall()) continue;
+      RIDGELINE_UNROLL
+      for (int level = 0; level < levels; ++level) {
+        for_cells([&](int field, int row) {
+          const auto own = patches_[field].row(2 * level + 1, row);
+          Pack values = own.get(0);
+          values.set(lane,
+                     may_be_held ? step_.x.ghost(1, field, values[lane - 1]) : values[lane - 1]);
+          own.set(0, values);
+        });
+      }
     }
   }
 
