@@ -171,7 +171,7 @@ struct StencilDefinition {
     Count cells = 1;
     for (const std::int64_t side : problem.sides()) cells = cells * side;
     const Count updates = cells * problem.steps();
-    return {updates * inspect(Functor{}),
+    return {updates * inspect(Functor{}).operations,
             updates * (argument_count<Functor> + Functor::fields) * word_bytes,
             cells * grids * word_bytes, updates};
   }

@@ -39,6 +39,7 @@ struct Inspection {
   int operations = 0;
   int argument = -1;  // the last that was read where it may not be
   int reach = 0, slant = 0;
+  bool reads_around_inputs = false;
 };
 
 template <class Functor>
@@ -51,16 +52,17 @@ struct DryRead {
     if (reach > (Rule<Functor>::is_earlier(argument) ? 0 : Functor::radius) ||
         (slant > 1 && !Functor::is_box))
       *found = {found->operations, argument, reach, slant};
+    if (reach > 0 && argument >= Functor::fields) found->reads_around_inputs = true;
     return {&found->operations};
   }
 };
 
-/// The operations of one update. Throws std::invalid_argument if it reads beyond its form.
+/// Throws std::invalid_argument if the stencil reads beyond its form.
 template <class Functor>
-int inspect(const Functor& functor) {
+Inspection inspect(const Functor& functor) {
   Inspection found;
   Rule<Functor>{functor}.template apply<Tally>(DryRead<Functor>{&found});
-  if (found.argument < 0) return found.operations;
+  if (found.argument < 0) return found;
   const std::string read = "stencil: argument " + std::to_string(found.argument + 1) + " is read ";
   if (Rule<Functor>::is_earlier(found.argument))
     throw std::invalid_argument(

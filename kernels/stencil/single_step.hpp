@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ridgeline/kernels/stencil/surround.hpp"
+#include "ridgeline/kernels/stencil/wide_march.hpp"
 
 namespace ridgeline::detail {
 
@@ -214,10 +215,9 @@ struct WideBricks {
   }
 
   static Bricks cut(const Step& whole, const Window& window, int processors) {
-    const int scale = radius > 1 ? 2 : 1;
-    Bricks cut{Backend::item_packs * width / scale,
+    Bricks cut{Backend::item_packs * width,
                Backend::item_rows,
-               Backend::item_planes * scale,
+               Backend::item_planes,
                0,
                0,
                window.z_first,
@@ -247,7 +247,9 @@ void launch_bricks(const typename Backend::Space& space, const Step& step, const
 template <class Backend, class Step>
 void single_step(const typename Backend::Space& space, const Step& step, const Window& window) {
   using Pack = typename Backend::template Pack<typename Step::Scalar>;
-  if constexpr (!Pack::needs_alignment) {
+  if constexpr (!Pack::needs_alignment && Step::Rule::radius > 1 && Step::Rule::axes > 1) {
+    wide_step<Backend>(space, step, window);
+  } else if constexpr (!Pack::needs_alignment) {
     launch_bricks<Backend, WideBricks<Backend, Pack, Step>>(space, step, window);
   } else if (!step.template has_packs<Pack>()) {
     launch_bricks<Backend, NarrowBricks<Backend, typename Pack::Single, Step, true>>(space, step,

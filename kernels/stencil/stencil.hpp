@@ -78,7 +78,7 @@ Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
   using StepType = Step<T, Rule<Functor, x_first>>;
   constexpr int x = x_first ? 0 : axes - 1, z = axes - 1 - x;
 
-  const int operations = inspect(stencil);
+  const Inspection inspection = inspect(stencil);
   const std::array grids{lattice_of(first), lattice_of(others)...};
   check_grids(grids, std::array{extents_text(first), extents_text(others)...}, x,
               argument_count<Functor> - Functor::inputs);
@@ -93,6 +93,7 @@ Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
   };
   StepType step{
       {stencil}, {}, {}, along(x), axes == 3 ? along(1) : Axis(), axes > 1 ? along(z) : Axis()};
+  step.reads_around_inputs = inspection.reads_around_inputs;
   const std::array<const T*, grids.size()> data{first.data(), others.data()...};
   for (std::size_t one = 0; one < data.size(); ++one) {
     const Index row = axes == 3 ? grids[one].strides[1] : 0,
@@ -100,8 +101,8 @@ Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
     step.in[one] = {data[one], row, plane};
     if (one < Functor::fields) step.out[one] = {const_cast<T*>(data[one]), row, plane};
   }
-  return run_passes<Backend>(space, step, steps, {options.variant, shape, shape >= 0, operations},
-                             workspace);
+  return run_passes<Backend>(
+      space, step, steps, {options.variant, shape, shape >= 0, inspection.operations}, workspace);
 }
 
 /// The first mistake in the views is the only compile error.

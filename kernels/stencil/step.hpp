@@ -76,7 +76,7 @@ struct AxisWalls {
     return is_beyond ? Pack::all(twice[side][argument]) - image : image;
   }
 
-  bool has_fixed() const { return fixed[0] || fixed[1]; }
+  RIDGELINE_INLINE bool has_fixed() const { return fixed[0] || fixed[1]; }
 };
 
 template <class T, class RuleType>
@@ -88,11 +88,14 @@ struct Step {
   PitchedGrid<const T> in[Rule::arguments];
   PitchedGrid<T> out[Rule::fields];
   AxisWalls<T, Rule::fields> x, y, z;
-  /// Whether the output's rows are aligned, and go on to a whole pack in memory of our own.
-  bool out_is_padded = false;
+  /// Whether the fields' rows are aligned, and go on to a whole pack in memory of our own.
+  bool in_is_padded = false, out_is_padded = false;
+  bool reads_around_inputs = true;  ///< And not only at the cell itself.
 
   GridExtents extents() const { return {x.extent, y.extent, z.extent}; }
-  bool has_fixed() const { return x.has_fixed() || y.has_fixed() || z.has_fixed(); }
+  RIDGELINE_INLINE bool has_fixed() const {
+    return x.has_fixed() || y.has_fixed() || z.has_fixed();
+  }
   Window whole() const { return {0, y.extent, 0, z.extent}; }
 
   template <class Pack>

@@ -44,6 +44,15 @@ struct Line : Stencil {
   }
 };
 
+struct Staggered : Stencil {
+  static constexpr int axes = 2, radius = 2, fields = 2, inputs = 1;
+  template <class F>
+  KOKKOS_FUNCTION auto operator()(F a, F b, F w) const {
+    return results(0.5 * (a(-2, 0) + b(0, 2)) - w(0, -1) * b(1, 0),
+                   0.25 * (a(0, -2) - b(2, 0)) + w(2, 0) * a(0, 1));
+  }
+};
+
 template <class Functor, class T, class Layout>
 struct Runner {
   static constexpr int axes = Functor::axes, count = detail::argument_count<Functor>;
@@ -139,6 +148,7 @@ const std::vector<TestedStencil>& tested_stencils() {
       Runner<Wave, float, LayoutRight>::described("wave f32"),
       Runner<Wave, double, LayoutRight>::described("wave"),
       Runner<Diagonal, float, LayoutRight>::described("diagonal"),
+      Runner<Staggered, float, LayoutRight>::described("staggered"),
       Runner<Line, float, LayoutRight>::described("line")};
   return all;
 }
