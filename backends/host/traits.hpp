@@ -29,14 +29,14 @@ struct HostTraits : GenericTraits<Space> {
                                    LoneProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
                                    LoneProduct<Pack<T>, 6, 2, 384, 640 / sizeof(T), 0>>>;
 
-  // Pack, tile width and height, levels, cost. The larger ones spill from L2, which costs more on
-  // the AVX-512 Xeon that we measured than on the AVX2 EPYC.
+  // Pack, tile width and height, levels, cost. The largest lives in the third cache, which is slow
+  // on AVX-512 Xeons; AVX2 EPYCs have too small a second one for any.
   template <class T, int Fields = 1>
   using PlaneShapes = std::conditional_t<
-      Fields != 1, ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 20, Fields <= 2 ? 4 : 2, 25>>,
-      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 25>,
-                LonePlanes<Pack<T>, 2048 / sizeof(T), 48, 6, host_vector_bytes == 64 ? 40 : 28>,
-                LonePlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 50 : 22>>>;
+      Fields != 1, ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 24, Fields <= 2 ? 4 : 2, 20>>,
+      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 20>,
+                LonePlanes<Pack<T>, 2048 / sizeof(T), 48, 6, 20>,
+                LonePlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 40 : 19>>>;
   template <class T, int Fields = 1>
   using LineShapes =
       ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 15>>;

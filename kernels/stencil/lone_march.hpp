@@ -1,5 +1,5 @@
-// The march of a team of one thread. It takes a row through all levels while that is in the first
-// cache, and skips what no kept cell depends on.
+// The march of a team of one thread. It takes a band of a few rows through all levels, so that most
+// of their reads find the first cache, and skips what no kept cell depends on.
 #pragma once
 
 #include "ridgeline/kernels/stencil/queue.hpp"
@@ -24,25 +24,24 @@ class LoneMarch : Queue<Shape, Step> {
 
   RIDGELINE_INLINE void run(bool streaming) {
     for (int z = this->z_start_; z < this->z_last_ + levels_; ++z, this->shift()) {
-      for (int row = 0; row < ys_.size; ++row) {
-        const int y = ys_.origin + row;
-        if (exists(z)) {
-          for_fields([&](int field) {
-            read_long_row<Pack>(patches_[field].row(0, row), source_row(field, z, y), xs_, step_.x);
-          });
+      for (int first = 0; first < ys_.size; first += band) {
+        const int last = lesser(first + band, ys_.size);
+        for (int level = 0; level < levels_; ++level) {
+          for (int row = first; row < last; ++row) {
+            if (level == 0 && exists(z)) read(z, row);
+            prefetch(z, level, row + band);
+            advance(z, level, row);
+            if (level + 1 == levels_ && z - levels_ >= z_first_) write(z - levels_, row, streaming);
+          }
         }
-        advance(z, row);
-        if (z - levels_ < z_first_ || y < ys_.first || y >= ys_.last) continue;
-        for_fields([&](int field) {
-          write_long_row<Pack>(patches_[field].row(2 * levels_, row),
-                               step_.out[field].row(z - levels_, y), xs_, streaming);
-        });
       }
     }
     if (streaming) Pack::finish_streaming();
   }
 
  private:
+  static constexpr int band = Shape::is_flat ? 1 : 4;
+
   RIDGELINE_INLINE bool exists(int plane) const {
     return step_.z.periodic || (plane >= 0 && plane < step_.z.extent);
   }
@@ -51,40 +50,52 @@ class LoneMarch : Queue<Shape, Step> {
     return step_.in[field].row(step_.z.wrapped(z), step_.y.wrapped(y));
   }
 
-  RIDGELINE_INLINE void advance(int z, int row) {
-    const int y = ys_.origin + row;
-    const bool wraps = row + 2 >= ys_.size;
-    const T* coming[Base::fields];
+  RIDGELINE_INLINE void read(int z, int row) {
     for_fields([&](int field) {
-      coming[field] =
-          source_row(field, z + (Shape::is_flat ? 2 : wraps), y + 2 - (wraps ? ys_.size : 0));
+      read_long_row<Pack>(patches_[field].row(0, row), source_row(field, z, ys_.origin + row), xs_,
+                          step_.x);
     });
-    for (int level = 0; level < levels_; ++level) {
-      for_fields([&](int field) { prefetch_share(coming[field], level); });
-      const int reach = levels_ - 1 - level, plane = z - level - 1;
-      if (plane < z_first_ - reach || y < ys_.first - reach || y >= ys_.last + reach ||
-          !exists(plane))
-        continue;
-      if (!step_.x.periodic && xs_.origin + xs_.size > step_.x.extent) make_ghost_lane(level, row);
-      for (int side = 0; side < 2; ++side) {
-        if (this->is_on_wall(side, plane)) this->make_ghost_plane(side, level, row);
-      }
-      const bool north = held_.north && row == 0, south = held_.south && row + 1 == ys_.size;
-      // Apart, so that the usual loop has no test in it.
-      if (!Shape::is_flat && (north || south)) {
-        this->update(level, row, {held_.west, held_.east, north, south});
-      } else {
-        this->update(level, row, {held_.west, held_.east});
-      }
+  }
+
+  RIDGELINE_INLINE void write(int z, int row, bool streaming) {
+    const int y = ys_.origin + row;
+    if (y < ys_.first || y >= ys_.last) return;
+    for_fields([&](int field) {
+      write_long_row<Pack>(patches_[field].row(2 * levels_, row), step_.out[field].row(z, y), xs_,
+                           streaming);
+    });
+  }
+
+  RIDGELINE_INLINE void advance(int z, int level, int row) {
+    const int y = ys_.origin + row, reach = levels_ - 1 - level, plane = z - level - 1;
+    if (plane < z_first_ - reach || y < ys_.first - reach || y >= ys_.last + reach ||
+        !exists(plane))
+      return;
+    if (!step_.x.periodic && xs_.origin + xs_.size > step_.x.extent) make_ghost_lane(level, row);
+    for (int side = 0; side < 2; ++side) {
+      if (this->is_on_wall(side, plane)) this->make_ghost_plane(side, level, row);
+    }
+    const bool north = held_.north && row == 0, south = held_.south && row + 1 == ys_.size;
+    // Apart, so that the usual loop has no test in it.
+    if (!Shape::is_flat && (north || south)) {
+      this->update(level, row, {held_.west, held_.east, north, south});
+    } else {
+      this->update(level, row, {held_.west, held_.east});
     }
   }
 
-  /// Asks for one level's share of a row, so that memory works while the levels compute.
-  RIDGELINE_INLINE void prefetch_share(const T* row, int level) const {
+  /// Asks for one level's share of a row that is to come, so that memory works while the levels
+  /// compute.
+  RIDGELINE_INLINE void prefetch(int z, int level, int row) const {
     constexpr int line = 64 / sizeof(T);
+    const bool wraps = row >= ys_.size;
     const int end = lesser(step_.x.extent, xs_.origin + lesser(xs_.size, (level + 1) * share_));
-    for (int x = greater(0, xs_.origin + level * share_); x < end; x += line)
-      Pack::prefetch(row + x);
+    for_fields([&](int field) {
+      const T* const coming = source_row(field, z + (Shape::is_flat ? 2 : wraps),
+                                         ys_.origin + row - (wraps ? ys_.size : 0));
+      for (int x = greater(0, xs_.origin + level * share_); x < end; x += line)
+        Pack::prefetch(coming + x);
+    });
   }
 
   /// For a wall within the row's last pack.
