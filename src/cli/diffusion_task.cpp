@@ -44,7 +44,8 @@ std::array<double, 3> spacing_of(const std::vector<double>& given,
   spacing.fill(given.empty()
                    ? 1 / static_cast<double>(*std::max_element(shape.begin(), shape.end()))
                    : given.front());
-  std::copy_backward(given.begin(), given.end(), spacing.end());
+  for (std::size_t axis = 0; axis < given.size(); ++axis)
+    spacing.at(3 - given.size() + axis) = given[axis];
   return spacing;
 }
 
