@@ -15,7 +15,7 @@ target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
 
 if(with_mpi)
   add_library(ridgeline_distributed OBJECT mpi/diffusion.cpp mpi/halos.cpp
-    mpi/main.cpp mpi/pings.cpp mpi/world.cpp)
+    mpi/main.cpp mpi/pings.cpp mpi/shared_memory.cpp mpi/world.cpp)
   target_link_libraries(ridgeline_distributed PUBLIC ridgeline_solvers MPI::MPI_CXX OpenMP::OpenMP_CXX)
 endif()
 

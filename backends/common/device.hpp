@@ -19,6 +19,8 @@ class Mover {
  public:
   virtual ~Mover() = default;
   virtual std::shared_ptr<void> allocate(std::size_t bytes, HostMemory kind) = 0;
+  /// Lets the GPU work on host memory that came from elsewhere, while the result lives.
+  virtual std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   /// Sets every bit, which as a float or a double is NaN.
   virtual void poison(void* on_gpu, std::size_t bytes) = 0;

@@ -26,6 +26,11 @@ class GpuMover final : public Mover {
     return {memory, std::free};
   }
 
+  std::shared_ptr<void> pin(void* memory, std::size_t bytes) override {
+    check(cudaHostRegister(memory, bytes, cudaHostRegisterMapped), "pinning shared memory");
+    return {memory, [](void* pinned) { cudaDeviceSynchronize(), cudaHostUnregister(pinned); }};
+  }
+
   // A copy from pageable memory returns while its last part is still on the way.
   void copy(void* to, const void* from, std::size_t bytes) override {
     finish(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying between host and GPU");

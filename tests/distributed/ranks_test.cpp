@@ -80,6 +80,16 @@ TEST_F(Ranks, AreRightWithOverlapAndWithout) {
   }
 }
 
+TEST_F(Ranks, HalosInSharedMemoryAreRightOverManyPassesAndRuns) {
+  for (const std::string grid : {"1x1x4", "2x1x2"}) {
+    const Results results = run("diffusion --ranks 4 --size 21x18x70 --steps 43 --grid " + grid +
+                                    " --backend " + (has_gpu() ? "cuda" : "$LONE"),
+                                0, "RIDGELINE_SHARED_HALOS=1 RIDGELINE_OVERLAP=1");
+    EXPECT_EQ(results.rows.at(0).status, Status::ok) << grid;
+    EXPECT_EQ(results.rows.at(0).details.at("halos"), "through shared memory");
+  }
+}
+
 TEST_F(Ranks, DoNotOverlapWhereMpiMovesNothingUnattended) {
   if (shell("ompi_info --all | grep -q btl_vader_single_copy_mechanism").status != 0)
     GTEST_SKIP() << "needs Open MPI 4";

@@ -47,7 +47,9 @@ class BlockWorkload final : public Workload {
                       {{"grid", block_->decomposition().text()},
                        {"halo_depth", std::to_string(block_->mapping().fused_steps)},
                        {"overlap", world.overlaps ? "yes" : "no"},
-                       {"halos", world.reaches_device() ? "direct" : "through pinned memory"}}};
+                       {"halos", world.shares_halos       ? "through shared memory"
+                                 : world.reaches_device() ? "direct"
+                                                          : "through pinned memory"}}};
     if (world.crowding) prepared.warnings = {*world.crowding};
     return prepared;
   }

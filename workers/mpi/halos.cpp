@@ -1,9 +1,12 @@
 #include "ridgeline/workers/mpi/halos.hpp"
 
+#include <algorithm>
 #include <climits>
 
 namespace ridgeline {
 namespace {
+
+constexpr int turns = 3;
 
 template <class T>
 MPI_Datatype mpi_type() {
@@ -38,12 +41,21 @@ Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& bloc
       }
     }
   }
+  for (Message& item : sends_) {
+    item.first_place = shared_cells_;
+    if (item.is_shared) shared_cells_ += item.box.cells();
+  }
+  if (world.shares_halos) shared_.emplace(world, turns * shared_cells_ * sizeof(T));
 }
 
 /// A face goes a plane at a time, whether or not this rank has to stage it: the other may not.
 template <class T>
 void Halos<T>::add(std::vector<Message>& messages, int peer, int slab, const Box& box,
                    bool is_face) {
+  if (world_.shares_halos && world_.local_rank_of(peer)) {
+    if (box.cells() > 0) messages.push_back({peer, slab, box, nullptr, true});
+    return;
+  }
   const std::int64_t planes = is_face ? 1 : box.extent(0);
   for (Box part = box; part.cells() > 0; part.first[0] += planes, part.last[0] = box.last[0]) {
     part.last[0] = part.first[0] + planes;
@@ -67,19 +79,33 @@ std::shared_ptr<T> Halos<T>::buffer_for(std::int64_t cells) const {
 }
 
 template <class T>
-T* Halos<T>::address(Message& item, T* grid) const {
-  return item.packed ? item.packed.get() : grid + held_.offset(item.box.first);
+T* Halos<T>::packed(const Message& item, int sender) const {
+  return item.is_shared ? static_cast<T*>(shared_->part_of(sender)) + item.place
+                        : item.packed.get();
+}
+
+/// `call` is MPI_Isend or MPI_Irecv.
+template <class T>
+template <class Start>
+void Halos<T>::start(const Start& call, Message& item, T* grid) const {
+  if (item.is_shared) {
+    call(&item.place, 1, MPI_INT64_T, item.peer, item.slab, MPI_COMM_WORLD, &item.request);
+  } else {
+    call(item.packed ? item.packed.get() : grid + held_.offset(item.box.first),
+         static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer, item.slab, MPI_COMM_WORLD,
+         &item.request);
+  }
 }
 
 template <class T>
 void Halos<T>::expect(T* grid) {
   newest_ = 1 - newest_;
+  turn_ = (turn_ + 1) % turns;
   Arrivals& arrivals = arrivals_.at(newest_);
   arrivals.grid = grid;
   for (Message& item : arrivals.messages) {
     item.arrived = false;
-    MPI_Irecv(address(item, grid), static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer,
-              item.slab, MPI_COMM_WORLD, &item.request);
+    start(MPI_Irecv, item, grid);
   }
 }
 
@@ -88,16 +114,20 @@ void Halos<T>::send(int slab, T* grid) {
   for (Message& item : sends_) {
     if (item.slab != slab) continue;
     MPI_Wait(&item.request, MPI_STATUS_IGNORE);
-    if (item.packed) engine_.copy({item.packed.get(), item.box, item.box}, {grid, held_, item.box});
+    item.place = turn_ * shared_cells_ + item.first_place;
+    if (T* const cells = packed(item, world_.rank))
+      engine_.copy({cells, item.box, item.box}, {grid, held_, item.box});
   }
   // While a GPU works on this slab, the host is free to see the earlier ones off.
   if (world_.backend.is_gpu()) finish_sending();
   make_progress();
+  if (std::none_of(sends_.begin(), sends_.end(),
+                   [&](const Message& item) { return item.slab == slab; }))
+    return;
   world_.device->fence();
+  if (shared_) shared_->synchronise();
   for (Message& item : sends_) {
-    if (item.slab != slab) continue;
-    MPI_Isend(address(item, grid), static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer,
-              item.slab, MPI_COMM_WORLD, &item.request);
+    if (item.slab == slab) start(MPI_Isend, item, grid);
   }
   if (!world_.overlaps) finish_sending();
 }
@@ -120,8 +150,9 @@ void Halos<T>::await(const Box& box) {
     if (item.arrived || item.box.intersection(box).cells() == 0) continue;
     MPI_Wait(&item.request, MPI_STATUS_IGNORE);
     item.arrived = true;
-    if (item.packed)
-      engine_.copy({arrivals.grid, held_, item.box}, {item.packed.get(), item.box, item.box});
+    if (item.is_shared) shared_->synchronise();
+    if (T* const cells = packed(item, item.peer))
+      engine_.copy({arrivals.grid, held_, item.box}, {cells, item.box, item.box});
   }
 }
 

@@ -1,9 +1,13 @@
 // The messages that fill a block's halos. One goes from each slab of a block to each rank whose
 // halo it meets, so edges, corners and blocks thinner than a halo need no cases of their own.
+//
+// Within a machine the cells may stay in the sender's shared memory, and a message then holds only
+// their place. Exchanges take three places in turn. A rank that has all of exchange n + 1 knows
+// that its neighbours have read exchange n, and it has that before it writes exchange n + 3.
 #pragma once
 
 #include "ridgeline/core/decomposition.hpp"
-#include "ridgeline/workers/mpi/world.hpp"
+#include "ridgeline/workers/mpi/shared_memory.hpp"
 #include "ridgeline/workers/tasks/engine.hpp"
 
 namespace ridgeline {
@@ -27,7 +31,9 @@ class Halos {
   struct Message {
     int peer, slab;
     Box box;
-    std::shared_ptr<T> packed;  // null where the box is one run of the grid's own memory
+    std::shared_ptr<T> packed{};  // null if it is shared, or one run of the grid's own memory
+    bool is_shared = false;
+    std::int64_t first_place = 0, place = 0;  // if so, in the sender's memory
     MPI_Request request = MPI_REQUEST_NULL;
     bool arrived = true;
   };
@@ -38,7 +44,9 @@ class Halos {
 
   void add(std::vector<Message>& messages, int peer, int slab, const Box& box, bool is_face);
   std::shared_ptr<T> buffer_for(std::int64_t cells) const;
-  T* address(Message& item, T* grid) const;
+  T* packed(const Message& item, int sender) const;
+  template <class Start>
+  void start(const Start& call, Message& item, T* grid) const;
   void make_progress();
 
   const World& world_;
@@ -46,6 +54,9 @@ class Halos {
   Box held_;
   std::vector<Message> sends_;
   std::array<Arrivals, 2> arrivals_;
+  std::optional<SharedMemory> shared_;
+  std::int64_t shared_cells_ = 0;  // of one exchange
+  int turn_ = 0;
   int oldest_ = 0, newest_ = 1;
 };
 

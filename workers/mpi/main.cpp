@@ -50,12 +50,12 @@ void abort_job() {
 }
 
 /// Ranks that the launcher left on the same CPUs share them out, a part for each thread.
-void take_cores(int threads, MPI_Comm machine, World& world) {
+void take_cores(int threads, int local_rank, World& world) {
   omp_set_num_threads(threads);
   const std::string own = allowed_cpus();
-  const std::vector<std::string> all = gather(own, machine);
+  const std::vector<std::string> all = gather(own, world.machine);
   const auto sharers = static_cast<int>(std::count(all.begin(), all.end(), own));
-  const auto place = static_cast<int>(std::count(all.begin(), all.begin() + world.local_rank, own));
+  const auto place = static_cast<int>(std::count(all.begin(), all.begin() + local_rank, own));
   world.crowding = crowding(describe_cpu(), sharers * threads);
   if (omp_get_proc_bind() != omp_proc_bind_false) return;  // the user's binding
   const std::vector<std::string> parts = share_cpus(sharers * threads);
@@ -63,14 +63,20 @@ void take_cores(int threads, MPI_Comm machine, World& world) {
   bind_thread(parts.at(place * threads + omp_get_thread_num()));
 }
 
+std::optional<bool> wish_of_first_rank(const char* variable) {
+  const char* const own = std::getenv(variable);
+  const std::string text = broadcast(own != nullptr ? own : "");
+  return text.empty() ? std::nullopt : std::optional(text != "0");
+}
+
 ExitStatus serve_as_rank(Request request) {
   World& world = World::current();
   MPI_Comm_rank(MPI_COMM_WORLD, &world.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &world.size);
-  MPI_Comm machine = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  MPI_Comm_rank(machine, &world.local_rank);
-  MPI_Comm_size(machine, &world.local_size);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &world.machine);
+  for (const std::string& rank : gather(std::to_string(world.rank), world.machine))
+    world.neighbours.push_back(std::stoi(rank));
+  const int local_rank = world.local_rank_of(world.rank).value();
 
   request = decode_request(broadcast(encode(request)));
   if (request.ranks != world.size) {
@@ -81,12 +87,11 @@ ExitStatus serve_as_rank(Request request) {
   }
   world.grid = request.settings.grid;
   const int devices = device_count();
-  request.device = (request.device + world.local_rank) % devices;
-  const std::vector<std::string> used = gather(device_identity(request.device), machine);
+  request.device = (request.device + local_rank) % devices;
+  const std::vector<std::string> used = gather(device_identity(request.device), world.machine);
   world.device_sharers =
-      static_cast<int>(std::count(used.begin(), used.end(), used.at(world.local_rank)));
-  if (request.threads) take_cores(*request.threads, machine, world);
-  MPI_Comm_free(&machine);
+      static_cast<int>(std::count(used.begin(), used.end(), used.at(local_rank)));
+  if (request.threads) take_cores(*request.threads, local_rank, world);
 
   Surroundings surroundings;
   surroundings.solve = run_task_on_ranks;
@@ -99,10 +104,11 @@ ExitStatus serve_as_rank(Request request) {
     std::unique_ptr<Device> own = open_device(backend, device);
     world.backend = backend;
     world.device = own.get();
-    const char* const wish = std::getenv("RIDGELINE_OVERLAP");
-    const std::string choice = broadcast(wish != nullptr ? wish : "");
-    world.overlaps =
-        choice.empty() ? backend.is_gpu() || messages_move_unattended(world) : choice != "0";
+    const std::optional<bool> overlap = wish_of_first_rank("RIDGELINE_OVERLAP");
+    world.overlaps = overlap ? *overlap : backend.is_gpu() || messages_move_unattended(world);
+    int staged = world.reaches_device() ? 0 : 1;
+    MPI_Allreduce(MPI_IN_PLACE, &staged, 1, MPI_INT, MPI_MAX, world.machine);
+    world.shares_halos = wish_of_first_rank("RIDGELINE_SHARED_HALOS").value_or(staged != 0);
     MPI_Barrier(MPI_COMM_WORLD);  // all have read the free memory before any takes it
     return std::make_unique<AllRanks>(std::move(own));
   };

@@ -4,6 +4,7 @@
 #include <mpi-ext.h>
 #endif
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -17,6 +18,12 @@ namespace ridgeline {
 World& World::current() {
   static World world;
   return world;
+}
+
+std::optional<int> World::local_rank_of(int of_rank) const {
+  const auto found = std::find(neighbours.begin(), neighbours.end(), of_rank);
+  if (found == neighbours.end()) return std::nullopt;
+  return static_cast<int>(found - neighbours.begin());
 }
 
 bool World::reaches_device() const {

@@ -17,8 +17,9 @@ struct World {
   static World& current();
 
   int rank = 0, size = 1;
-  int local_rank = 0, local_size = 1;  ///< Among the ranks of this machine.
-  std::vector<std::int64_t> grid;      ///< As the user gave it.
+  MPI_Comm machine = MPI_COMM_NULL;  ///< The ranks that share memory with this one.
+  std::vector<int> neighbours;       ///< Those same ranks, in order, by their number in the job.
+  std::vector<std::int64_t> grid;    ///< As the user gave it.
   Backend backend;
   Device* device = nullptr;  ///< Its fence waits for this rank alone.
   int device_sharers = 1;    ///< The ranks that use this rank's processor.
@@ -29,6 +30,10 @@ struct World {
   /// unattended.
   bool overlaps = true;
 
+  /// Whether halos go to this machine's ranks in shared memory, which spares MPI's copies.
+  bool shares_halos = false;
+
+  std::optional<int> local_rank_of(int of_rank) const;
   /// The runs of planes that a rank computes one after the other.
   std::vector<Box> slabs(const Decomposition& blocks, int of_rank, int depth) const {
     return overlaps ? blocks.slabs(of_rank, depth) : std::vector{blocks.block(of_rank)};
