@@ -32,6 +32,9 @@ endfunction()
 add_gpu_test(Gpu.Kernels $<TARGET_FILE:kernel-tests-cuda>)
 foreach(tool memcheck racecheck)
   set(sanitizer compute-sanitizer --tool ${tool} --error-exitcode 1)
+  if(tool STREQUAL "racecheck")  # Kokkos 3.4's own parallel_reduce counts on a warp's lockstep
+    list(APPEND sanitizer --kernel-name-exclude kns=ParallelReduce)
+  endif()
   add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*)
   add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
     run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
