@@ -53,7 +53,11 @@ build_packages=("g++=${CXX:-c++}" cmake=cmake pkg-config=pkg-config libbenchmark
   libcli11-dev=CLI/CLI.hpp libfmt-dev=fmt/format.h nlohmann-json3-dev=nlohmann/json.hpp
   libhwloc-dev=hwloc.h '?ninja-build=ninja' '?libopenblas-dev=openblas_config.h'
   '?valgrind=valgrind')
-[ "${RIDGELINE_MPI:-}" = OFF ] || build_packages+=('?libopenmpi-dev=mpicxx' '?openmpi-bin=mpiexec')
+if [ "${RIDGELINE_MPI:-}" != OFF ]; then
+  build_packages+=('?openmpi-bin=mpiexec')
+  # That package brings an mpicxx, but not the headers.
+  echo '#include <mpi.h>' | mpicxx -E -x c++ - >/dev/null 2>&1 || build_packages+=('?libopenmpi-dev=mpi.h')
+fi
 if [ "${RIDGELINE_MODELS:-}" = ON ]; then
   build_packages+=(ocl-icd-opencl-dev=CL/cl.h pocl-opencl-icd=/etc/OpenCL/vendors/pocl.icd)
   if command -v nvcc >/dev/null && gcc_version=$("${CXX:-c++}" -dumpversion); then
