@@ -66,8 +66,11 @@ struct DiffusionBenchmark : DiffusionFacts {
     using Field = Kokkos::View<Value***, Kokkos::LayoutRight, typename Space::memory_space,
                                Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
+    // Baselines keep the pointer, so the workspace must never have to grow.
     Index spare_cells() const {
-      return detail::spare_extents({static_cast<int>(nx_), 1, 1}).x * ny_ * nz_;
+      const auto x = static_cast<int>(nx_), y = static_cast<int>(ny_), z = static_cast<int>(nz_);
+      return detail::spare_cells(z == 1 ? detail::GridExtents{x, 1, y}
+                                        : detail::GridExtents{x, y, z});
     }
     T* spare() { return workspace_.template borrow<T>(space_, spare_cells()); }
 

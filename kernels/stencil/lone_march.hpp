@@ -47,7 +47,7 @@ class LoneMarch : Queue<Shape, Step> {
   }
 
   RIDGELINE_INLINE const T* source_row(int field, int z, int y) const {
-    return step_.in[field].row(step_.z.wrapped(z), step_.y.wrapped(y));
+    return step_.in_seam.row(step_.in[field], field, step_.z.wrapped(z), step_.y.wrapped(y));
   }
 
   RIDGELINE_INLINE void read(int z, int row) {
@@ -61,8 +61,8 @@ class LoneMarch : Queue<Shape, Step> {
     const int y = ys_.origin + row;
     if (y < ys_.first || y >= ys_.last) return;
     for_fields([&](int field) {
-      write_long_row<Pack>(patches_[field].row(2 * levels_, row), step_.out[field].row(z, y), xs_,
-                           streaming);
+      write_long_row<Pack>(patches_[field].row(2 * levels_, row),
+                           step_.out_seam.row(step_.out[field], field, z, y), xs_, streaming);
     });
   }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "ridgeline/kernels/common/workspace.hpp"
 #include "ridgeline/kernels/stencil/fused.hpp"
@@ -25,6 +26,17 @@ PitchedGrid<T> dense_grid(T* data, const GridExtents& n) {
 /// The extents of a spare grid. Long rows are padded, so that every one is aligned.
 inline GridExtents spare_extents(const GridExtents& n) {
   return {n.x < 256 ? n.x : round_up(n.x, 16), n.y, n.z};
+}
+
+/// How many such planes fit in a dense grid. With few, the rest would be nearly another copy, so
+/// those stay dense.
+inline int planes_before_seam(const GridExtents& n) {
+  return n.z < 16 ? n.z : static_cast<int>(Index{n.z} * n.x / spare_extents(n).x);
+}
+
+/// The most workspace that one field takes.
+inline Index spare_cells(const GridExtents& n) {
+  return Index{spare_extents(n).x} * n.y * (2 * Index{n.z} - planes_before_seam(n));
 }
 
 template <class T>
@@ -81,9 +93,20 @@ void copy_fields(const Space& space, const Step& step, bool swaps = false) {
   }
 }
 
+/// Whether the outputs had better hold padded grids until the last pass, and can.
+template <class Pack, class Step>
+bool pads_outputs(const Step& whole) {
+  const GridExtents n = whole.extents();
+  const auto is_dense = [&](const auto& grid) {
+    return starts_pack<Pack>(grid.data) && (n.y == 1 || grid.row_pitch == n.x) &&
+           grid.plane_pitch == Index{n.x} * n.y;
+  };
+  return n.x % Pack::width != 0 && std::all_of(whole.out, whole.out + Step::Rule::fields, is_dense);
+}
+
 /// Calls `pass(step, count)` until `steps` are done, at most `levels` at a time, so that the last
 /// pass lands in whole.out. The input is written only if it is the output too.
-template <class Space, class Step, class Pass>
+template <class Backend, class Space, class Step, class Pass>
 void alternate(const Space& space, const Step& whole, Index steps, int levels,
                Workspace<Space>& workspace, const Pass& pass) {
   using T = typename Step::Scalar;
@@ -107,15 +130,25 @@ void alternate(const Space& space, const Step& whole, Index steps, int levels,
   if (whole.in[0].data == whole.out[0].data) passes += passes % 2;
   const GridExtents n = spare_extents(whole.extents());
   const Index room = fields == 1 ? n.cells() : round_up<Index>(n.cells(), 16);
-  T* const spare = workspace.template borrow<T>(space, passes > 1 ? fields * room : 0);
+  const bool pads =
+      levels > 1 && passes > 2 && pads_outputs<typename Backend::template Pack<T>>(whole);
+  const int seam = pads ? planes_before_seam(whole.extents()) : n.z;
+  const Index rest = Index{n.x} * n.y * (n.z - seam);
+  T* const spare = workspace.template borrow<T>(space, passes > 1 ? fields * (room + rest) : 0);
   for (Index left = passes; left > 0; --left) {
     // Full passes first, as they are the most efficient.
     const auto count = static_cast<int>(
         lesser<Index>(lesser<Index>(levels, steps), greater<Index>(1, steps - left + 1)));
-    for (int field = 0; field < fields; ++field)
-      step.out[field] = left % 2 == 1 ? whole.out[field] : dense_grid(spare + field * room, n);
-    step.in_is_padded = step.out_is_padded;
-    step.out_is_padded = left % 2 == 0 && n.x % 16 == 0;
+    const bool is_spare = left % 2 == 0, has_seam = !is_spare && left > 1 && rest > 0;
+    step.in_is_padded = std::exchange(step.out_is_padded, (is_spare || has_seam) && n.x % 16 == 0);
+    step.in_seam = std::exchange(step.out_seam, {});
+    for (int field = 0; field < fields; ++field) {
+      step.out[field] = is_spare ? dense_grid(spare + field * room, n) : whole.out[field];
+      if (!has_seam) continue;
+      step.out[field] = dense_grid(whole.out[field].data, n);
+      step.out_seam.plane = seam;
+      step.out_seam.rest[field] = spare + fields * room + field * rest;
+    }
     count == 0 ? copy_fields(space, step) : pass(step, count);
     for (int field = 0; field < fields; ++field) step.in[field] = step.out[field].read_only();
     steps -= count;
@@ -139,7 +172,6 @@ struct Method {
 template <class Step>
 Sketch sketch_of(const Step& step, const Method& method) {
   return {step.extents(), step.x.periodic, step.y.periodic, step.z.periodic,
-
           greater(1.0, method.operations / (9.0 * Step::Rule::fields))};
 }
 
@@ -192,10 +224,10 @@ Mapping run_passes(const typename Backend::Space& space, const Step& whole, Inde
     copy_fields(space, whole);
     return {};
   }
-  return with_pass<Backend>(space, whole, whole.whole(), steps, method,
-                            [&](const Mapping& mapping, const auto& pass) {
-                              alternate(space, whole, steps, mapping.fused_steps, workspace, pass);
-                            });
+  return with_pass<Backend>(
+      space, whole, whole.whole(), steps, method, [&](const Mapping& mapping, const auto& pass) {
+        alternate<Backend>(space, whole, steps, mapping.fused_steps, workspace, pass);
+      });
 }
 
 }  // namespace detail

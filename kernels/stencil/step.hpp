@@ -1,6 +1,8 @@
 // The operands of one pass over a grid, and its walls.
 #pragma once
 
+#include <climits>
+
 #include "ridgeline/backends/traits.hpp"
 #include "ridgeline/core/walls.hpp"
 #include "ridgeline/kernels/stencil/rule.hpp"
@@ -79,6 +81,19 @@ struct AxisWalls {
   RIDGELINE_INLINE bool has_fixed() const { return fixed[0] || fixed[1]; }
 };
 
+/// Where padded grids go on in other memory. Only fused passes get grids with a seam.
+template <class T, int Fields>
+struct Seam {
+  int plane = INT_MAX;
+  T* rest[Fields] = {};  ///< That plane, and those after it.
+
+  template <class Value>
+  RIDGELINE_INLINE Value* row(PitchedGrid<Value> grid, int field, int z, int y) const {
+    grid.data = z < plane ? grid.data : rest[field];
+    return grid.row(z < plane ? z : z - plane, y);
+  }
+};
+
 template <class T, class RuleType>
 struct Step {
   using Scalar = T;
@@ -91,6 +106,7 @@ struct Step {
   /// Whether the fields' rows are aligned, and go on to a whole pack in memory of our own.
   bool in_is_padded = false, out_is_padded = false;
   bool reads_around_inputs = true;  ///< And not only at the cell itself.
+  Seam<T, Rule::fields> in_seam{}, out_seam{};
 
   GridExtents extents() const { return {x.extent, y.extent, z.extent}; }
   RIDGELINE_INLINE bool has_fixed() const {
@@ -105,10 +121,11 @@ struct Step {
     return aligned;
   }
 
-  /// Whether all grids can be read and written in whole, aligned packs.
+  /// Whether all grids can be read and written in whole, aligned packs, with no seam.
   template <class Pack>
   bool has_packs() const {
-    bool aligned = x.extent % Pack::width == 0 && writes_packs<Pack>();
+    bool aligned = x.extent % Pack::width == 0 && writes_packs<Pack>() &&
+                   lesser(in_seam.plane, out_seam.plane) == INT_MAX;
     for (const auto& grid : in) aligned = aligned && grid.template rows_start_packs<Pack>();
     return aligned;
   }

@@ -115,12 +115,20 @@ class TeamMarch : Queue<Shape, Step> {
     return step_.z.wrapped(lesser(z, (step_.z.periodic ? end : lesser(end, step_.z.extent)) - 1));
   }
 
+  RIDGELINE_INLINE const T* in_row(int field, int z, int y) const {
+    return is_ragged ? step_.in_seam.row(step_.in[field], field, z, y) : step_.in[field].row(z, y);
+  }
+  RIDGELINE_INLINE T* out_row(int field, int z, int y) const {
+    return is_ragged ? step_.out_seam.row(step_.out[field], field, z, y)
+                     : step_.out[field].row(z, y);
+  }
+
   RIDGELINE_INLINE void read(int z) {
     const auto each = [&](const auto& load) RIDGELINE_INLINE_LAMBDA {
       for_cells([&](int field, int row) {
-        const PitchedGrid<const T>& grid = step_.in[field];
-        const T* const source = has_ragged_rows ? grid.row(z, step_.y.wrapped(from_y_ + row))
-                                                : grid.row(z, from_y_) + row * grid.row_pitch;
+        const T* const source = has_ragged_rows
+                                    ? in_row(field, z, step_.y.wrapped(from_y_ + row))
+                                    : in_row(field, z, from_y_) + row * step_.in[field].row_pitch;
         patches_[field].row(-Shape::lookahead, row).set(0, load(source));
       });
     };
@@ -143,7 +151,7 @@ class TeamMarch : Queue<Shape, Step> {
   RIDGELINE_INLINE void prefetch(int z) const {
     const int y = from_y_ + patches_[0].first_column() / width % rows;
     for_fields([&](int field) {
-      Pack::prefetch(step_.in[field].row(z, has_ragged_rows ? step_.y.wrapped(y) : y) +
+      Pack::prefetch(in_row(field, z, has_ragged_rows ? step_.y.wrapped(y) : y) +
                      (is_ragged ? step_.x.source(from_x_) : from_x_));
     });
   }
@@ -153,7 +161,7 @@ class TeamMarch : Queue<Shape, Step> {
     const unsigned kept = z >= this->z_first_ && z < this->z_last_ ? kept_rows_ : 0;
     const auto each = [&](const auto& store) RIDGELINE_INLINE_LAMBDA {
       for_cells([&](int field, int row) {
-        T* const target = step_.out[field].row(z, y_) + x_ + row * step_.out[field].row_pitch;
+        T* const target = out_row(field, z, y_) + x_ + row * step_.out[field].row_pitch;
         if ((kept >> row & 1U) != 0) store(patches_[field].row(2 * levels, row).get(0), target);
       });
     };

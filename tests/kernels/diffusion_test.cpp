@@ -103,6 +103,7 @@ TYPED_TEST(Diffusion, EveryShapeAlignedAndNot) {
   this->expect_right({{7, 72, 136}, 6});
   this->expect_right({{7, 20, 72}, 5, unequal});
   this->expect_right({{9, 67, 71}, 7, unequal});
+  this->expect_right({{16, 4, 259}, 19});
 }
 
 TYPED_TEST(Diffusion, RandomGridsAroundTileEdges) {

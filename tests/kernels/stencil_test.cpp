@@ -48,6 +48,15 @@ TEST(Stencils, EveryShapeAgreesWithThePlainLoopAtEveryKindOfWall) {
   }
 }
 
+// Between the first pass and the last, the fields' own memory holds padded rows.
+TEST(Stencils, ManyPassesOverLongRaggedRows) {
+  std::mt19937 engine(4);
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (const Walls& walls : {Walls{}, random_walls(engine, stencil.fields)})
+      expect_like_the_plain_loop(stencil, {19, 8, 257}, walls, 25, engine);
+  }
+}
+
 TEST(Stencils, SeededGridsDownToOnesSmallerThanTheRadius) {
   std::mt19937 engine(3);
   const std::vector<Long> sides{1, 2, 3, 4, 5, 7, 8, 12, 17, 33},
