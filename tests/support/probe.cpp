@@ -6,10 +6,10 @@
 #include "ridgeline/backends/spaces.hpp"
 #include "ridgeline/kernels/diffusion/diffusion.hpp"
 #include "ridgeline/kernels/matmul/matmul.hpp"
+#include "ridgeline/tests/support/marked.hpp"
 #include "ridgeline/tests/support/small_teams.hpp"
 #ifdef RIDGELINE_TEST_INSTANCES
 #include "ridgeline/benchmarks/workloads/instances.hpp"
-#include "ridgeline/tests/support/marked.hpp"
 #endif
 
 namespace ridgeline::test {
