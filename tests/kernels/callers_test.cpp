@@ -1,6 +1,8 @@
 // The library under callers that Kokkos itself does not serve well.
 #include <gmock/gmock.h>
+#ifdef _OPENMP
 #include <omp.h>
+#endif
 
 #include <thread>
 
@@ -80,6 +82,7 @@ TEST_F(Callers, SeveralThreadsAtOnce) {
   for (std::thread& thread : threads) thread.join();
 }
 
+#ifdef _OPENMP
 TEST_F(Callers, InsideAParallelRegion) {
 #pragma omp parallel num_threads(2)
   expect_right(needs_the_pool);
@@ -99,6 +102,7 @@ TEST_F(Callers, WithParallelRegionsSwitchedOff) {
   expect_right([](const Choice& choice) { return choice.backend == "openmp"; });
   omp_set_max_active_levels(levels);
 }
+#endif
 
 }  // namespace
 }  // namespace ridgeline::test
