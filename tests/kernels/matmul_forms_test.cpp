@@ -7,7 +7,7 @@
 namespace ridgeline::test {
 namespace {
 
-constexpr std::array by_rows{Layout::right, Layout::right, Layout::right};
+constexpr std::array<Layout, 3> by_rows{Layout::right, Layout::right, Layout::right};
 
 template <class T>
 struct Stacks {
