@@ -97,14 +97,14 @@ struct LonePlanes {
     template <class Mend>
     RIDGELINE_INLINE Pack west(int slot, int y, const Mend& mend) const {
       T* const first = start(slot, y);
-      const Pack beyond = mend(Pack::all(*first));
+      Pack beyond = mend(Pack::all(*first));
       if (margin > 0) first[-1] = beyond[0];
       return beyond;
     }
     template <class Mend>
     RIDGELINE_INLINE Pack east(int slot, int y, const Mend& mend) const {
       T* const last = start(slot, y) + width_ - 1;
-      const Pack beyond = mend(Pack::all(*last));
+      Pack beyond = mend(Pack::all(*last));
       if (margin > 0) last[1] = beyond[0];
       return beyond;
     }

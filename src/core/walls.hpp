@@ -51,7 +51,7 @@ inline void check_walls(const Walls& walls, int fields, const std::string& calle
                         const std::array<const char*, 3>& names = {"axis 0", "axis 1", "axis 2"}) {
   for (int axis = 0; axis < 3; ++axis) {
     const auto refuse = [&](const std::string& fault) {
-      throw std::invalid_argument(caller + ": " + names[axis] + fault);
+      throw std::invalid_argument((caller + ": ").append(names[axis]).append(fault));
     };
     if (walls.is_periodic(axis) != (walls.high[axis].kind == Wall::Kind::periodic))
       refuse(" has one periodic face; its twin must be periodic too");

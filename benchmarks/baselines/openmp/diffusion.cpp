@@ -83,7 +83,7 @@ struct Bands {
 template <class T>
 Bands choose_bands(const DiffusionArguments<T>& p, int most_fused, int threads) {
   const auto parts = [](int whole, int part) { return (whole - 1) / part + 1; };
-  Bands best{};
+  Bands best{p.ny, p.nz, 1};
   double least = HUGE_VAL;
   for (int fused = 1; fused <= most_fused; fused *= 2) {
     for (int down = parts(p.ny, 32); down < parts(p.ny, 32) + threads; ++down) {

@@ -39,7 +39,7 @@ std::vector<std::string> roof_cells(const Record& row) {
       figure_text(cache.dram_gbytes_per_s)};
 }
 
-std::vector<std::string> cache_cells(const Record& row) {
+std::vector<std::string> traffic_cells(const Record& row) {
   if (!row.cache || (row.role == Role::ceiling && row.cache->source == CacheSource::unavailable))
     return {};
   const CacheFigures& cache = *row.cache;
@@ -78,7 +78,7 @@ std::string explanation_text(const Block& block) {
       table_of(block, "rrrrrrrrl",
                {"L1 hit", "L2 hit", "LL hit", "least", "at L1", "at L2", "at DRAM", "instr/op",
                 "source"},
-               cache_cells);
+               traffic_cells);
   std::set<std::string> simulations;
   for (const Record* row : block.rows) {
     if (!row->cache || row->cache->source != CacheSource::simulated || !row->cache->size) continue;
