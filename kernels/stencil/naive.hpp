@@ -6,14 +6,15 @@
 
 namespace ridgeline::detail {
 
-template <class Step>
+/// `IsPlain`: radius 1, between insulated walls. That is the loop of the textbooks, and the
+/// baseline of other variants, so it must not carry the code for other walls.
+template <class Step, bool IsPlain>
 struct NaiveStep {
   using T = typename Step::Scalar;
   using Rule = typename Step::Rule;
   using One = ArrayPack<T, 1>;
 
   Step step;
-  bool is_plain;  // radius 1, between insulated walls
 
   /// Moves `index` into the grid. The value where it was is `sign` times the one there, and `base`.
   template <class Walls>
@@ -34,17 +35,19 @@ struct NaiveStep {
     const auto is_inner = [](int index, int extent, bool exists) {
       return !exists || (index >= Rule::radius && index + Rule::radius < extent);
     };
-    if (is_plain ||
+    if (IsPlain ||
         (is_inner(x, step.x.extent, true) && is_inner(y, step.y.extent, Rule::axes == 3) &&
          is_inner(z, step.z.extent, Rule::axes > 1))) {
       update(x, y, z, [&](int argument, int dx, int dy, int dz) {
-        const auto kept = [](int index, int offset, int extent) {
-          return (offset < 0 && index == 0) || (offset > 0 && index + 1 == extent) ? 0 : offset;
+        const auto move = [](int index, int offset, int extent, Index pitch) {
+          const bool stays = (offset < 0 && index == 0) || (offset > 0 && index + 1 == extent);
+          return IsPlain && stays ? 0 : offset * pitch;
         };
         const PitchedGrid<const T>& grid = step.in[argument];
-        return One{{grid.row(
-            z, y)[x + kept(x, dx, step.x.extent) + kept(y, dy, step.y.extent) * grid.row_pitch +
-                  kept(z, dz, step.z.extent) * grid.plane_pitch]}};
+        const T* const cell = grid.row(z, y) + x;
+        return One{
+            {cell[move(x, dx, step.x.extent, 1) + move(y, dy, step.y.extent, grid.row_pitch) +
+                  move(z, dz, step.z.extent, grid.plane_pitch)]}};
       });
       return;
     }
@@ -72,14 +75,18 @@ void naive_step(const Space& space, const Step& step, const Window& window) {
   // x comes first and runs fastest, which is the order that every back end can map to its layout.
   using Order = Kokkos::Rank<3, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
   const bool is_flat = step.y.extent == 1;
-  const auto is_insulated = [](const auto& walls) { return !walls.periodic && !walls.has_fixed(); };
-  const bool is_plain = Step::Rule::radius == 1 && is_insulated(step.x) && is_insulated(step.y) &&
-                        is_insulated(step.z);
   const Kokkos::MDRangePolicy<Space, Order, Kokkos::IndexType<int>> policy(
       space, {0, 0, window.z_first}, {step.x.extent, step.y.extent, window.z_last},
       {Traits<Space>::strip_lanes * Traits<Space>::strip_columns, is_flat ? 1 : 2,
        is_flat ? 2 : 1});
-  launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step>{step, is_plain});
+  if constexpr (Step::Rule::radius == 1) {
+    const auto is_insulated = [](const auto& walls) {
+      return !walls.periodic && !walls.has_fixed();
+    };
+    if (is_insulated(step.x) && is_insulated(step.y) && is_insulated(step.z))
+      return launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step, true>{step});
+  }
+  launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step, false>{step});
 }
 
 }  // namespace ridgeline::detail
