@@ -29,7 +29,8 @@ struct MatmulBenchmark {
 
   static std::vector<Size> default_sizes(const Target& target) {
     if (target.is_gpu()) return {{target.processor.cores > 64 ? 4096 : 2048}};
-    return {{target.threads > 4 ? 1536 : 640}};
+    // With rows of a multiple of 2 KB, the two plain loops would take most of a default run.
+    return {{target.threads > 4 ? 1200 : 640}};
   }
 
   template <class Space, class T>
