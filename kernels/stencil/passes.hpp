@@ -207,7 +207,7 @@ Mapping with_pass(const typename Backend::Space& space, const Step& whole, const
       return mapping;
     }
   }
-  const auto is_tiny = [](int extent) { return extent != 1 && extent < Rule::radius; };
+  const auto is_tiny = [radius = Rule::radius](int n) { return n != 1 && n < radius; };
   const bool is_naive = method.variant == StencilVariant::naive || is_tiny(whole.x.extent) ||
                         is_tiny(whole.y.extent) || is_tiny(whole.z.extent);
   act(mapping, [&](const Step& step, int /*count*/) {
