@@ -32,7 +32,7 @@ foreach(unit IN LISTS units)
   set(source "${to}/UnifiedSource-${unit}.cpp")
   file(WRITE "${source}" "${text_${unit}}")
   string(REPLACE "${first_${unit}}" "${source}" entry "${entry_${unit}}")
-  if(text_${unit} MATCHES "_test\\.cpp\"")
+  if(text_${unit} MATCHES "(_test|/tests/support/[a-z_]+)\\.cpp\"")
     # Each assertion doubles the paths through a test, and the deep analysis spends seconds on each.
     string(REPLACE " -o " " -Xclang -analyzer-config -Xclang mode=shallow -o " entry "${entry}")
   endif()
