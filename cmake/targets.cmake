@@ -35,6 +35,19 @@ if(RIDGELINE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CUDA_COMPILER_LAUNCHER "${RIDGELINE_CCACHE}")
 endif()
 
+# Marks targets in which nothing is timed, so that they compile quickly: -O3 takes twice as long as
+# -O1, and optimising the sanitizers' checks takes longer than running them.
+function(ridgeline_untimed)
+  foreach(target IN LISTS ARGN)
+    if(RIDGELINE_SANITIZE)
+      target_compile_options(${target} PRIVATE -O0)
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+    else()
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
+  endforeach()
+endfunction()
+
 # Marks a program or module that the command starts or loads, and finds in libexec/ridgeline.
 function(ridgeline_helper target)
   set(directory "${PROJECT_BINARY_DIR}/libexec/ridgeline")

@@ -52,7 +52,4 @@ set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 
 add_subdirectory(trace)
 
-# Nothing in this directory is timed, and its libraries take twice as long to compile at -O3.
-foreach(target ridgeline_core ridgeline_report ridgeline_driver ridgeline_cli ridgeline)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+ridgeline_untimed(ridgeline_core ridgeline_report ridgeline_driver ridgeline_cli ridgeline)

@@ -87,9 +87,7 @@ gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TES
   NO_PRETTY_VALUES)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*:Paired.OnAGpu*
   PROPERTIES RUN_SERIAL ON)
-foreach(target kernel_suite unit-tests)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+ridgeline_untimed(kernel_suite unit-tests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
   # No CPU has both of these instruction sets.

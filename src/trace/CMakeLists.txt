@@ -2,7 +2,7 @@ add_library(ridgeline_trace_analysis STATIC
   analyse/chrome.cpp analyse/messages.cpp analyse/recording.cpp analyse/summary.cpp analyse/timeline.cpp)
 target_link_libraries(ridgeline_trace_analysis PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-target_compile_options(ridgeline_trace_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
+ridgeline_untimed(ridgeline_trace_analysis)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
