@@ -12,11 +12,18 @@
 #define RIDGELINE_DEVICE_PASS
 #endif
 
+// Under the sanitizers nothing is forced inline or unrolled: each copy would carry its own checks,
+// and take minutes to compile.
+#ifdef __SANITIZE_ADDRESS__
+#define RIDGELINE_INLINE KOKKOS_INLINE_FUNCTION
+#define RIDGELINE_INLINE_LAMBDA
+#else
 #define RIDGELINE_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define RIDGELINE_INLINE_LAMBDA __attribute__((always_inline))
+#endif
 #define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
 // A function into which all that it calls is inlined, a user's functor included.
-#ifdef RIDGELINE_GPU_COMPILER
+#if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)
 #define RIDGELINE_FLAT KOKKOS_FUNCTION
 #else
 #define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten))
