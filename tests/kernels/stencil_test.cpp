@@ -6,7 +6,7 @@
 namespace ridgeline::test {
 namespace {
 
-const TestedStencil& stencil_named(const std::string& name) {
+const TestedStencil& stencil_named(std::string_view name) {
   const auto& all = tested_stencils();
   return *std::find_if(all.begin(), all.end(),
                        [&](const TestedStencil& one) { return one.name == name; });
