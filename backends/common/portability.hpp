@@ -28,6 +28,12 @@
 #else
 #define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten))
 #endif
+// Ends a kernel. ROCm 5.2's compiler fails on the code with which Kokkos::abort prints on a GPU.
+#ifdef __HIP_DEVICE_COMPILE__
+#define RIDGELINE_ABORT(cause) __builtin_trap()
+#else
+#define RIDGELINE_ABORT(cause) Kokkos::abort(cause)
+#endif
 #define RIDGELINE_PRAGMA(text) _Pragma(#text)
 
 // RIDGELINE_UNROLL: a short loop of constant length, whose index must fold away.

@@ -134,7 +134,7 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
     auto* const bytes =
         static_cast<char*>(team.team_scratch(int{GenericTraits::scratch_level})
                                .get_shmem(elements * sizeof(T) + scratch_alignment));
-    if (bytes == nullptr) Kokkos::abort("ridgeline: the team has less scratch than it asked for");
+    if (bytes == nullptr) RIDGELINE_ABORT("ridgeline: the team has less scratch than it asked for");
     return reinterpret_cast<T*>(bytes +
                                 -reinterpret_cast<std::uintptr_t>(bytes) % scratch_alignment);
   }
