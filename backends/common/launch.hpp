@@ -31,6 +31,10 @@ class LaunchGuard<Kokkos::OpenMP> {
   LaunchGuard(const Kokkos::OpenMP& space, bool teams) {
     if (!is_nested()) {
       require_threads(space.concurrency());
+    } else if (KOKKOS_VERSION >= 50000) {  // it would abort
+      throw std::runtime_error(
+          "Kokkos 5 cannot launch on Kokkos::OpenMP inside a parallel region; call from outside "
+          "it, or use Kokkos::Serial");
     } else if (teams) {
       throw std::runtime_error(
           "this variant cannot run on Kokkos::OpenMP inside a parallel region, nor before Kokkos 4 "
@@ -45,7 +49,7 @@ class LaunchGuard<Kokkos::OpenMP> {
   LaunchGuard& operator=(const LaunchGuard&) = delete;
 
  private:
-  /// Kokkos then runs a range on the calling thread alone.
+  /// Before version 5, Kokkos then runs a range on the calling thread alone.
   static bool is_nested() {
 #if KOKKOS_VERSION < 40000
     return Kokkos::OpenMP::in_parallel();

@@ -85,7 +85,9 @@ TEST_F(Callers, SeveralThreadsAtOnce) {
 #ifdef _OPENMP
 TEST_F(Callers, InsideAParallelRegion) {
 #pragma omp parallel num_threads(2)
-  expect_right(needs_the_pool);
+  expect_right([](const Choice& choice) {
+    return needs_the_pool(choice) || (choice.backend == "openmp" && kokkos_major_version() >= 5);
+  });
 }
 
 // The tests run on more threads than small machines have cores, which dynamic teams never get.

@@ -74,6 +74,10 @@ int with_kokkos(int count, char** arguments, int (*body)()) {
   return body();
 }
 
+int kokkos_major_version() {
+  return KOKKOS_VERSION / 10000;
+}
+
 template <class T>
 std::vector<Choice> choices(const std::string& kernel) {
   std::vector<Choice> list;

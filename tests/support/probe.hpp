@@ -69,6 +69,8 @@ int with_kokkos(int count, char** arguments, int (*body)());
 template <class T>
 std::vector<Choice> choices(const std::string& kernel);
 
+int kokkos_major_version();
+
 /// Both copy `memory` to the back end, call the library, and copy it back.
 template <class T>
 Mapping run(const Choice& choice, const MatmulCall& call, std::vector<T>& memory);
