@@ -21,7 +21,7 @@ TEST_F(Selecting, TakesNamesAndNumbersAsPeopleTypeThem) {
   EXPECT_THAT(shell("ridgeline compare rows.json rows.json --threshold 7% --format Table").out,
               HasSubstr("threshold is 7%"));
   EXPECT_THAT(
-      shell("ridgeline diffuse --size 8 --precision F32 --variant Naive --backend SERIAL").out,
+      shell("ridgeline diffuse --size 8 --precision F32 --variant Naive --backend ${LONE^^}").out,
       testing::ContainsRegex("naive on (serial|openmp:[0-9]+), f32"));
   EXPECT_EQ(run("copy --backend $LONE --precision f32 --size 8,192").rows.size(), 2U);
   EXPECT_THAT(read(".err"), HasSubstr("for one number, write 8192"));
@@ -39,7 +39,7 @@ TEST_F(Selecting, SaysWhatHasNoEffect) {
   for (const auto& [options, idle] :
        std::map<std::string, std::string>{{"--steps 3", "--steps"},
                                           {"--memory", "--memory"},
-                                          {"--threads 2", "--threads"},
+                                          {"--threads 2", has_serial() ? "--threads" : ""},
                                           {"--device 1", "--device"},
                                           {"--launcher srun", "--launcher"},
                                           {"diffusion --variant interchanged --shape all", ""},

@@ -106,8 +106,10 @@ TEST_F(Ranks, RunUnderTheSitesOwnLauncher) {
       "mpiexec -n 2 ridgeline run diffusion --ranks 2 --size 20 --backend $LONE --min-time 0.002 "
       "--json a.json");
   EXPECT_THAT(read("a.json"), HasSubstr("\"ranks\":2"));
-  EXPECT_THAT(shell("mpiexec -n 2 ridgeline run diffusion --ranks 2 --size 20").err,
-              HasSubstr("one --backend"));
+  if (has_serial()) {
+    EXPECT_THAT(shell("mpiexec -n 2 ridgeline run diffusion --ranks 2 --size 20").err,
+                HasSubstr("one --backend"));
+  }
   write("site", "#!/bin/sh\necho \"$1 $2 $3\" > called; shift; exec mpiexec \"$@\"\n");
   succeed(
       "chmod +x site; ridgeline diffuse --size 8 --ranks 2 --backend $LONE --launcher './site "
