@@ -30,6 +30,13 @@ struct Stencil {
 
 namespace detail {
 
+/// Apart from Neighbours, so that the mistake is reported once, and not for each kind of pack.
+template <bool AreRight>
+RIDGELINE_INLINE void require_offsets() {
+  static_assert(AreRight,
+                "a stencil reads a field with one offset for each of its axes, or with none");
+}
+
 /// One argument of a stencil: `u()` is the cell, and `u(0, 1, 0)` a neighbour, with offsets in the
 /// order of the view's indices.
 template <class Pack, class Read, int Axes, bool XFirst>
@@ -41,8 +48,7 @@ struct Neighbours {
 
   template <class... Offsets>
   RIDGELINE_INLINE Number<Pack> operator()(Offsets... offsets) const {
-    static_assert(sizeof...(Offsets) == Axes,
-                  "a stencil reads a field with one offset for each of its axes, or with none");
+    require_offsets<sizeof...(Offsets) == Axes>();
     const int given[] = {offsets..., 0, 0};
     const int x = given[XFirst ? 0 : Axes - 1], z = Axes == 1 ? 0 : given[XFirst ? Axes - 1 : 0];
     return Number<Pack>(read(argument, x, Axes == 3 ? given[1] : 0, z));
