@@ -26,6 +26,8 @@ double half_width(const Values& values) {
 }
 
 Ratio around(double logarithm, double half, bool paired) {
+  // A stalled sample can widen it past any number that a file could hold.
+  half = std::min(half, std::log(1e6));
   return {{std::exp(logarithm), std::exp(logarithm - half), std::exp(logarithm + half)}, paired};
 }
 

@@ -126,6 +126,14 @@ TEST(Intervals, PairsThatOtherWorkHitAreLeftOut) {
   EXPECT_LT(ratio.margin(), 0.07);
 }
 
+TEST(Intervals, AStalledSampleLeavesThemFinite) {
+  const Ratio ratio =
+      unpaired_ratio(summarise({1e-6, 1e-6, 1}, 1), summarise({2e-6, 2e-6, 2e-6}, 1), false);
+  EXPECT_EQ(ratio.text(), "2.00?");
+  EXPECT_NEAR(ratio.high, 2e6, 1);
+  EXPECT_NEAR(ratio.low, 2e-6, 1e-12);
+}
+
 TEST(Intervals, RoundsThatDisagreeWidenThem) {
   const auto tight = [](double value) { return Ratio{{value, value / 1.03, value * 1.03}, true}; };
   EXPECT_LT(pooled(pooled(tight(1), tight(1)), tight(1)).margin(), 0.03);
