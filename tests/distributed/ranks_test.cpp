@@ -91,7 +91,9 @@ TEST_F(Ranks, HalosInSharedMemoryAreRightOverManyPassesAndRuns) {
 }
 
 TEST_F(Ranks, DoNotOverlapWhereMpiMovesNothingUnattended) {
-  if (shell("ompi_info --all | grep -q btl_vader_single_copy_mechanism").status != 0)
+  if (shell("mpiexec --version | grep -Eq 'OpenRTE|Open MPI' && ompi_info --all | grep -q "
+            "btl_vader_single_copy_mechanism")
+          .status != 0)
     GTEST_SKIP() << "needs Open MPI 4";
   const Results results = run("diffusion --ranks 2 --size 20 --backend $LONE", 0,
                               "OMPI_MCA_btl_vader_single_copy_mechanism=none");
@@ -140,7 +142,8 @@ TEST_F(Ranks, ARankThatDiesOrACtrlCEndsTheWholeJob) {
       "out.npy 2> log & "
       "for i in $(seq 1000); do grep -qs 'of 999999999' log && break; sleep 0.1; done; "
       "children() { cat /proc/$1/task/*/children; }; "
-      "command=$(children $!); ranks=$(children $(children ${command% } | tr -d ' ')); ";
+      "command=$(children $!); ranks=$command; "  // below mpiexec, and MPICH's proxy
+      "for i in 1 2 3; do set -- $ranks; [ $# = 1 ] && ranks=$(children $1); done; ";
   const std::string end =
       "; wait $!; echo $?; sleep 0.5; for id in $ranks; do grep -s '^State:.[RS]' "
       "/proc/$id/status; done; cat out.npy";
