@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # One suite of kernel tests, linked once for each kind of worker.
-add_library(kernel_suite OBJECT kernels/main.cpp kernels/callers_test.cpp kernels/matmul_test.cpp kernels/matmul_forms_test.cpp
-  kernels/diffusion_test.cpp kernels/heat_test.cpp kernels/stencil_test.cpp)
+file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
+add_library(kernel_suite OBJECT ${kernel_tests})
 target_link_libraries(kernel_suite PUBLIC ridgeline_headers GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
@@ -54,15 +54,9 @@ foreach(kind host cuda)
   endif()
 endforeach()
 
-add_executable(unit-tests
-  backends/counters_test.cpp backends/machine_test.cpp cli/output_test.cpp cli/selection_test.cpp
-  cli/cache_test.cpp cli/compare_test.cpp cli/diffuse_test.cpp cli/heat_test.cpp
-  cli/failure_test.cpp cli/matmul_test.cpp cli/memory_test.cpp cli/models_test.cpp cli/report_test.cpp cli/run_test.cpp
-  cli/pairing_test.cpp harness/pairing_test.cpp cli/tune_test.cpp core/released_files_test.cpp core/results_file_test.cpp distributed/decomposition_test.cpp
-  distributed/ranks_test.cpp harness/measure_test.cpp harness/oracle_test.cpp
-  harness/planner_test.cpp harness/shuttle_test.cpp report/answers_test.cpp
-  report/comparison_test.cpp report/diagnosis_test.cpp report/page_test.cpp report/table_test.cpp
-  support/command.cpp trace/analysis_test.cpp trace/trace_test.cpp trace/waiting_test.cpp)
+file(GLOB unit_tests CONFIGURE_DEPENDS
+  backends/*.cpp cli/*.cpp core/*.cpp distributed/*.cpp harness/*.cpp report/*.cpp trace/*.cpp)
+add_executable(unit-tests ${unit_tests} support/command.cpp)
 target_link_libraries(unit-tests PRIVATE
   ridgeline_builtin_host ridgeline_backends_host ridgeline_planner ridgeline_cli
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX GTest::gmock_main)
