@@ -118,6 +118,7 @@
 #include "ridgeline/core/mapping.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Where a product keeps its sums. A `resident` tile covers the block, and stays in registers for
 /// all of k. `swept` tiles go over a larger block once for each panel, and add to C each time.
@@ -175,4 +176,5 @@ constexpr void require_plane_shape() {
       "a plane shape's tile must keep some cells inside a halo as deep as its levels");
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

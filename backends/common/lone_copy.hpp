@@ -4,6 +4,7 @@
 #include "ridgeline/backends/common/strided.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Rows of `target` are `pitch` apart, and have room for whole packs.
 template <class Pack, class T>
@@ -52,4 +53,5 @@ RIDGELINE_OUT_OF_LINE void copy_by_rows(const StridedMatrix<const T>& given, T* 
   }
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

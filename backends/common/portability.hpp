@@ -5,12 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#if defined(__CUDACC__) || defined(__HIPCC__) || defined(SYCL_LANGUAGE_VERSION)
-#define RIDGELINE_GPU_COMPILER
-#endif
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
-#define RIDGELINE_DEVICE_PASS
-#endif
+#include "ridgeline/backends/common/isa.hpp"
 
 // Under the sanitizers nothing is forced inline or unrolled: each copy would carry its own checks,
 // and take minutes to compile.
@@ -61,6 +56,8 @@ namespace ridgeline {
 
 using Index = std::int64_t;
 
+inline namespace RIDGELINE_ISA {
+
 #if defined(RIDGELINE_DEVICE_PASS) || defined(__FMA__) || defined(__FP_FAST_FMAF) || \
     defined(__aarch64__)
 inline constexpr bool has_fused_multiply_add = true;
@@ -107,4 +104,5 @@ RIDGELINE_INLINE constexpr T greater(T a, T b) {
   return a < b ? b : a;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -7,6 +7,7 @@
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Whether `address`, and so every multiple of `Pack::width` elements from it, starts a whole pack.
 template <class Pack>
@@ -69,4 +70,5 @@ struct PitchedGrid {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

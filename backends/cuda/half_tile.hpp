@@ -10,6 +10,7 @@
 #include "ridgeline/backends/cuda/product_tiles.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 template <int Rows, int Columns>
 struct HalfTile {
@@ -97,4 +98,5 @@ struct HalfTile {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

@@ -7,6 +7,7 @@
 #include "ridgeline/backends/generic/pack.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 RIDGELINE_INLINE void barrier() {
 #ifdef __CUDA_ARCH__
@@ -149,4 +150,5 @@ RIDGELINE_INLINE float nearest_tf32(float value) {
   return value;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

@@ -7,6 +7,7 @@
 #include "ridgeline/backends/generic/pack.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 #ifdef __CUDA_ARCH__
 // Unlike __ldg these are not volatile, so the compiler may merge and reorder them.
@@ -89,4 +90,5 @@ struct HintedAccess {
 template <class T>
 using Pack = ArrayPack<T, 16 / static_cast<int>(sizeof(T)), HintedAccess>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

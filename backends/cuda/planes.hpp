@@ -6,6 +6,7 @@
 #include "ridgeline/backends/generic/team_planes.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 template <class Pack, int Lanes, int Threads, int Rows>
 class ShuffledSides {
@@ -36,4 +37,5 @@ class ShuffledSides {
 template <class T, int Lanes, int Bands, int Rows, int Levels, int Teams, int CostPercent>
 using Planes = TeamPlanes<ShuffledSides, Pack<T>, Lanes, Bands, Rows, Levels, Teams, CostPercent>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

@@ -5,6 +5,7 @@
 #include "ridgeline/backends/generic/team_product.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 struct AsyncCopies {
   static constexpr int most_stages = 8;
@@ -27,4 +28,5 @@ struct AsyncCopies {
 template <class Tile, int Rows, int Columns, int Depth, int Stages, int Teams, int CostPercent>
 using Product = TeamProduct<AsyncCopies, Tile, Rows, Columns, Depth, Stages, Teams, CostPercent>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

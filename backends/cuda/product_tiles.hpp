@@ -7,6 +7,7 @@
 #include "ridgeline/backends/cuda/instructions.hpp"
 
 namespace ridgeline::cuda {
+inline namespace RIDGELINE_ISA {
 
 /// A warp's sums, as the tensor cores hold those of the transposed product.
 template <class T, int Rows, int Columns>
@@ -138,4 +139,5 @@ struct TensorTile {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::cuda

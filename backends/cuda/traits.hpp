@@ -9,6 +9,7 @@
 
 namespace ridgeline {
 namespace cuda {
+inline namespace RIDGELINE_ISA {
 
 // The oldest architecture being compiled for, which the host and device passes both see.
 #ifdef __CUDA_ARCH_LIST__
@@ -50,6 +51,7 @@ using HalfProducts = ShapeList<Product<HalfTile<64, 32>, 128, 64, 16, 3, 2, 40>,
 using Fp32Planes = ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 32, 8, 4, 4, 1, 15>>;
 using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace cuda
 
 template <>

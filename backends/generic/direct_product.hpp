@@ -7,6 +7,7 @@
 #include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// A thread's tile is at most `Rows` rows of `Packs` packs. A team of several threads shares out
 /// the sum over k, and a lone thread sweeps its tiles over a block. It takes over from the staged
@@ -29,4 +30,5 @@ struct DirectProduct {
   static std::string primitives() { return Threads == 1 ? Pack::primitives() : "multiply-add"; }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 template <class PackType, int Width, int Height, int Levels, int CostPercent>
 struct LonePlanes {
@@ -126,4 +127,5 @@ struct LonePlanes {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -9,6 +9,7 @@
 #include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// TileRows rows of TilePacks vectors in registers. One row of tiles keeps its part of the left
 /// panel in L1 while `Sweep` columns of the right panel stream from L2, asked for `Ahead` steps
@@ -176,4 +177,5 @@ struct LoneProduct {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

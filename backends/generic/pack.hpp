@@ -6,6 +6,7 @@
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Ordinary loads and stores, and no hints. `Aligned` packs start at multiples of their size.
 template <bool Aligned>
@@ -228,4 +229,5 @@ using LoopPack = ArrayPack<T, host_vector_bytes / static_cast<int>(sizeof(T)), P
 template <class T>
 using WordPack = ArrayPack<T, 16 / static_cast<int>(sizeof(T))>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "ridgeline/backends/generic/pack.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Rows x Columns values a thread. A warp is a group of `Down` by `Across` threads, which need not
 /// be the hardware's. A thread's rows and packs interleave with its neighbours', so that a warp
@@ -84,4 +85,5 @@ struct ScalarTile {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// A patch's neighbours along x, through scratch. On a wall, a cell's neighbour is itself.
 template <class Pack, int Lanes, int Threads, int Rows>
@@ -167,4 +168,5 @@ struct TeamPlanes {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

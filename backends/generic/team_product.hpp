@@ -8,6 +8,7 @@
 #include "ridgeline/backends/generic/scalar_tile.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Copies by plain loads, which wait in registers while the panel before theirs is multiplied.
 struct HeldCopies {
@@ -173,4 +174,5 @@ struct TeamProduct {
   };
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -15,6 +15,7 @@
 #include "ridgeline/backends/generic/team_product.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 /// Sizes for a few fast threads with large caches: a CPU.
 struct NarrowSizes {
@@ -161,4 +162,5 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
 template <class Space>
 struct Traits : GenericTraits<Space> {};
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

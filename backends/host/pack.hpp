@@ -10,6 +10,7 @@
 #include "ridgeline/backends/host/partial.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 #ifdef RIDGELINE_GPU_COMPILER
 // These compilers reject vector extensions and assembly in functions that might run on a device.
@@ -194,4 +195,5 @@ struct VectorPack {
 };
 #endif
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

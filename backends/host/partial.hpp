@@ -8,6 +8,7 @@
 #endif
 
 namespace ridgeline::host {
+inline namespace RIDGELINE_ISA {
 
 #if defined(__AVX512F__) && !defined(RIDGELINE_GPU_COMPILER)
 
@@ -63,4 +64,5 @@ RIDGELINE_INLINE void store_first(Lanes lanes, T* target, int count) {
 
 #endif
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::host

@@ -13,6 +13,7 @@
 #endif
 
 namespace ridgeline::host {
+inline namespace RIDGELINE_ISA {
 
 inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20U;
 
@@ -87,4 +88,5 @@ void launch_lone_teams(const char* label, const Space& space, int teams, std::si
          RunLoneTeams<Kernel>{kernel, teams, processors, scratch});
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::host

@@ -11,6 +11,7 @@
 #include "ridgeline/backends/host/teams.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 template <class Space>
 struct HostTraits : GenericTraits<Space> {
@@ -97,4 +98,5 @@ struct Traits<Kokkos::Threads> : HostTraits<Kokkos::Threads> {
 };
 #endif
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -11,6 +11,7 @@
 #include "ridgeline/kernels/tuning/tuning.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class T>
 inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
@@ -66,4 +67,5 @@ double launch_length(Index teams, int processors) {
          batch(load % Shape::teams_per_processor);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

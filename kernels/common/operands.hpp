@@ -12,6 +12,7 @@
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Makes each broken contract on a view one readable error.
 template <class Space, int LeastRank, class T, class View>
@@ -115,4 +116,5 @@ bool share_elements(const A& a, const B& b) {
   return a.size() > 0 && b.size() > 0 && intersect(lattice_of(a), lattice_of(b));
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -15,15 +15,6 @@
 
 namespace ridgeline {
 
-/// The compiled tile shapes of a variant; none for those that take one step at a time.
-template <class Space, class T>
-std::vector<std::string> diffusion_shapes(DiffusionVariant variant = DiffusionVariant::tuned) {
-  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T, 1>::names();
-  if (variant == DiffusionVariant::generic)
-    return GenericTraits<Space>::template PlaneShapes<T, 1>::names();
-  return {};
-}
-
 /// What a heat problem may have beyond DiffusionParameters. A view that is not empty has the
 /// field's extents, and takes the place of the constant.
 template <class View>
@@ -34,6 +25,7 @@ struct Medium {
 };
 
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 template <class View>
 bool is_given(const View& view) {
@@ -165,7 +157,19 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
   return mapping;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
+
+inline namespace RIDGELINE_ISA {
+
+/// The compiled tile shapes of a variant; none for those that take one step at a time.
+template <class Space, class T>
+std::vector<std::string> diffusion_shapes(DiffusionVariant variant = DiffusionVariant::tuned) {
+  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T, 1>::names();
+  if (variant == DiffusionVariant::generic)
+    return GenericTraits<Space>::template PlaneShapes<T, 1>::names();
+  return {};
+}
 
 /// Queues `steps` steps from `in` to `out`, which may be the same view but must not overlap
 /// otherwise. Throws std::invalid_argument for mismatched views or an unstable time step. With a
@@ -204,4 +208,5 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
   return diffusion(space, in, out, parameters, Medium<Out>{}, steps, options);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -14,6 +14,7 @@ struct DiffusionOptions {
 };
 
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 /// Its parameters and walls are in the order z, y, x.
 template <class T>
@@ -132,5 +133,6 @@ Mapping heat_window(const typename Backend::Space& space, const Heat<T>& heat, c
                                });
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
 }  // namespace ridgeline

@@ -9,6 +9,7 @@
 #include "ridgeline/kernels/stencil/rule.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// kappa dt / h^2 along each axis.
 template <class T>
@@ -86,4 +87,5 @@ struct VaryingDiffusion : DiffusionStencil {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -7,6 +7,7 @@
 #include "ridgeline/kernels/matmul/blend.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// The threads' tiles cover the block, and stay in registers until the sum is whole.
 template <class Shape, class Blend>
@@ -112,4 +113,5 @@ template <class Shape, class Blend>
 using Accumulator = std::conditional_t<Shape::sums == Sums::resident, ResidentTile<Shape, Blend>,
                                        SweptTiles<Shape, Blend>>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

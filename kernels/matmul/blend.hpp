@@ -6,6 +6,7 @@
 #include "ridgeline/backends/common/strided.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Stands for an epilogue, or a mending of sums, that is not there.
 struct Unchanged {};
@@ -109,4 +110,5 @@ RIDGELINE_OUT_OF_LINE void blend_values(const T* sums, Index pitch, const Stride
   }
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -9,6 +9,7 @@
 #include "ridgeline/kernels/matmul/direct_tiles.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// An operand of more bytes than this is not expected in a core's own caches.
 inline constexpr Index far_bytes = Index{1} << 19;
@@ -251,4 +252,5 @@ void launch_direct_lone(const typename Backend::Space& space, const Work<T, Blen
                                         kernel.scratch_size() * sizeof(T), kernel);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

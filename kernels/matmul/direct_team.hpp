@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/matmul/relay.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class Backend, class Shape, class Pack, int Rows, bool AlongK, class Blend>
 struct DirectTeams {
@@ -204,4 +205,5 @@ void launch_direct_teams(const typename Backend::Space& space, const Work<T, Ble
   }
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -6,6 +6,7 @@
 #include "ridgeline/kernels/matmul/product.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class T>
 struct Sweep {
@@ -153,4 +154,5 @@ RIDGELINE_INLINE void sweep_dots(const Sweep<T>& sweep) {
   }
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -6,6 +6,7 @@
 #include "ridgeline/kernels/matmul/tuned.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Where the split operands and their lines lie in one stretch of floats.
 struct SplitLayout {
@@ -117,4 +118,5 @@ Mapping half_matmul(const typename Backend::Space& space, Product<float> product
   return run_matmul<Backend, Shapes>(space, layout.split, mending, plan, workspace);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

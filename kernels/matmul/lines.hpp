@@ -9,6 +9,7 @@
 #include "ridgeline/kernels/matmul/relay.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class To, class From>
 RIDGELINE_INLINE To same_bits(From from) {
@@ -130,4 +131,5 @@ struct Unscale {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -5,6 +5,7 @@
 #include "ridgeline/kernels/matmul/blend.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// An element of one item of a stack. A matrix serves every item, and so does a stack of one.
 template <class View>
@@ -123,4 +124,5 @@ void interchanged_matmul(const Space& space, const Blend& blend, const A& a, con
          Kernel{blend, a, b, c, static_cast<int>(strips)});
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

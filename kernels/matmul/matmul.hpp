@@ -26,23 +26,8 @@ struct MatmulOptions {
   bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
 };
 
-/// The compiled tile shapes of a variant; none for the plain loops or a variant that is not
-/// supported.
-template <class Space, class T>
-std::vector<std::string> matmul_shapes(MatmulVariant variant = MatmulVariant::tuned) {
-  if (variant == MatmulVariant::tuned) return Traits<Space>::template ProductShapes<T>::names();
-  if (variant == MatmulVariant::generic)
-    return GenericTraits<Space>::template ProductShapes<T>::names();
-  if (variant == MatmulVariant::tf32x3 && std::is_same_v<T, float>) {
-    return Traits<Space>::SplitProductShapes::names();
-  }
-  if (variant == MatmulVariant::f16x3 && std::is_same_v<T, float>) {
-    return Traits<Space>::HalfProductShapes::names();
-  }
-  return {};
-}
-
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 template <class T, class View>
 StridedMatrix<T> strided_matrix(const View& view) {
@@ -173,7 +158,26 @@ Mapping matmul_on(const Space& space, Blend<T, Epilogue> blend, const A& a, cons
 template <class Epilogue>
 using IfEpilogue = std::enable_if_t<!std::is_convertible_v<Epilogue, MatmulOptions>, Mapping>;
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
+
+inline namespace RIDGELINE_ISA {
+
+/// The compiled tile shapes of a variant; none for the plain loops or a variant that is not
+/// supported.
+template <class Space, class T>
+std::vector<std::string> matmul_shapes(MatmulVariant variant = MatmulVariant::tuned) {
+  if (variant == MatmulVariant::tuned) return Traits<Space>::template ProductShapes<T>::names();
+  if (variant == MatmulVariant::generic)
+    return GenericTraits<Space>::template ProductShapes<T>::names();
+  if (variant == MatmulVariant::tf32x3 && std::is_same_v<T, float>) {
+    return Traits<Space>::SplitProductShapes::names();
+  }
+  if (variant == MatmulVariant::f16x3 && std::is_same_v<T, float>) {
+    return Traits<Space>::HalfProductShapes::names();
+  }
+  return {};
+}
 
 /// Queues the product on `space`, and makes each element of C `epilogue(value, i, j)`, or
 /// `epilogue(value, item, i, j)`. Throws std::invalid_argument for mismatched or aliased operands.
@@ -222,4 +226,5 @@ Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, con
   return matmul(space, alpha, a, b, beta, c, detail::Unchanged{}, options);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

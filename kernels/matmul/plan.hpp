@@ -9,6 +9,7 @@
 #include "ridgeline/kernels/matmul/relay.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// The plan with about `down` by `across` blocks and `slices` slices.
 template <class Backend, class Shape, class T>
@@ -126,4 +127,5 @@ MatmulPlan plan_staged(const Product<T>& given, int processors, int slices, Inde
   return copying.cost < plan.cost ? copying : plan;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -4,6 +4,7 @@
 #include "ridgeline/backends/common/strided.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// An axis of one value has a stride of 1, so that it counts as contiguous.
 template <class T>
@@ -62,4 +63,5 @@ struct Work {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -4,6 +4,7 @@
 #include "ridgeline/backends/traits.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 inline constexpr int relay_side = 4;  // of the square that a thread copies
 
@@ -86,4 +87,5 @@ void relay(const Space& space, const StridedMatrix<const T>& source, const Strid
       Kernel{source, target, convert, static_cast<unsigned>(down), static_cast<unsigned>(across)});
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/matmul/product.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// `Packed`: A and B can be read a pack at a time.
 template <class Backend, class Shape, bool Packed, class Blend>
@@ -85,4 +86,5 @@ void launch_staged(const typename Backend::Space& space, const Work<T, Blend>& w
                                         Shape::stages * kernel.stage_size() * sizeof(T), kernel);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/matmul/staged.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Joins the sum of the slices' products to C, always added in the same order. There may be none.
 template <class T, class Blend>
@@ -125,4 +126,5 @@ Mapping tuned_matmul(const typename Backend::Space& space, const Product<T>& pro
   return run_matmul<Backend, Shapes>(space, product, blend, plan, workspace);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

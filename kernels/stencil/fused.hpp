@@ -14,6 +14,7 @@
 #include "ridgeline/kernels/stencil/team_march.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class Backend, class Shape, class Step, Edges Kind>
 struct FusedSteps {
@@ -66,4 +67,5 @@ void fused_pass(const typename Backend::Space& space, const Step& step, const Fu
   launch_fused<Backend, Shape, Edges::any>(space, step, plan, steps);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/stencil/rule.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// A pack that holds no values, and counts the operations on those that came from a field.
 struct Tally {
@@ -127,4 +128,5 @@ constexpr bool is_stencil() {
 }
 // NOLINTEND(bugprone-branch-clone)
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -6,6 +6,7 @@
 #include "ridgeline/kernels/stencil/rows.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class Shape, class Step>
 class LoneMarch : Queue<Shape, Step> {
@@ -118,4 +119,5 @@ class LoneMarch : Queue<Shape, Step> {
   int share_ = round_up<int>(ceil_div(xs_.size, levels_), 64 / sizeof(T));
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -5,6 +5,7 @@
 #include "ridgeline/kernels/stencil/step.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// `IsPlain`: radius 1, between insulated walls. That is the loop of the textbooks, and the
 /// baseline of other variants, so it must not carry the code for other walls.
@@ -89,4 +90,5 @@ void naive_step(const Space& space, const Step& step, const Window& window) {
   launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step, false>{step});
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

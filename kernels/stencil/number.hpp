@@ -8,6 +8,7 @@
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
+inline namespace RIDGELINE_ISA {
 
 template <class Pack>
 class Number {
@@ -110,4 +111,5 @@ RIDGELINE_INLINE NextValues<Number<Pack>, 1 + sizeof...(Others)> results(const N
   return {{first, Number<Pack>(others)...}};
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

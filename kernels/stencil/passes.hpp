@@ -17,6 +17,7 @@ enum class DiffusionVariant { naive, single_step, tuned, generic };
 using StencilVariant = DiffusionVariant;
 
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 template <class T>
 PitchedGrid<T> dense_grid(T* data, const GridExtents& n) {
@@ -230,5 +231,6 @@ Mapping run_passes(const typename Backend::Space& space, const Step& whole, Inde
       });
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
 }  // namespace ridgeline

@@ -7,6 +7,7 @@
 #include "ridgeline/kernels/stencil/step.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Overlapping tiles along x or y. Each fused step spoils one more cell at a tile's edge, so a tile
 /// keeps only what lies a halo inside it. An edge on a wall needs no halo, unless that is periodic.
@@ -152,4 +153,5 @@ FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps, int 
   return best;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

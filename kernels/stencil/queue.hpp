@@ -4,6 +4,7 @@
 #include "ridgeline/kernels/stencil/plan.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// Which of a patch's edges lie on a fixed wall. Past its tile's edge a patch gives the cell
 /// itself, which is right for an insulated one.
@@ -134,4 +135,5 @@ class Queue {
   Patch patches_[fields];
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -4,6 +4,7 @@
 #include "ridgeline/kernels/stencil/plan.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// For a lone thread, whose patch is the whole tile.
 template <class Pack, class Row, class T, class Walls>
@@ -48,4 +49,5 @@ RIDGELINE_INLINE void write_long_row(const Row& source, T* target, const TiledAx
   store(last, xs.last);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -29,6 +29,7 @@ struct Stencil {
 };
 
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 /// Apart from Neighbours, so that the mistake is reported once, and not for each kind of pack.
 template <bool AreRight>
@@ -94,5 +95,6 @@ struct Rule {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
 }  // namespace ridgeline

@@ -6,6 +6,7 @@
 #include "ridgeline/kernels/stencil/wide_march.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 struct Bricks {
   int width, rows, planes;  // of one
@@ -261,4 +262,5 @@ void single_step(const typename Backend::Space& space, const Step& step, const W
   }
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

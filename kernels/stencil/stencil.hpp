@@ -18,13 +18,8 @@ struct StencilOptions {
   std::string shape{};                             ///< One of stencil_shapes(); empty picks.
 };
 
-/// The compiled tile shapes in which a stencil's steps can be fused; none if they cannot.
-template <class Space, class T, class Functor>
-std::vector<std::string> stencil_shapes() {
-  return detail::FusedShapes<Traits<Space>, T, detail::Rule<Functor>>::names();
-}
-
 namespace detail {
+inline namespace RIDGELINE_ISA {
 
 [[noreturn]] inline void reject_stencil(const std::string& fault) {
   throw std::invalid_argument("stencil: " + fault);
@@ -138,7 +133,16 @@ constexpr bool are_operands() {
 }
 // NOLINTEND(bugprone-branch-clone)
 
+}  // namespace RIDGELINE_ISA
 }  // namespace detail
+
+inline namespace RIDGELINE_ISA {
+
+/// The compiled tile shapes in which a stencil's steps can be fused; none if they cannot.
+template <class Space, class T, class Functor>
+std::vector<std::string> stencil_shapes() {
+  return detail::FusedShapes<Traits<Space>, T, detail::Rule<Functor>>::names();
+}
 
 /// Queues `steps` steps, in place. `views` are the stencil's arguments in their order, as from
 /// std::tie. Throws std::invalid_argument for views that do not match, or a read beyond its radius.
@@ -169,4 +173,5 @@ Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Vie
   return mapping;
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/stencil/rule.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 struct GridExtents {
   int x, y, z;
@@ -137,4 +138,5 @@ struct Step {
   }
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

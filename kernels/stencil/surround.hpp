@@ -5,6 +5,7 @@
 #include "ridgeline/kernels/stencil/step.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// The sources of `Count` cells from `first` on, and of `Radius` more at either end.
 template <int Count, int Radius>
@@ -110,4 +111,5 @@ class Surround {
   T lines_[Rule::arguments][lines][width + 2 * radius];
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

@@ -5,6 +5,7 @@
 #include "ridgeline/kernels/stencil/queue.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 /// What a march must mind along x and y. In the first three, patches are consecutive rows of the
 /// grid. `plain`: whole, aligned packs, and no fixed wall. `fixed` and `unaligned` each drop one of
@@ -226,4 +227,5 @@ class TeamMarch : Queue<Shape, Step> {
   unsigned kept_rows_;  // a bit for each
 };
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail

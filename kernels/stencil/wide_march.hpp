@@ -7,6 +7,7 @@
 #include "ridgeline/kernels/stencil/step.hpp"
 
 namespace ridgeline::detail {
+inline namespace RIDGELINE_ISA {
 
 template <class Backend, class Step>
 struct WideMarch {
@@ -186,4 +187,5 @@ void wide_step(const typename Backend::Space& space, const Step& step, const Win
                                         march);
 }
 
+}  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::detail
