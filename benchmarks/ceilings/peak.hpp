@@ -120,7 +120,8 @@ struct PeakCeiling {
     static std::vector<Variant> variants() {
       std::vector<Variant> list{on<VectorUnit<Space, T>>("fma")};
 #ifdef KOKKOS_ENABLE_CUDA
-      if (sizeof(T) == 8 ? cuda::has_fp64_tensor_cores : cuda::has_tf32_tensor_cores) {
+      if (sizeof(T) == 8 ? Traits<Space>::Shapes::has_fp64_tensor_cores
+                         : Traits<Space>::Shapes::has_tf32_tensor_cores) {
         list.push_back(on<TensorUnit<T>>("tensor"));
       }
 #endif
