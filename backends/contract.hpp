@@ -8,6 +8,8 @@
 //   Space                    the Kokkos execution space
 //   name                     for rows and errors
 //   processors(space)        how many cores or multiprocessors share the work
+//   resident_teams(space, threads, bytes)
+//                            how many such teams, with that much scratch, a processor holds at once
 //   device_key(space)        what `ridgeline tune` saves its winners under
 //   Pack<T>                  the pack of loops that go straight through memory
 //   ProductShapes<T>         a ShapeList of product shapes; a cost model picks among them
@@ -63,7 +65,8 @@
 //   reciprocal(), map(f)     1 / a to within two roundings, and f of each lane
 //
 // A SHAPE of any kind has Scalar, Pack, name(), primitives(), `threads` a team, and
-// `teams_per_processor` that fit at once. The generic back end has templates for every kind.
+// `teams_per_processor` whose registers fit at once, with at most 1024 threads in all. The generic
+// back end has templates for every kind.
 //
 // A DIRECT PRODUCT SHAPE (DirectProduct) reads its operands where they lie
 //
@@ -125,9 +128,14 @@ inline namespace RIDGELINE_ISA {
 /// `direct` tiles read the operands where they lie, and not from panels.
 enum class Sums { resident, swept, direct };
 
-/// Kokkos gives a GPU's team 48 KB of scratch, and keeps 8 bytes a thread of that.
+/// The shared memory of a GPU's team with so much scratch. Kokkos keeps 8 bytes a thread.
+constexpr std::size_t team_memory(std::size_t scratch_bytes, int threads) {
+  return scratch_bytes + 8 * static_cast<std::size_t>(threads + 2) + 256;
+}
+
+/// Kokkos gives a team 48 KB of that, on every card.
 constexpr bool fits_team_scratch(std::size_t bytes, int threads) {
-  return bytes + 8 * static_cast<std::size_t>(threads + 2) + 256 <= std::size_t{48} * 1024;
+  return team_memory(bytes, threads) <= std::size_t{48} * 1024;
 }
 
 template <class Space>

@@ -13,6 +13,8 @@ foreach(kind host cuda)
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
 endforeach()
+target_sources(kernel-tests-host PRIVATE cards/launch_test.cpp)
+set_source_files_properties(cards/launch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Three threads share no size evenly.
 gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
   PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)

@@ -39,6 +39,14 @@ using HalfProducts = ShapeList<Product<HalfTile<64, 32>, 128, 64, 16, 3, 2, 40>,
 using Fp32Planes = ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 32, 8, 4, 4, 1, 15>>;
 using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
 
+/// How many blocks fit on a multiprocessor of `card`, a cudaDeviceProp, registers aside.
+template <class Card>
+int resident_blocks(const Card& card, int threads, std::size_t scratch_bytes) {
+  const std::size_t bytes = team_memory(scratch_bytes, threads) + card.reservedSharedMemPerBlock;
+  return lesser(lesser(card.maxBlocksPerMultiProcessor, card.maxThreadsPerMultiProcessor / threads),
+                static_cast<int>(card.sharedMemPerMultiprocessor / bytes));
+}
+
 /// `Arch` is a compute capability, such as 86.
 template <int Arch>
 struct Shapes {

@@ -44,6 +44,9 @@ struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
   static int processors(const Kokkos::Cuda& space) {
     return space.cuda_device_prop().multiProcessorCount;
   }
+  static int resident_teams(const Kokkos::Cuda& space, int threads, std::size_t bytes) {
+    return cuda::resident_blocks(space.cuda_device_prop(), threads, bytes);
+  }
   static std::string device_key(const Kokkos::Cuda& space) { return space.cuda_device_prop().name; }
 
   static void library_copy(const Kokkos::Cuda& space, void* target, const void* source,

@@ -98,6 +98,11 @@ struct WideSizes {
   static constexpr int scratch_level = 0;
 };
 
+/// Leaves a thread as many registers as let a shape's teams share a processor. They are named as
+/// one large team, since Kokkos refuses to launch where fewer teams fit than the second bound says.
+template <class Shape>
+using TeamBounds = Kokkos::LaunchBounds<Shape::threads * Shape::teams_per_processor, 1>;
+
 template <class ExecutionSpace>
 struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowSizes, WideSizes> {
   using Space = ExecutionSpace;
@@ -113,6 +118,9 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
   static int processors(const Space& space) {
     return greater(1, static_cast<int>(space.concurrency()) / GenericTraits::resident_threads);
   }
+  static int resident_teams(const Space& /*space*/, int threads, std::size_t /*bytes*/) {
+    return GenericTraits::resident_threads / threads;
+  }
   static std::string device_key(const Space& space) {
     return Space::name() + std::string(", threads ") + std::to_string(space.concurrency());
   }
@@ -120,8 +128,7 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
   template <class Shape, class Kernel>
   static void launch_teams(const char* label, const Space& space, int teams, std::size_t bytes,
                            const Kernel& kernel) {
-    using Bounds = Kokkos::LaunchBounds<Shape::threads, Shape::teams_per_processor>;
-    Kokkos::TeamPolicy<Space, Bounds> policy(space, teams, Shape::threads);
+    Kokkos::TeamPolicy<Space, TeamBounds<Shape>> policy(space, teams, Shape::threads);
     policy.set_scratch_size(GenericTraits::scratch_level,
                             Kokkos::PerTeam(static_cast<int>(bytes + scratch_alignment)));
     if constexpr (is_host_space<Space>) policy.set_chunk_size(1);

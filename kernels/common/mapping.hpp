@@ -1,6 +1,7 @@
 // How a tuned kernel picks one of its compiled shapes, and how it reports the choice.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <limits>
 #include <string>
@@ -52,19 +53,31 @@ Plan cheapest_plan(int preferred, const PlanFor& plan_for) {
   return best;
 }
 
+/// How many teams of one shape run at once on a device.
+struct Occupancy {
+  int processors;
+  int teams;  ///< On each processor.
+};
+
+template <class Backend, class Shape>
+Occupancy occupancy_of(const typename Backend::Space& space, std::size_t scratch_values) {
+  const int fitting = Backend::resident_teams(space, Shape::threads,
+                                              scratch_values * sizeof(typename Shape::Scalar));
+  return {Backend::processors(space), std::clamp(fitting, 1, int{Shape::teams_per_processor})};
+}
+
 /// The time of a launch, in units of one team's work at a processor's full rate. The busiest
 /// processor sets it, and one that holds too few threads to hide its latencies runs slower.
 template <class Backend, class Shape>
-double launch_length(Index teams, int processors) {
-  const Index load = ceil_div<Index>(teams, processors);
+double launch_length(Index teams, const Occupancy& occupancy) {
+  const Index load = ceil_div<Index>(teams, occupancy.processors);
   const auto batch = [](Index resident) {
     const double filled =
         lesser(1.0, static_cast<double>(resident * Shape::threads) / Backend::saturating_threads);
     return static_cast<double>(resident) / (0.4 + 0.6 * filled);
   };
-  const Index full_batches = load / Shape::teams_per_processor;
-  return static_cast<double>(full_batches) * batch(Shape::teams_per_processor) +
-         batch(load % Shape::teams_per_processor);
+  const Index full_batches = load / occupancy.teams;
+  return static_cast<double>(full_batches) * batch(occupancy.teams) + batch(load % occupancy.teams);
 }
 
 }  // namespace RIDGELINE_ISA

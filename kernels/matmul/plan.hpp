@@ -14,7 +14,7 @@ inline namespace RIDGELINE_ISA {
 /// The plan with about `down` by `across` blocks and `slices` slices.
 template <class Backend, class Shape, class T>
 MatmulPlan cut_product(const Product<T>& product, Index down, Index across, Index slices,
-                       int processors) {
+                       const Occupancy& occupancy) {
   const Index m = product.c.rows, n = product.c.columns, k = product.a.columns;
   MatmulPlan plan{};
   plan.block_rows = static_cast<int>(round_up<Index>(ceil_div(m, down), Shape::tile_rows));
@@ -32,22 +32,24 @@ MatmulPlan cut_product(const Product<T>& product, Index down, Index across, Inde
   const double step =
       rows * columns * Shape::multiply_cost + (rows + columns) * Shape::staging_cost;
   const double steps = static_cast<double>(lesser(k, plan.slice_depth)) + start_and_finish;
-  plan.cost = step * steps * launch_length<Backend, Shape>(plan.teams, processors);
+  plan.cost = step * steps * launch_length<Backend, Shape>(plan.teams, occupancy);
   if (plan.slices > 1) {
     const double partial_sums = static_cast<double>(product.c.size(product.items)) * plan.slices;
-    plan.cost +=
-        Backend::launch_multiply_adds + partial_sums * Backend::partial_sum_cost / processors;
+    plan.cost += Backend::launch_multiply_adds +
+                 partial_sums * Backend::partial_sum_cost / occupancy.processors;
   }
   return plan;
 }
 
 /// The cheapest cut for one shape, in at most `most_slices`, or in `slices` if that is positive.
 template <class Backend, class Shape, class T>
-MatmulPlan best_cut(const Product<T>& product, int processors, int slices, Index most_slices) {
+MatmulPlan best_cut(const Product<T>& product, const Occupancy& occupancy, int slices,
+                    Index most_slices) {
+  const int processors = occupancy.processors;
   MatmulPlan best{};
   best.cost = std::numeric_limits<double>::infinity();
   const auto consider = [&](Index down, Index across, Index count) {
-    const MatmulPlan plan = cut_product<Backend, Shape>(product, down, across, count, processors);
+    const MatmulPlan plan = cut_product<Backend, Shape>(product, down, across, count, occupancy);
     if (plan.cost < best.cost) best = plan;
   };
   const auto fewest_down = ceil_div<Index>(product.c.rows, Shape::block_rows);
@@ -76,7 +78,7 @@ MatmulPlan best_cut(const Product<T>& product, int processors, int slices, Index
   consider_cuts(1);
   most_slices = lesser(product.a.columns / (4 * Shape::depth), most_slices);
   const Index blocks = fewest_down * fewest_across * product.items;
-  for (int resident = 1; resident <= 2 * Shape::teams_per_processor; ++resident) {
+  for (int resident = 1; resident <= 2 * occupancy.teams; ++resident) {
     Index count = lesser(most_slices, Index{processors} * resident / blocks);
     for (; count > 1; count = Shape::sums == Sums::resident ? 0 : count / 2) consider_cuts(count);
   }
@@ -96,13 +98,17 @@ Index awkward_values(const Product<T>& product) {
 
 /// The plan for a staged shape. Its scratch takes at most `room` values.
 template <class Backend, class Shape, class T>
-MatmulPlan plan_staged(const Product<T>& given, int processors, int slices, Index room) {
+MatmulPlan plan_staged(const typename Backend::Space& space, const Product<T>& given, int slices,
+                       Index room) {
   using Pack = typename Shape::Pack;
+  const Occupancy occupancy = occupancy_of<Backend, Shape>(
+      space, Shape::stages *
+                 (Shape::left_size(Shape::block_rows) + Shape::right_size(Shape::block_columns)));
   const bool swapped = awkward_values<Shape>(given.transposed()) < awkward_values<Shape>(given);
   const Product<T> product = swapped ? given.transposed() : given;
   const auto cut = [&](Index spare) {
     const Index most = lesser(product.most_slices(), spare / product.c.size(product.items));
-    MatmulPlan plan = best_cut<Backend, Shape>(product, processors, slices, most);
+    MatmulPlan plan = best_cut<Backend, Shape>(product, occupancy, slices, most);
     plan.swapped = swapped;
     return plan;
   };
@@ -121,9 +127,9 @@ MatmulPlan plan_staged(const Product<T>& given, int processors, int slices, Inde
   MatmulPlan copying = cut(room - copied);
   copying.relays_left = left;
   copying.relays_right = right;
-  copying.cost += (left + right) * Backend::launch_multiply_adds + static_cast<double>(copied) *
-                                                                       Backend::partial_sum_cost *
-                                                                       sizeof(T) / 3 / processors;
+  copying.cost += (left + right) * Backend::launch_multiply_adds +
+                  static_cast<double>(copied) * Backend::partial_sum_cost * sizeof(T) / 3 /
+                      occupancy.processors;
   return copying.cost < plan.cost ? copying : plan;
 }
 

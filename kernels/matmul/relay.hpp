@@ -7,6 +7,7 @@ namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
 inline constexpr int relay_side = 4;  // of the square that a thread copies
+using RelayBounds = Kokkos::LaunchBounds<256, 4>;
 
 /// What becomes of a square on its way, and the row of the copy that a row goes to.
 struct AsItIs {
@@ -80,7 +81,7 @@ void relay(const Space& space, const StridedMatrix<const T>& source, const Strid
   constexpr Index side = Kernel::squares * relay_side;
   const Index down = ceil_div(target.rows, side), across = ceil_div(target.columns, side);
   const Index patches = league_size(down * across * (source.item_stride == 0 ? 1 : items));
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::LaunchBounds<256, 4>, Kokkos::IndexType<Index>>;
+  using Policy = Kokkos::RangePolicy<Space, RelayBounds, Kokkos::IndexType<Index>>;
   launch(
       "ridgeline::matmul::relay", space,
       Policy(space, 0, patches * Kernel::squares * Kernel::squares),

@@ -51,7 +51,7 @@ MatmulPlan plan_matmul(const typename Backend::Space& space, const Product<T>& p
       [&](auto shape) {
         using Shape = decltype(shape);
         if constexpr (Shape::sums != Sums::direct) {
-          return plan_staged<Backend, Shape>(product, processors, slices, room);
+          return plan_staged<Backend, Shape>(space, product, slices, room);
         } else if constexpr (Shape::threads > 1) {
           return plan_direct_teams<Backend, Shape>(product, processors, slices);
         } else {

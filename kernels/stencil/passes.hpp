@@ -191,7 +191,11 @@ Mapping with_pass(const typename Backend::Space& space, const Step& whole, const
     const Sketch sketch = sketch_of(whole, method);
     const auto plan =
         !is_tuned ? FusedPlan{} : cheapest_plan<Shapes, FusedPlan>(method.shape, [&](auto shape) {
-          return plan_fused<Backend, decltype(shape)>(sketch, window, steps, processors);
+          using Shape = decltype(shape);
+          const int scratch =
+              Rule::fields * Shape::scratch_size(Shape::tile_width, Shape::tile_height);
+          return plan_fused<Backend, Shape>(sketch, window, steps,
+                                            occupancy_of<Backend, Shape>(space, scratch));
         });
     // Small grids and lone steps are mostly halo to a tile, and go faster unfused.
     if (is_tuned &&

@@ -103,7 +103,8 @@ double single_step_cost(const Sketch& grid, int processors) {
 }
 
 template <class Backend, class Shape>
-FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps, int processors) {
+FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps,
+                     const Occupancy& occupancy) {
   const GridExtents& n = grid.n;
   const int planes = window.z_last - window.z_first;
   FusedPlan plan{};
@@ -140,12 +141,12 @@ FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps, int 
         Shape::traffic_cost * cells + Shape::update_cost * grid.effort * updated * depth;
     for (int waves = 1; waves <= 8; ++waves) {
       const Index runs =
-          greater<Index>(1, Index{waves} * processors * Shape::teams_per_processor / tiles);
+          greater<Index>(1, Index{waves} * occupancy.processors * occupancy.teams / tiles);
       plan.run_planes = static_cast<int>(ceil_div<Index>(planes, runs));
       plan.runs = ceil_div(planes, plan.run_planes);
       const double team = plane * (plan.run_planes + 2 * depth + Shape::lookahead);
       plan.cost = static_cast<double>(passes) *
-                  (team * launch_length<Backend, Shape>(plan.teams(), processors) +
+                  (team * launch_length<Backend, Shape>(plan.teams(), occupancy) +
                    Backend::launch_cell_copies);
       if (plan.cost < best.cost) best = plan;
     }
