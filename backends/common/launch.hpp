@@ -1,5 +1,6 @@
 // Every launch of the library goes through here, since Kokkos silently skips or mixes up work when
-// OpenMP gives it fewer threads than it began with, or before version 4 when callers overlap.
+// OpenMP gives it fewer threads than it began with, when CUDA refuses a launch, or before version 4
+// when callers overlap.
 #pragma once
 
 #include <mutex>
@@ -75,11 +76,38 @@ inline constexpr bool is_team_policy = false;
 template <class... Properties>
 inline constexpr bool is_team_policy<Kokkos::TeamPolicy<Properties...>> = true;
 
+/// Calls `start`, which launches on `space`, and throws if that failed.
+template <class Space, class Start>
+void check_launch(const char* /*label*/, const Space& /*space*/, const Start& start) {
+  start();
+}
+
+#ifdef KOKKOS_ENABLE_CUDA
+template <class Start>
+void check_launch(const char* label, const Kokkos::Cuda& /*space*/, const Start& start) {
+  const cudaError_t callers = cudaPeekAtLastError();  // not ours to report, or to clear
+  start();
+  if (cudaPeekAtLastError() == callers) return;
+  throw std::runtime_error(std::string("launching ") + label + ": " +
+                           cudaGetErrorString(cudaGetLastError()));
+}
+#endif
+
 /// Kokkos::parallel_for that does all of its work, or throws.
 template <class Space, class Policy, class Functor>
 void launch(const char* label, const Space& space, const Policy& policy, const Functor& functor) {
   const LaunchGuard<Space> guard(space, is_team_policy<Policy>);
-  Kokkos::parallel_for(label, policy, functor);
+  check_launch(label, space, [&] { Kokkos::parallel_for(label, policy, functor); });
+}
+
+/// Calls `functor(index)` for each index below `count`. On CUDA, Kokkos numbers a launch's threads
+/// in 32 bits, so a longer range takes several.
+template <class Bounds = Kokkos::LaunchBounds<>, class Space, class Functor>
+void launch_range(const char* label, const Space& space, Index count, const Functor& functor) {
+  using Policy = Kokkos::RangePolicy<Space, Bounds, Kokkos::IndexType<Index>>;
+  constexpr Index longest = Index{1} << 31;
+  for (Index first = 0; first < count; first += longest)
+    launch(label, space, Policy(space, first, lesser(count, first + longest)), functor);
 }
 
 inline int league_size(Index teams) {

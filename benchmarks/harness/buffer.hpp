@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 
+#include "ridgeline/backends/common/launch.hpp"
 #include "ridgeline/benchmarks/harness/operands.hpp"
 
 namespace ridgeline {
@@ -19,9 +20,8 @@ struct Fill {
 /// Fills an array with NaN, in parallel.
 template <class Space, class T>
 void poison(const Space& space, T* data, std::int64_t count) {
-  Kokkos::parallel_for("ridgeline::poison",
-                       Kokkos::RangePolicy<Space, Kokkos::IndexType<std::int64_t>>(space, 0, count),
-                       Fill<T>{data, std::numeric_limits<T>::quiet_NaN()});
+  launch_range("ridgeline::poison", space, count,
+               Fill<T>{data, std::numeric_limits<T>::quiet_NaN()});
 }
 
 /// An array in a back end's memory, and the host's way to it. It starts untouched, so that on a CPU

@@ -49,10 +49,13 @@ template <class Space, class View>
 double largest_kappa(const Space& space, const View& kappas) {
   double largest = 0;
   const LaunchGuard<Space> guard(space, false);
-  Kokkos::parallel_reduce("ridgeline::diffusion::largest_kappa",
-                          Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(
-                              space, 0, static_cast<Index>(kappas.size())),
-                          LargestKappa<View>{kappas}, Kokkos::Max<double>(largest));
+  const char* const label = "ridgeline::diffusion::largest_kappa";
+  check_launch(label, space, [&] {
+    Kokkos::parallel_reduce(label,
+                            Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(
+                                space, 0, static_cast<Index>(kappas.size())),
+                            LargestKappa<View>{kappas}, Kokkos::Max<double>(largest));
+  });
   if (!std::isfinite(largest))
     reject_diffusion("the field of kappa holds a value that is negative or not finite");
   return largest;

@@ -75,10 +75,8 @@ template <class Space>
 void find_largest(const Space& space, const Lines& lines, Index items) {
   const Index spread = lines.matrix.column_stride == 1 ? 32 : 1;
   const Index stretches = ceil_div(lines.matrix.columns, spread * FindLargest::each);
-  launch("ridgeline::matmul::find_largest", space,
-         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(
-             space, 0, lines.count(items) * stretches * spread),
-         FindLargest{lines, spread, stretches});
+  launch_range("ridgeline::matmul::find_largest", space, lines.count(items) * stretches * spread,
+               FindLargest{lines, spread, stretches});
 }
 
 /// Scales and splits the squares of a relay. `IsRight`: lines are their columns, not their rows.

@@ -81,10 +81,8 @@ void relay(const Space& space, const StridedMatrix<const T>& source, const Strid
   constexpr Index side = Kernel::squares * relay_side;
   const Index down = ceil_div(target.rows, side), across = ceil_div(target.columns, side);
   const Index patches = league_size(down * across * (source.item_stride == 0 ? 1 : items));
-  using Policy = Kokkos::RangePolicy<Space, RelayBounds, Kokkos::IndexType<Index>>;
-  launch(
-      "ridgeline::matmul::relay", space,
-      Policy(space, 0, patches * Kernel::squares * Kernel::squares),
+  launch_range<RelayBounds>(
+      "ridgeline::matmul::relay", space, patches * Kernel::squares * Kernel::squares,
       Kernel{source, target, convert, static_cast<unsigned>(down), static_cast<unsigned>(across)});
 }
 

@@ -33,9 +33,8 @@ template <class Space, class T, class Blend>
 void sum_slices(const Space& space, const Product<T>& product, const Blend& blend, const T* partial,
                 int slices) {
   const Index size = product.items * product.c.rows * product.c.columns;
-  launch("ridgeline::matmul::sum_slices", space,
-         Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, size),
-         SumSlices<T, Blend>{product.c, blend, partial, slices, size});
+  launch_range("ridgeline::matmul::sum_slices", space, size,
+               SumSlices<T, Blend>{product.c, blend, partial, slices, size});
 }
 
 /// The cheapest plan among `Shapes`, whose scratch takes at most `room` values.

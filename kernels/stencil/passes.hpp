@@ -59,29 +59,31 @@ struct CopyGrid {
   KOKKOS_FUNCTION void operator()(Index cell) const { (*this)(cell / n.x, cell % n.x); }
 };
 
+/// For a CPU: an item is a strip of a row. Rows come first, as a transposed copy's share their
+/// lines.
 template <class T>
-struct CopyRows {
+struct CopyStrips {
+  static constexpr Index length = 4096;
   CopyGrid<T> copy;
 
-  KOKKOS_FUNCTION void operator()(Index row) const {
-    const CopyGrid<T> own{{copy.in.row(row / copy.n.y, row % copy.n.y), 0, 0},
-                          {copy.out.row(row / copy.n.y, row % copy.n.y), 0, 0},
-                          copy.n,
-                          copy.in_stride,
-                          copy.out_stride,
-                          copy.swaps};
-    for (Index x = 0; x < own.n.x; ++x) own(0, x);
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    const Index rows = Index{copy.n.y} * copy.n.z, row = item % rows, first = item / rows * length;
+    CopyGrid<T> own = copy;
+    own.in = {copy.in.row(row / copy.n.y, row % copy.n.y), 0, 0};
+    own.out = {copy.out.row(row / copy.n.y, row % copy.n.y), 0, 0};
+    const Index last = lesser<Index>(own.n.x, first + length);
+    for (Index x = first; x < last; ++x) own(0, x);
   }
 };
 
 template <class Space, class T>
 void copy_grid(const Space& space, const CopyGrid<T>& copy) {
-  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
   if constexpr (is_host_space<Space>) {
-    launch("ridgeline::stencil::copy", space, Policy(space, 0, Index{copy.n.y} * copy.n.z),
-           CopyRows<T>{copy});
+    const auto strips = ceil_div<Index>(copy.n.x, CopyStrips<T>::length);
+    launch_range("ridgeline::stencil::copy", space, strips * copy.n.y * copy.n.z,
+                 CopyStrips<T>{copy});
   } else {
-    launch("ridgeline::stencil::copy", space, Policy(space, 0, copy.n.cells()), copy);
+    launch_range("ridgeline::stencil::copy", space, copy.n.cells(), copy);
   }
 }
 
