@@ -52,6 +52,13 @@
 #define RIDGELINE_LANES RIDGELINE_PRAGMA(GCC unroll 1)
 #endif
 
+// A loop whose iterations do not depend on each other. Other compilers find that out as it runs.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(RIDGELINE_GPU_COMPILER)
+#define RIDGELINE_INDEPENDENT RIDGELINE_PRAGMA(GCC ivdep)
+#else
+#define RIDGELINE_INDEPENDENT
+#endif
+
 namespace ridgeline {
 
 using Index = std::int64_t;

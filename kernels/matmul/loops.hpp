@@ -44,8 +44,13 @@ struct NaiveMatmul {
   A a;
   B b;
   C c;
+  bool
+      by_columns;  ///< Elements are numbered as C lies in memory, for a GPU's neighbouring threads.
 
-  KOKKOS_FUNCTION void operator()(Index row, Index j) const {
+  KOKKOS_FUNCTION void operator()(Index number) const {
+    const Index length = by_columns ? items_of(c) * rows_of(c) : columns_of(c);
+    const Index line = number / length, place = number - line * length;
+    const Index row = by_columns ? place : line, j = by_columns ? line : place;
     const Index item = item_with(c, row), i = row - item * rows_of(c);
     const Index depth = columns_of(a);
     typename C::value_type sum = 0;
@@ -56,10 +61,10 @@ struct NaiveMatmul {
 
 template <class Space, class Blend, class A, class B, class C>
 void naive_matmul(const Space& space, const Blend& blend, const A& a, const B& b, const C& c) {
-  using Policy = Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>, Kokkos::IndexType<Index>>;
-  launch("ridgeline::matmul::naive", space,
-         Policy(space, {0, 0}, {items_of(c) * rows_of(c), columns_of(c)}),
-         NaiveMatmul<Blend, A, B, C>{blend, a, b, c});
+  constexpr int rank = static_cast<int>(C::rank);
+  launch_range(
+      "ridgeline::matmul::naive", space, static_cast<Index>(c.size()),
+      NaiveMatmul<Blend, A, B, C>{blend, a, b, c, c.stride(rank - 2) < c.stride(rank - 1)});
 }
 
 /// i-k-j: a thread takes a strip of one row of C, with j across its vector lanes, so that B is read

@@ -1,5 +1,6 @@
-// One step, one cell an iteration, in the order of the layout. It alone takes a grid that is
-// smaller than the radius, where a neighbour lies beyond several walls.
+// One step by the plainest loop, in the order of the layout: a cell for each of a GPU's threads,
+// and rows that the compiler may vectorise for a CPU's. It alone takes a grid that is smaller than
+// the radius, where a neighbour lies beyond several walls.
 #pragma once
 
 #include "ridgeline/kernels/stencil/step.hpp"
@@ -7,15 +8,67 @@
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
-/// `IsPlain`: radius 1, between insulated walls. That is the loop of the textbooks, and the
-/// baseline of other variants, so it must not carry the code for other walls.
+/// `IsPlain`: radius 1, between insulated walls. That is the loop of the textbooks, and the twin of
+/// the hand-written plain loops, so it must not carry the code for other walls.
 template <class Step, bool IsPlain>
-struct NaiveStep {
+class NaiveStep {
   using T = typename Step::Scalar;
   using Rule = typename Step::Rule;
   using One = ArrayPack<T, 1>;
 
-  Step step;
+ public:
+  RIDGELINE_INLINE explicit NaiveStep(const Step& step) : step_(step) {}
+
+  RIDGELINE_INLINE void update_cell(int x, int y, int z) const {
+    if (IsPlain || (is_inner(x, step_.x) && is_inner_row(y, z))) {
+      update(x, y, z, [&](int argument, int dx, int dy, int dz) {
+        return One{{step_.in[argument].row(
+            z, y)[x + shift(x, dx, step_.x, 1) + row_shift(argument, y, z, dy, dz)]}};
+      });
+    } else {
+      update(x, y, z, [&](int argument, int dx, int dy, int dz) {
+        return beyond_walls(argument, x, y, z, dx, dy, dz);
+      });
+    }
+  }
+
+  RIDGELINE_INLINE void update_row(int first, int last, int y, int z) const {
+    const int inner_last =
+        IsPlain || is_inner_row(y, z) ? lesser(last, step_.x.extent - Rule::radius) : 0;
+    for (int x = first; x < last;) {
+      if (x < Rule::radius || x >= inner_last) {
+        update_cell(x++, y, z);
+        continue;
+      }
+      RIDGELINE_INDEPENDENT
+      for (Index at = x; at < inner_last; ++at) {
+        update(at, y, z, [&](int argument, int dx, int dy, int dz) {
+          return One{{step_.in[argument].row(z, y)[at + dx + row_shift(argument, y, z, dy, dz)]}};
+        });
+      }
+      x = inner_last;
+    }
+  }
+
+ private:
+  template <class Walls>
+  RIDGELINE_INLINE static bool is_inner(int index, const Walls& walls) {
+    return index >= Rule::radius && index + Rule::radius < walls.extent;
+  }
+  RIDGELINE_INLINE bool is_inner_row(int y, int z) const {
+    return (Rule::axes != 3 || is_inner(y, step_.y)) && (Rule::axes == 1 || is_inner(z, step_.z));
+  }
+
+  /// From a cell to its neighbour in memory. On an insulated wall, that is the cell itself.
+  template <class Walls>
+  RIDGELINE_INLINE static Index shift(int index, int offset, const Walls& walls, Index pitch) {
+    const bool stays = (offset < 0 && index == 0) || (offset > 0 && index + 1 == walls.extent);
+    return IsPlain && stays ? 0 : offset * pitch;
+  }
+  RIDGELINE_INLINE Index row_shift(int argument, int y, int z, int dy, int dz) const {
+    return shift(y, dy, step_.y, step_.in[argument].row_pitch) +
+           shift(z, dz, step_.z, step_.in[argument].plane_pitch);
+  }
 
   /// Moves `index` into the grid. The value where it was is `sign` times the one there, and `base`.
   template <class Walls>
@@ -32,62 +85,72 @@ struct NaiveStep {
     }
   }
 
-  RIDGELINE_FLAT void operator()(int x, int y, int z) const {
-    const auto is_inner = [](int index, int extent, bool exists) {
-      return !exists || (index >= Rule::radius && index + Rule::radius < extent);
-    };
-    if (IsPlain ||
-        (is_inner(x, step.x.extent, true) && is_inner(y, step.y.extent, Rule::axes == 3) &&
-         is_inner(z, step.z.extent, Rule::axes > 1))) {
-      update(x, y, z, [&](int argument, int dx, int dy, int dz) {
-        const auto move = [](int index, int offset, int extent, Index pitch) {
-          const bool stays = (offset < 0 && index == 0) || (offset > 0 && index + 1 == extent);
-          return IsPlain && stays ? 0 : offset * pitch;
-        };
-        const PitchedGrid<const T>& grid = step.in[argument];
-        const T* const cell = grid.row(z, y) + x;
-        return One{
-            {cell[move(x, dx, step.x.extent, 1) + move(y, dy, step.y.extent, grid.row_pitch) +
-                  move(z, dz, step.z.extent, grid.plane_pitch)]}};
-      });
-      return;
-    }
-    update(x, y, z, [&](int argument, int dx, int dy, int dz) {
-      int i = x + dx, j = y + dy, k = z + dz;
-      T sign = 1, base = 0;
-      if (dz != 0) follow(step.z, argument, k, sign, base);
-      if (dy != 0) follow(step.y, argument, j, sign, base);
-      if (dx != 0) follow(step.x, argument, i, sign, base);
-      return One{{sign * step.in[argument].row(k, j)[i] + base}};
-    });
+  RIDGELINE_INLINE One beyond_walls(int argument, int x, int y, int z, int dx, int dy,
+                                    int dz) const {
+    int i = x + dx, j = y + dy, k = z + dz;
+    T sign = 1, base = 0;
+    if (dz != 0) follow(step_.z, argument, k, sign, base);
+    if (dy != 0) follow(step_.y, argument, j, sign, base);
+    if (dx != 0) follow(step_.x, argument, i, sign, base);
+    return One{{sign * step_.in[argument].row(k, j)[i] + base}};
   }
 
   template <class Read>
-  RIDGELINE_INLINE void update(int x, int y, int z, const Read& read) const {
-    const auto next = step.rule.template apply<One>(read);
+  RIDGELINE_INLINE void update(Index x, int y, int z, const Read& read) const {
+    const auto next = step_.rule.template apply<One>(read);
     RIDGELINE_UNROLL
     for (int field = 0; field < Rule::fields; ++field)
-      step.out[field].row(z, y)[x] = next.of[field].pack()[0];
+      step_.out[field].row(z, y)[x] = next.of[field].pack()[0];
+  }
+
+  const Step& step_;
+};
+
+/// An item is `Span` consecutive cells of those from plane `z_first` on.
+template <class Step, bool IsPlain, int Span>
+struct NaiveItems {
+  Step step;
+  int z_first;
+  Index cells;
+
+  RIDGELINE_FLAT void operator()(Index item) const {
+    const Index row = item * Span / step.x.extent, plane = row / step.y.extent;
+    auto x = static_cast<int>(item * Span - row * step.x.extent);
+    auto y = static_cast<int>(row - plane * step.y.extent), z = z_first + static_cast<int>(plane);
+    if constexpr (Span == 1) {
+      NaiveStep<Step, IsPlain>(step).update_cell(x, y, z);
+    } else {
+      const Step own = step;  // which no store can change
+      for (auto left = static_cast<int>(lesser<Index>(Span, cells - item * Span)); left > 0;
+           x = 0) {
+        const int last = lesser(own.x.extent, x + left);
+        NaiveStep<Step, IsPlain>(own).update_row(x, last, y, z);
+        left -= last - x;
+        if (++y == own.y.extent) y = 0, ++z;
+      }
+    }
   }
 };
 
+template <bool IsPlain, class Space, class Step>
+void launch_naive(const Space& space, const Step& step, const Window& window) {
+  constexpr int span = is_host_space<Space> ? 2048 : 1;
+  const Index cells = Index{step.x.extent} * step.y.extent * (window.z_last - window.z_first);
+  launch_range<typename Traits<Space>::ItemBounds>(
+      Step::Rule::labels.naive, space, ceil_div<Index>(cells, span),
+      NaiveItems<Step, IsPlain, span>{step, window.z_first, cells});
+}
+
 template <class Space, class Step>
 void naive_step(const Space& space, const Step& step, const Window& window) {
-  // x comes first and runs fastest, which is the order that every back end can map to its layout.
-  using Order = Kokkos::Rank<3, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  const bool is_flat = step.y.extent == 1;
-  const Kokkos::MDRangePolicy<Space, Order, Kokkos::IndexType<int>> policy(
-      space, {0, 0, window.z_first}, {step.x.extent, step.y.extent, window.z_last},
-      {Traits<Space>::strip_lanes * Traits<Space>::strip_columns, is_flat ? 1 : 2,
-       is_flat ? 2 : 1});
   if constexpr (Step::Rule::radius == 1) {
     const auto is_insulated = [](const auto& walls) {
       return !walls.periodic && !walls.has_fixed();
     };
     if (is_insulated(step.x) && is_insulated(step.y) && is_insulated(step.z))
-      return launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step, true>{step});
+      return launch_naive<true>(space, step, window);
   }
-  launch(Step::Rule::labels.naive, space, policy, NaiveStep<Step, false>{step});
+  launch_naive<false>(space, step, window);
 }
 
 }  // namespace RIDGELINE_ISA

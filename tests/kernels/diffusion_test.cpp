@@ -131,6 +131,11 @@ TYPED_TEST(Diffusion, LinesSheetsAndPoints) {
   }
 }
 
+TYPED_TEST(Diffusion, LongAndThin) {
+  this->expect_right({{1, 140001, 2}, 2});
+  this->expect_right({{66000, 2, 2}, 2, unequal});
+}
+
 TYPED_TEST(Diffusion, EveryMixOfLayouts) {
   for (int mix = 0; mix < 16; ++mix) {
     this->expect_right(

@@ -104,6 +104,12 @@ TYPED_TEST(Matmul, SlicesOfADeepProduct) {
   for (const int slices : {0, 3, 150}) this->expect_right({20, 12, 4100, layouts, 0.5, 1, slices});
 }
 
+// A GPU's grid has at most 65535 blocks along all but its first axis.
+TYPED_TEST(Matmul, LongAndThin) {
+  this->expect_right({1, 600001, 1});
+  this->expect_right({600001, 1, 1});
+}
+
 TYPED_TEST(Matmul, EmptyExtents) {
   const std::array layouts{Layout::right, Layout::right, Layout::right};
   this->expect_right({5, 7, 0, layouts, 1, 0.5});

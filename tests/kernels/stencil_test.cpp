@@ -71,6 +71,14 @@ TEST(Stencils, SeededGridsDownToOnesSmallerThanTheRadius) {
   }
 }
 
+// A GPU's grid has at most 65535 blocks along all but its first axis.
+TEST(Stencils, LongAndThin) {
+  std::mt19937 engine(5);
+  expect_like_the_plain_loop(stencil_named("wave f32"), {131073, 1, 3}, {}, 1, engine);
+  expect_like_the_plain_loop(stencil_named("wave f32"), {1, 131073, 3}, {}, 1, engine);
+  expect_like_the_plain_loop(stencil_named("gray-scott"), {131073, 1, 2}, {}, 2, engine);
+}
+
 TEST(Stencils, UpwindCarriesAPulseAtItsExactSpeed) {
   const TestedStencil& upwind = stencil_named("upwind");
   const Box box{{}, {25, 25, 25}};
