@@ -83,11 +83,22 @@ class PlainStencil {
     const Value* in[Rule::arguments];
     Value* out[Rule::fields];
 
-    /// Walks back through the walls, one at a time: first those of z, and last those of x.
+    /// At a corner, the mean over all orders of the axes.
     RIDGELINE_OUT_OF_LINE Value beyond(int argument, Index z, Index y, Index x) const {
+      if (!Rule::is_box) return walked(argument, z, y, x, 0, 1);
+      Value sum = Value::all(0);
+      for (int order = 0; order < 6; ++order)
+        sum = sum + walked(argument, z, y, x, order / 2, 1 + order % 2);
+      return sum / Value::all(6);
+    }
+
+    /// Walks back through the walls one at a time, from the `first` axis on, `turn` axes a move.
+    RIDGELINE_OUT_OF_LINE Value walked(int argument, Index z, Index y, Index x, int first,
+                                       int turn) const {
       Index cell[3] = {z, y, x};
       Value base = Value::all(0), sign = Value::all(1);
-      for (int axis = 0; axis < 3; ++axis) {
+      for (int move = 0; move < 3; ++move) {
+        const int axis = (first + move * turn) % 3;
         const Axis& along = axes[axis];
         if (along.extent == 1) cell[axis] = 0;
         while (cell[axis] < 0 || cell[axis] >= along.extent) {

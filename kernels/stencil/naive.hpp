@@ -92,7 +92,16 @@ class NaiveStep {
     if (dz != 0) follow(step_.z, argument, k, sign, base);
     if (dy != 0) follow(step_.y, argument, j, sign, base);
     if (dx != 0) follow(step_.x, argument, i, sign, base);
-    return One{{sign * step_.in[argument].row(k, j)[i] + base}};
+    const T image = step_.in[argument].row(k, j)[i];
+    if constexpr (Rule::is_box) {
+      return Corner<T>{}
+          .with(step_.x, argument, x, dx)
+          .with(step_.y, argument, y, dy)
+          .with(step_.z, argument, z, dz)
+          .ghost(One{{image}});
+    } else {
+      return One{{sign * image + base}};
+    }
   }
 
   template <class Read>

@@ -69,17 +69,42 @@ struct AxisWalls {
     }
   }
 
-  /// The value at `offset` from `index`, given that of its source. Only evolving fields are fixed.
+  /// Whether a fixed wall lies within `offset` of `index`. Only evolving fields are fixed.
+  RIDGELINE_INLINE bool crosses_fixed(int argument, int index, int offset) const {
+    if (argument >= Fields || offset == 0) return false;
+    return offset < 0 ? fixed[0] && index + offset < 0 : fixed[1] && index + offset >= extent;
+  }
+
+  /// The value at `offset` from `index`, given that of its source.
   template <class Pack>
   RIDGELINE_INLINE Pack mended(int argument, int index, int offset, const Pack& image) const {
     if (argument >= Fields || offset == 0) return image;
-    const int side = offset < 0 ? 0 : 1;
-    const bool is_beyond =
-        fixed[side] && (offset < 0 ? index + offset < 0 : index + offset >= extent);
-    return is_beyond ? Pack::all(twice[side][argument]) - image : image;
+    return crosses_fixed(argument, index, offset)
+               ? Pack::all(twice[offset < 0 ? 0 : 1][argument]) - image
+               : image;
   }
 
   RIDGELINE_INLINE bool has_fixed() const { return fixed[0] || fixed[1]; }
+};
+
+/// The fixed walls between a cell and its diagonal neighbour. The ghost there is the mean over all
+/// orders of reflecting in them, so that no axis comes first.
+template <class T>
+struct Corner {
+  int walls = 0;
+  T twice = 0;  ///< Summed over them.
+
+  template <int Fields>
+  RIDGELINE_INLINE Corner with(const AxisWalls<T, Fields>& axis, int argument, int index,
+                               int offset) const {
+    if (!axis.crosses_fixed(argument, index, offset)) return *this;
+    return {walls + 1, twice + axis.twice[offset < 0 ? 0 : 1][argument]};
+  }
+
+  template <class Pack>
+  RIDGELINE_INLINE Pack ghost(const Pack& image) const {
+    return walls % 2 == 0 ? image : Pack::all(walls == 1 ? twice : twice / 3) - image;
+  }
 };
 
 /// Where padded grids go on in other memory. Only fused passes get grids with a seam.

@@ -61,19 +61,36 @@ class Surround {
         for (int lane = 0; lane < width; ++lane) values.set(lane, line[lane]);
       }
     }
-    return Held ? step_.z.mended(argument, z_, dz, step_.y.mended(argument, y_, dy, values))
-                : values;
+    if constexpr (!Held) {
+      return values;
+    } else if constexpr (Rule::is_box) {
+      return box_ghosts(argument, dx, dy, dz, values);
+    } else {
+      return step_.z.mended(argument, z_, dz, step_.y.mended(argument, y_, dy, values));
+    }
   }
 
   RIDGELINE_INLINE int count() const { return lesser(int{width}, step_.x.extent - x_); }
 
  private:
+  /// Only the lane at the pack's end can lie beyond a wall of x as well.
+  RIDGELINE_INLINE Pack box_ghosts(int argument, int dx, int dy, int dz, const Pack& images) const {
+    const Corner<T> across =
+        Corner<T>{}.with(step_.y, argument, y_, dy).with(step_.z, argument, z_, dz);
+    Pack ghosts = across.ghost(images);
+    const int lane = dx < 0 ? 0 : Ragged ? count() - 1 : width - 1;
+    if (step_.x.crosses_fixed(argument, x_ + lane, dx))
+      ghosts.set(lane, across.with(step_.x, argument, x_ + lane, dx).ghost(One{{images[lane]}})[0]);
+    return ghosts;
+  }
+
   RIDGELINE_INLINE const T* row(int argument, int dy, int dz) const {
     return step_.in[argument].row(zs_[dz], Rule::axes == 3 ? ys_[dy] : 0);
   }
 
   /// The pack's cells go to line[0] and on, with `radius` more at either end.
   RIDGELINE_INLINE void fill(T* line, int argument, const T* source) const {
+    constexpr bool mends = Held && !Rule::is_box;  // a box minds all walls together, as it reads
     const auto& walls = step_.x;
     const int last = Ragged ? count() - 1 : width - 1;
     if constexpr (Ragged) {
@@ -98,9 +115,9 @@ class Surround {
     };
     RIDGELINE_UNROLL
     for (int away = 1; away <= radius; ++away) {
-      line[-away] = walls.mended(argument, x_, Held ? -away : 0,
+      line[-away] = walls.mended(argument, x_, mends ? -away : 0,
                                  One{{image(x_ - away, (radius * width - away) % width)}})[0];
-      line[last + away] = walls.mended(argument, x_ + last, Held ? away : 0,
+      line[last + away] = walls.mended(argument, x_ + last, mends ? away : 0,
                                        One{{image(x_ + last + away, (away - 1) % width)}})[0];
     }
   }

@@ -79,6 +79,16 @@ TEST(Stencils, LongAndThin) {
   expect_like_the_plain_loop(stencil_named("gray-scott"), {131073, 1, 2}, {}, 2, engine);
 }
 
+TEST(Stencils, NoAxisComesFirstWhereFixedWallsMeet) {
+  StencilCall call{{8, 1, 8}, {}, 1, Grids(1, std::vector<double>(64, 50))};
+  call.walls.low[0] = Wall::fixed(100);
+  call.walls.low[2] = Wall::fixed(0);
+  for (const char* name : {"mean left", "mean right"}) {
+    for (const Choice& choice : stencil_named(name).choices)
+      EXPECT_NEAR(stencil_named(name).run(choice, call)[0][0], 50, 1e-5) << name << text(choice);
+  }
+}
+
 TEST(Stencils, UpwindCarriesAPulseAtItsExactSpeed) {
   const TestedStencil& upwind = stencil_named("upwind");
   const Box box{{}, {25, 25, 25}};

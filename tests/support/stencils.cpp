@@ -36,6 +36,16 @@ struct Diagonal : Stencil {
   }
 };
 
+struct Mean : Stencil {
+  static constexpr int axes = 2;
+  static constexpr bool is_box = true;
+  template <class F>
+  KOKKOS_FUNCTION auto operator()(F f) const {
+    const auto row = [&](int i) { return f(i, -1) + f(i, 0) + f(i, 1); };
+    return (row(-1) + row(0) + row(1)) / 9;
+  }
+};
+
 struct Line : Stencil {
   static constexpr int axes = 1, radius = 3;
   template <class F>
@@ -148,6 +158,8 @@ const std::vector<TestedStencil>& tested_stencils() {
       Runner<Wave, float, LayoutRight>::described("wave f32"),
       Runner<Wave, double, LayoutRight>::described("wave"),
       Runner<Diagonal, float, LayoutRight>::described("diagonal"),
+      Runner<Mean, float, LayoutLeft>::described("mean left"),
+      Runner<Mean, float, LayoutRight>::described("mean right"),
       Runner<Staggered, float, LayoutRight>::described("staggered"),
       Runner<Line, float, LayoutRight>::described("line")};
   return all;
