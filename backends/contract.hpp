@@ -62,7 +62,10 @@
 //   after(left), before(right)
 //                            each lane's left or right neighbour, with the end from the argument
 //   where_less(a, b, x, y)   x in the lanes where a < b, and y in the others
-//   reciprocal(), map(f)     1 / a to within two roundings, and f of each lane
+//   where_at_most(a, b, x, y)
+//                            the same for a <= b
+//   magnitude(), map(f)      |a|, and f of each lane
+//   reciprocal()             1 / a to within two roundings, for zero and infinity too
 //
 // A SHAPE of any kind has Scalar, Pack, name(), primitives(), `threads` a team, and
 // `teams_per_processor` whose registers fit at once, with at most 1024 threads in all. The generic

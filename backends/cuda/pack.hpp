@@ -72,7 +72,8 @@ struct HintedAccess {
     } else {
       asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(value));
       const T error = 1 - value * guess;
-      guess += guess * (error + error * error);
+      // A guess of zero or infinity is final, and has no such error.
+      guess = std::fabs(error) < 1 ? guess + guess * (error + error * error) : guess;
     }
     return guess;
 #else

@@ -2,7 +2,9 @@
 // GPU that is one thread's wide access; on a CPU the compiler is left to find the vector.
 #pragma once
 
+#include <cmath>
 #include <string>
+
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
@@ -182,6 +184,16 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
     for (int lane = 0; lane < Width; ++lane)
       then.lanes[lane] = a[lane] < b[lane] ? then[lane] : otherwise[lane];
     return then;
+  }
+  RIDGELINE_INLINE static ArrayPack where_at_most(const ArrayPack& a, const ArrayPack& b,
+                                                  ArrayPack then, const ArrayPack& otherwise) {
+    RIDGELINE_LANES
+    for (int lane = 0; lane < Width; ++lane)
+      then.lanes[lane] = a[lane] <= b[lane] ? then[lane] : otherwise[lane];
+    return then;
+  }
+  RIDGELINE_INLINE ArrayPack magnitude() const {
+    return map([](T value) { return std::fabs(value); });
   }
   RIDGELINE_INLINE ArrayPack reciprocal() const {
     return map([](T value) { return Access::reciprocal(value); });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
@@ -134,6 +135,17 @@ struct VectorPack {
                                                 const VectorPack& then,
                                                 const VectorPack& otherwise) {
     return {a.lanes < b.lanes ? then.lanes : otherwise.lanes};
+  }
+  RIDGELINE_INLINE static VectorPack where_at_most(const VectorPack& a, const VectorPack& b,
+                                                   const VectorPack& then,
+                                                   const VectorPack& otherwise) {
+    return {a.lanes <= b.lanes ? then.lanes : otherwise.lanes};
+  }
+  RIDGELINE_INLINE VectorPack magnitude() const {
+    using Bits = decltype(lanes < Lanes{});
+    constexpr auto all_but_sign =
+        std::numeric_limits<std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t> >::max();
+    return {reinterpret_cast<Lanes>(reinterpret_cast<Bits>(lanes) & all_but_sign)};
   }
   RIDGELINE_INLINE VectorPack reciprocal() const {
     return {1 / lanes};

@@ -41,6 +41,11 @@ struct Twofold {
                                              const Twofold& then, const Twofold& otherwise) {
     return a.high < b.high || (a.high == b.high && a.low < b.low) ? then : otherwise;
   }
+  RIDGELINE_INLINE static Twofold where_at_most(const Twofold& a, const Twofold& b,
+                                                const Twofold& then, const Twofold& otherwise) {
+    return a.high < b.high || (a.high == b.high && a.low <= b.low) ? then : otherwise;
+  }
+  RIDGELINE_INLINE Twofold magnitude() const { return {std::fabs(high), high < 0 ? -low : low}; }
   /// Only to double's precision.
   template <class Function>
   RIDGELINE_INLINE Twofold map(const Function& function) const {

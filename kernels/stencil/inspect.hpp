@@ -29,6 +29,11 @@ struct Tally {
                                            const Tally& otherwise) {
     return (a.count != nullptr ? a : b).with(then.count != nullptr ? then : otherwise);
   }
+  RIDGELINE_INLINE static Tally where_at_most(const Tally& a, const Tally& b, const Tally& then,
+                                              const Tally& otherwise) {
+    return where_less(a, b, then, otherwise);
+  }
+  RIDGELINE_INLINE Tally magnitude() const { return with(*this); }
   RIDGELINE_INLINE Tally reciprocal() const { return with(*this); }
   template <class Function>
   RIDGELINE_INLINE Tally map(const Function& /*function*/) const {

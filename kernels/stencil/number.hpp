@@ -2,13 +2,19 @@
 // Several cells cannot share a branch, so a choice is written where(a < b, then, otherwise).
 #pragma once
 
-#include <cmath>
 #include <type_traits>
 
 #include "ridgeline/backends/common/portability.hpp"
 
 namespace ridgeline {
 inline namespace RIDGELINE_ISA {
+
+/// Whether `low` is less than `high`, in each lane.
+template <class Pack>
+struct Comparison {
+  Pack low, high;
+  bool or_equal;
+};
 
 template <class Pack>
 class Number {
@@ -41,58 +47,17 @@ class Number {
   RIDGELINE_INLINE Number& operator*=(const Number& other) { return *this = *this * other; }
   RIDGELINE_INLINE Number& operator/=(const Number& other) { return *this = *this / other; }
 
-  /// Whether `low` is less than `high`, or with `negated` is not.
-  struct Test {
-    Pack low, high;
-    bool negated;
-  };
-  RIDGELINE_INLINE friend Test operator<(const Number& a, const Number& b) {
+  RIDGELINE_INLINE friend Comparison<Pack> operator<(const Number& a, const Number& b) {
     return {a.pack_, b.pack_, false};
   }
-  RIDGELINE_INLINE friend Test operator>(const Number& a, const Number& b) {
-    return {b.pack_, a.pack_, false};
-  }
-  RIDGELINE_INLINE friend Test operator>=(const Number& a, const Number& b) {
+  RIDGELINE_INLINE friend Comparison<Pack> operator<=(const Number& a, const Number& b) {
     return {a.pack_, b.pack_, true};
   }
-  RIDGELINE_INLINE friend Test operator<=(const Number& a, const Number& b) {
-    return {b.pack_, a.pack_, true};
+  RIDGELINE_INLINE friend Comparison<Pack> operator>(const Number& a, const Number& b) {
+    return b < a;
   }
-
-  RIDGELINE_INLINE friend Number where(const Test& test, const Number& then,
-                                       const Number& otherwise) {
-    return Number(test.negated
-                      ? Pack::where_less(test.low, test.high, otherwise.pack_, then.pack_)
-                      : Pack::where_less(test.low, test.high, then.pack_, otherwise.pack_));
-  }
-  RIDGELINE_INLINE friend Number min(const Number& a, const Number& b) {
-    return where(b < a, b, a);
-  }
-  RIDGELINE_INLINE friend Number max(const Number& a, const Number& b) {
-    return where(a < b, b, a);
-  }
-  RIDGELINE_INLINE friend Number abs(const Number& a) { return max(a, -a); }
-  /// 1 / a to within two roundings, where both are normal numbers. A GPU does it faster than `/`.
-  RIDGELINE_INLINE friend Number reciprocal(const Number& a) {
-    return Number(a.pack_.reciprocal());
-  }
-  RIDGELINE_INLINE friend Number sqrt(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::sqrt(x); }));
-  }
-  RIDGELINE_INLINE friend Number exp(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::exp(x); }));
-  }
-  RIDGELINE_INLINE friend Number log(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::log(x); }));
-  }
-  RIDGELINE_INLINE friend Number sin(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::sin(x); }));
-  }
-  RIDGELINE_INLINE friend Number cos(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::cos(x); }));
-  }
-  RIDGELINE_INLINE friend Number tanh(const Number& a) {
-    return Number(a.pack_.map([](Scalar x) { return std::tanh(x); }));
+  RIDGELINE_INLINE friend Comparison<Pack> operator>=(const Number& a, const Number& b) {
+    return b <= a;
   }
 
  private:

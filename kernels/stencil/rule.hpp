@@ -6,7 +6,7 @@
 
 #include <utility>
 
-#include "ridgeline/kernels/stencil/number.hpp"
+#include "ridgeline/kernels/stencil/functions.hpp"
 
 namespace ridgeline {
 
@@ -26,6 +26,12 @@ struct Stencil {
   static constexpr int inputs = 0;  ///< Fields that are only read.
   static constexpr StencilLabels labels{
       "ridgeline::stencil::naive", "ridgeline::stencil::single_step", "ridgeline::stencil::tuned"};
+
+  /// Hides C's abs, which would cut a constant to an integer.
+  template <class Value>
+  RIDGELINE_INLINE static auto abs(const Value& value) {
+    return ridgeline::abs(value);
+  }
 };
 
 namespace detail {

@@ -131,6 +131,21 @@ TEST(Stencils, AStandingWaveConvergesAtEighthOrder) {
   }
 }
 
+TEST(Stencils, CellsComputeAsScalarsDo) {
+  const std::vector<double> values{NAN, 0.0, -0.0, HUGE_VAL, -HUGE_VAL, 4, -0.25, 1};
+  for (const Grids& found : {expressions_of<float>(values), expressions_of<double>(values)}) {
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const double x = values[at];
+      const std::array expected{x <= 0 ? 7 : x, x >= 0 ? x : 7,        1 / std::abs(x),
+                                1 / x,          0.5 * std::min(x, -x), std::max(x, 0.5)};
+      for (std::size_t field = 0; field < expected.size(); ++field) {
+        EXPECT_THAT(found[field][at], testing::NanSensitiveDoubleEq(expected[field]))
+            << "expression " << field << " of " << x;
+      }
+    }
+  }
+}
+
 TEST(Stencils, MistakesAreNamedBeforeAnythingRuns) {
   using testing::HasSubstr;
   EXPECT_THAT(stencil_rejections(),

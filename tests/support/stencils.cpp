@@ -165,6 +165,26 @@ const std::vector<TestedStencil>& tested_stencils() {
   return all;
 }
 
+/// Every field starts with the same values, and gets another expression of them.
+struct Expressions : Stencil {
+  static constexpr int axes = 1, fields = 6;
+  template <class F>
+  KOKKOS_FUNCTION auto operator()(F a, F b, F c, F d, F e, F f) const {
+    using std::min;
+    return results(where(a() <= 0, 7, a()), where(b() >= 0, b(), 7), 1 / abs(c()), reciprocal(d()),
+                   abs(-0.5) * min(e(), -e()), ridgeline::max(f(), ridgeline::sqrt(0.25)));
+  }
+};
+
+template <class T>
+Grids expressions_of(const std::vector<double>& values) {
+  const StencilCall call{
+      {1, 1, static_cast<Long>(values.size())}, {}, 1, Grids(Expressions::fields, values)};
+  return Runner<Expressions, T, Kokkos::LayoutRight>::run({"", "tuned", ""}, call);
+}
+template Grids expressions_of<float>(const std::vector<double>&);
+template Grids expressions_of<double>(const std::vector<double>&);
+
 struct Reaching : Stencil {
   static constexpr int axes = 2;
   static constexpr bool has_earlier = true;

@@ -27,6 +27,11 @@ struct TestedStencil {
 
 const std::vector<TestedStencil>& tested_stencils();
 
+/// For each of `values`: x <= 0 ? 7 : x, x >= 0 ? x : 7, 1 / |x|, reciprocal(x), |-0.5| min(x, -x)
+/// and max(x, sqrt(0.25)), as a stencil computes them.
+template <class T>
+Grids expressions_of(const std::vector<double>& values);
+
 /// What advance() throws for stencils and views with one mistake each.
 std::vector<std::string> stencil_rejections();
 
