@@ -100,7 +100,7 @@ class StencilCase {
   static Walls walls() {
     if constexpr (has<WallsOf, Functor>) {
       Walls given = Functor::walls();
-      check_walls(given, Functor::fields, Functor::name);
+      check_stencil_walls(given, axes, Functor::fields, Functor::name);
       return given;
     } else {
       return {};

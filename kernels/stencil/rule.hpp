@@ -38,8 +38,10 @@ namespace detail {
 inline namespace RIDGELINE_ISA {
 
 /// Apart from Neighbours, so that the mistake is reported once, and not for each kind of pack.
-template <bool AreRight>
+template <bool AreRight, bool AreWhole>
 RIDGELINE_INLINE void require_offsets() {
+  static_assert(AreWhole,
+                "a stencil's offsets are integers; average two cells for a value between them");
   static_assert(AreRight,
                 "a stencil reads a field with one offset for each of its axes, or with none");
 }
@@ -55,8 +57,8 @@ struct Neighbours {
 
   template <class... Offsets>
   RIDGELINE_INLINE Number<Pack> operator()(Offsets... offsets) const {
-    require_offsets<sizeof...(Offsets) == Axes>();
-    const int given[] = {offsets..., 0, 0};
+    require_offsets<sizeof...(Offsets) == Axes, !(std::is_floating_point_v<Offsets> || ...)>();
+    const int given[] = {static_cast<int>(offsets)..., 0, 0};
     const int x = given[XFirst ? 0 : Axes - 1], z = Axes == 1 ? 0 : given[XFirst ? Axes - 1 : 0];
     return Number<Pack>(read(argument, x, Axes == 3 ? given[1] : 0, z));
   }

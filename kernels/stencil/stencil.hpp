@@ -77,7 +77,7 @@ Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
   const std::array grids{lattice_of(first), lattice_of(others)...};
   check_grids(grids, std::array{extents_text(first), extents_text(others)...}, x,
               argument_count<Functor> - Functor::inputs);
-  check_walls(walls, Functor::fields, "stencil");
+  check_stencil_walls(walls, axes, Functor::fields, "stencil");
   if (steps < 0) reject_stencil("steps is " + std::to_string(steps) + "; it must not be negative");
   const int shape = FusedShapes<Backend, T, typename StepType::Rule>::position(options.shape);
   if (first.size() == 0) return {};

@@ -25,6 +25,7 @@ struct Wall {
   }
 
   double value(int field) const { return values.at(values.size() == 1 ? 0 : field); }
+  bool operator==(const Wall& other) const { return kind == other.kind && values == other.values; }
 };
 
 /// For each index of a view, the walls before its first cell and after its last.
@@ -33,7 +34,7 @@ struct Walls {
 
   // As an aggregate, it makes GCC 12 crash in templates.
   Walls() : Walls(Wall::insulated()) {}
-  explicit Walls(const Wall& wall) : low{wall, wall, wall}, high(low) {}
+  explicit Walls(const Wall& wall) : low{wall, wall, wall}, high(low), initial_(wall) {}
 
   static Walls all(const Wall& wall) { return Walls(wall); }
   bool is_periodic(int axis) const { return low.at(axis).kind == Wall::Kind::periodic; }
@@ -44,6 +45,11 @@ struct Walls {
     }
     return true;
   }
+  /// Whether a wall of this axis was set by itself.
+  bool is_set(int axis) const { return !(low.at(axis) == initial_ && high.at(axis) == initial_); }
+
+ private:
+  Wall initial_;
 };
 
 /// Throws std::invalid_argument, with `caller` in front. `names` are those of the three axes.
@@ -67,6 +73,17 @@ inline void check_walls(const Walls& walls, int fields, const std::string& calle
       }
     }
   }
+}
+
+/// The same for the views of a stencil, which may have fewer than three axes.
+inline void check_stencil_walls(const Walls& walls, int axes, int fields,
+                                const std::string& caller) {
+  for (int axis = axes; axis < 3; ++axis) {
+    if (!walls.is_set(axis)) continue;
+    throw std::invalid_argument(caller + ": a wall is set on axis " + std::to_string(axis) +
+                                ", but the views' last axis is " + std::to_string(axes - 1));
+  }
+  check_walls(walls, fields, caller);
 }
 
 }  // namespace ridgeline

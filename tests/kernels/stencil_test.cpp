@@ -148,12 +148,13 @@ TEST(Stencils, CellsComputeAsScalarsDo) {
 
 TEST(Stencils, MistakesAreNamedBeforeAnythingRuns) {
   using testing::HasSubstr;
-  EXPECT_THAT(stencil_rejections(),
-              testing::ElementsAre(
-                  HasSubstr("2 cells away, but the radius is 1"), HasSubstr("diagonal"),
-                  HasSubstr("argument 2 is read at a neighbour"),
-                  HasSubstr("view 2 (5x4) must have the extents of the first"),
-                  HasSubstr("overlaps view 1"), HasSubstr("axis 1 has one periodic face")));
+  EXPECT_THAT(
+      stencil_rejections(),
+      testing::ElementsAre(HasSubstr("2 cells away, but the radius is 1"), HasSubstr("diagonal"),
+                           HasSubstr("argument 2 is read at a neighbour"),
+                           HasSubstr("view 2 (5x4) must have the extents of the first"),
+                           HasSubstr("overlaps view 1"), HasSubstr("axis 1 has one periodic face"),
+                           HasSubstr("set on axis 2, but the views' last axis is 1")));
 }
 
 }  // namespace

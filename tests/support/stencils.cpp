@@ -214,6 +214,9 @@ std::vector<std::string> stencil_rejections() {
   attempt([&] { advance(Space(), GrayScott{}, std::tie(a, b), {}, 1); });
   attempt([&] { advance(Space(), GrayScott{}, std::tie(a, a), {}, 1); });
   attempt([&] { advance(Space(), GrayScott{}, std::tuple(a, View("c", 4, 5)), lopsided, 1); });
+  Walls third = Walls::all(Wall::periodic());
+  third.low[2] = Wall::fixed(1);
+  attempt([&] { advance(Space(), GrayScott{}, std::tuple(a, View("c", 4, 5)), third, 1); });
   return texts;
 }
 
