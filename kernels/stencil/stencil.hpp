@@ -25,9 +25,9 @@ inline namespace RIDGELINE_ISA {
   throw std::invalid_argument("stencil: " + fault);
 }
 
-template <class View>
-inline constexpr bool is_layout_left =
-    std::is_same_v<typename View::array_layout, Kokkos::LayoutLeft>;
+template <class Layout, class... Views>
+inline constexpr bool any_has_layout = (std::is_same_v<typename Views::array_layout, Layout> ||
+                                        ...);
 
 template <class... Views>
 constexpr int first_read_only() {
@@ -52,7 +52,8 @@ void check_grids(const std::array<Lattice, Count>& grids,
     if (*std::max_element(grid.extents.begin(), grid.extents.end()) >= Index{1} << 30)
       refuse("must have fewer than 2^30 cells an axis");
     if (grid.extents[x] > 1 && grid.strides[x] != 1)
-      refuse("must be contiguous along index " + std::to_string(x));
+      refuse("is not contiguous along index " + std::to_string(x) +
+             "; all views must be so along their first index, or all along their last");
     if (one < written && overlaps_itself(grid))
       refuse("has strides that make its cells share memory");
     for (std::size_t other = 0; other < lesser(one, written); ++other) {
@@ -62,16 +63,16 @@ void check_grids(const std::array<Lattice, Count>& grids,
   }
 }
 
-template <class Backend, class Functor, class First, class... Others>
-Mapping advance_on(const typename Backend::Space& space, const Functor& stencil, const Walls& walls,
-                   Index steps, const StencilOptions& options,
-                   Workspace<typename Backend::Space>& workspace, const First& first,
-                   const Others&... others) {
+/// `XFirst`: the views are contiguous along their first index, and not their last.
+template <class Backend, bool XFirst, class Functor, class First, class... Others>
+Mapping advance_along(const typename Backend::Space& space, const Functor& stencil,
+                      const Walls& walls, Index steps, const StencilOptions& options,
+                      Workspace<typename Backend::Space>& workspace, const First& first,
+                      const Others&... others) {
   using T = typename First::non_const_value_type;
   constexpr int axes = Functor::axes;
-  constexpr bool x_first = is_layout_left<First>;
-  using StepType = Step<T, Rule<Functor, x_first>>;
-  constexpr int x = x_first ? 0 : axes - 1, z = axes - 1 - x;
+  using StepType = Step<T, Rule<Functor, XFirst>>;
+  constexpr int x = XFirst ? 0 : axes - 1, z = axes - 1 - x;
 
   const Inspection inspection = inspect(stencil);
   const std::array grids{lattice_of(first), lattice_of(others)...};
@@ -100,6 +101,28 @@ Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
       space, step, steps, {options.variant, shape, shape >= 0, inspection.operations}, workspace);
 }
 
+/// A layout names the contiguous index. For views that have only strides, those decide.
+template <class Backend, class Functor, class... Views>
+Mapping advance_on(const typename Backend::Space& space, const Functor& stencil, const Walls& walls,
+                   Index steps, const StencilOptions& options,
+                   Workspace<typename Backend::Space>& workspace, const Views&... views) {
+  const auto along = [&](auto x_first) {
+    return advance_along<Backend, decltype(x_first)::value>(space, stencil, walls, steps, options,
+                                                            workspace, views...);
+  };
+  if constexpr (Functor::axes == 1 || any_has_layout<Kokkos::LayoutRight, Views...>) {
+    return along(std::false_type{});
+  } else if constexpr (any_has_layout<Kokkos::LayoutLeft, Views...>) {
+    return along(std::true_type{});
+  } else {
+    // An axis of one cell counts as contiguous, but makes rows of one cell.
+    const auto merit = [&](int axis) {
+      return (0 + ... + (views.extent(axis) == 1 ? 1 : views.stride(axis) == 1 ? 2 : -32));
+    };
+    return merit(0) > merit(Functor::axes - 1) ? along(std::true_type{}) : along(std::false_type{});
+  }
+}
+
 /// The first mistake in the views is the only compile error.
 // NOLINTBEGIN(bugprone-branch-clone)
 template <class Space, class Functor, class First, class... Others>
@@ -117,9 +140,9 @@ constexpr bool are_operands() {
   } else if constexpr (!(std::is_same_v<T, float> || std::is_same_v<T, double>) ||
                        !(std::is_same_v<T, typename Others::non_const_value_type> && ...)) {
     static_assert(is_mistaken<Functor>, "a stencil's views must all hold float, or all double");
-  } else if constexpr (((is_layout_left<Others> != is_layout_left<First>) || ...)) {
-    static_assert(is_mistaken<Functor>,
-                  "either all of a stencil's views are LayoutLeft, or none is");
+  } else if constexpr (Functor::axes != 1 && any_has_layout<Kokkos::LayoutLeft, First, Others...> &&
+                       any_has_layout<Kokkos::LayoutRight, First, Others...>) {
+    static_assert(is_mistaken<Functor>, "a stencil's views cannot mix LayoutLeft and LayoutRight");
   } else if constexpr (!(Kokkos::SpaceAccessibility<Space,
                                                     typename First::memory_space>::accessible &&
                          ... &&

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "ridgeline/tests/support/arrays.hpp"
 #include "ridgeline/tests/support/stencils.hpp"
 
@@ -86,6 +88,20 @@ TEST(Stencils, NoAxisComesFirstWhereFixedWallsMeet) {
   for (const char* name : {"mean left", "mean right"}) {
     for (const Choice& choice : stencil_named(name).choices)
       EXPECT_NEAR(stencil_named(name).run(choice, call)[0][0], 50, 1e-5) << name << text(choice);
+  }
+}
+
+TEST(Stencils, TheStridesOfASubviewDecideItsContiguousIndex) {
+  for (const Triple& extents : {Triple{9, 1, 21}, Triple{1, 1, 21}, Triple{9, 1, 1}}) {
+    StencilCall call{extents, {}, 3, Grids(1, std::vector<double>(extents[0] * extents[2]))};
+    std::iota(call.grids[0].begin(), call.grids[0].end(), 0);
+    call.walls.low[0] = Wall::fixed(3);
+    call.walls.high[2] = Wall::fixed(-20);
+    const Grids expected = stencil_named("mean left").plain(call);
+    for (const bool is_left : {true, false}) {
+      EXPECT_THAT(mean_of_slice(call, is_left)[0],
+                  testing::Pointwise(testing::DoubleNear(1e-3), expected[0]));
+    }
   }
 }
 

@@ -185,6 +185,31 @@ Grids expressions_of(const std::vector<double>& values) {
 template Grids expressions_of<float>(const std::vector<double>&);
 template Grids expressions_of<double>(const std::vector<double>&);
 
+Grids mean_of_slice(const StencilCall& call, bool is_left) {
+  const Long rows = call.extents[0], columns = call.extents[2];
+  const auto on = [&](auto layout) {
+    const Kokkos::View<float***, decltype(layout), Space> whole("whole", rows + 2, 3, columns + 2);
+    const auto slice = [&](const auto& view) {
+      return Kokkos::subview(view, std::pair<Long, Long>(1, rows + 1), 1,
+                             std::pair<Long, Long>(1, columns + 1));
+    };
+    const auto host = Kokkos::create_mirror_view(whole);
+    Grids grids = call.grids;
+    for (Long at = 0; at < rows * columns; ++at)
+      slice(host)(at / columns, at % columns) = static_cast<float>(grids[0][at]);
+    Kokkos::deep_copy(whole, host);
+    Walls walls;
+    walls.low[0] = call.walls.low[0], walls.high[1] = call.walls.high[2];
+    const Kokkos::View<float**, Kokkos::LayoutStride, Space> strided = slice(whole);
+    advance(Space(), Mean{}, std::tie(strided), walls, call.steps);
+    Kokkos::deep_copy(host, whole);
+    for (Long at = 0; at < rows * columns; ++at)
+      grids[0][at] = slice(host)(at / columns, at % columns);
+    return grids;
+  };
+  return is_left ? on(Kokkos::LayoutLeft()) : on(Kokkos::LayoutRight());
+}
+
 struct Reaching : Stencil {
   static constexpr int axes = 2;
   static constexpr bool has_earlier = true;

@@ -32,6 +32,10 @@ const std::vector<TestedStencil>& tested_stencils();
 template <class T>
 Grids expressions_of(const std::vector<double>& values);
 
+/// The stencil "mean" on an inner slice of a view of rank 3, whose type has only strides. Of the
+/// walls it takes the low one of z and the high one of x.
+Grids mean_of_slice(const StencilCall& call, bool is_left);
+
 /// What advance() throws for stencils and views with one mistake each.
 std::vector<std::string> stencil_rejections();
 
