@@ -18,7 +18,7 @@ class Workspace {
     Bytes& bytes = shelves_.at(shelf);
     if (count * sizeof(T) > bytes.size()) {
       release(space, bytes);
-      bytes = Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, "ridgeline::workspace"),
+      bytes = Bytes(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "ridgeline::workspace"),
                     count * sizeof(T));
     }
     return reinterpret_cast<T*>(bytes.data());
