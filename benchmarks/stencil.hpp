@@ -89,7 +89,9 @@ class StencilCase {
       const auto run = [kind](StencilCase& self, const std::string& shape) {
         return self.run({kind, shape}, std::make_integer_sequence<int, count>{});
       };
-      return variant<StencilCase>(label, run, std::move(shapes));
+      Variant made = variant<StencilCase>(label, run, std::move(shapes));
+      made.reads_tuning = true;
+      return made;
     };
     return {of("naive", StencilVariant::naive, {}),
             of("single-step", StencilVariant::single_step, {}),
@@ -140,8 +142,9 @@ class StencilCase {
 
   template <int... Argument>
   Mapping run(const StencilOptions& options, std::integer_sequence<int, Argument...> /*all*/) {
-    return advance(space_, Functor{}, std::make_tuple(view(Argument)...), walls_, steps_, options,
-                   workspace_);
+    // What advance() calls, without compiling the variant `generic` as well.
+    return advance_on<Traits<Space>>(space_, Functor{}, walls_, steps_, options, workspace_,
+                                     view(Argument)...);
   }
 
   Space space_;

@@ -14,8 +14,9 @@
 namespace ridgeline {
 
 struct StencilOptions {
-  StencilVariant variant = StencilVariant::tuned;  ///< `naive`, `single_step` or `tuned`.
-  std::string shape{};                             ///< One of stencil_shapes(); empty picks.
+  StencilVariant variant = StencilVariant::tuned;
+  std::string shape{};     ///< One of stencil_shapes(); empty picks.
+  bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
 };
 
 namespace detail {
@@ -63,6 +64,15 @@ void check_grids(const std::array<Lattice, Count>& grids,
   }
 }
 
+/// `ridgeline tune` saves a stencil's shapes under the name of its benchmark.
+template <class Functor, class = void>
+inline constexpr const char* tuning_name = "";
+template <class Functor>
+inline constexpr const char*
+    tuning_name<Functor, std::enable_if_t<std::is_pointer_v<decltype(&Functor::name)>,
+                                          std::void_t<std::bool_constant<Functor::name[0] == 0>>>> =
+        Functor::name;
+
 /// `XFirst`: the views are contiguous along their first index, and not their last.
 template <class Backend, bool XFirst, class Functor, class First, class... Others>
 Mapping advance_along(const typename Backend::Space& space, const Functor& stencil,
@@ -80,7 +90,8 @@ Mapping advance_along(const typename Backend::Space& space, const Functor& stenc
               argument_count<Functor> - Functor::inputs);
   check_stencil_walls(walls, axes, Functor::fields, "stencil");
   if (steps < 0) reject_stencil("steps is " + std::to_string(steps) + "; it must not be negative");
-  const int shape = FusedShapes<Backend, T, typename StepType::Rule>::position(options.shape);
+  using Shapes = FusedShapes<Backend, T, typename StepType::Rule>;
+  const bool is_named = Shapes::position(options.shape) >= 0;
   if (first.size() == 0) return {};
 
   using Axis = AxisWalls<T, Functor::fields>;
@@ -97,8 +108,15 @@ Mapping advance_along(const typename Backend::Space& space, const Functor& stenc
     step.in[one] = {data[one], row, plane};
     if (one < Functor::fields) step.out[one] = {const_cast<T*>(data[one]), row, plane};
   }
-  return run_passes<Backend>(
-      space, step, steps, {options.variant, shape, shape >= 0, inspection.operations}, workspace);
+  const ShapeWish wish{options.variant == StencilVariant::generic ? "generic" : "tuned",
+                       options.shape, options.use_tuning};
+  const auto preferred = [&](std::initializer_list<Index> sides) {
+    return preferred_shape<Shapes, T>(space, wish, tuning_name<Functor>, sides);
+  };
+  const GridExtents n = step.extents();
+  const int shape = axes == 3 ? preferred({n.x, n.y, n.z}) : preferred({n.x, n.z});
+  return run_passes<Backend>(space, step, steps,
+                             {options.variant, shape, is_named, inspection.operations}, workspace);
 }
 
 /// A layout names the contiguous index. For views that have only strides, those decide.
@@ -163,7 +181,10 @@ inline namespace RIDGELINE_ISA {
 
 /// The compiled tile shapes in which a stencil's steps can be fused; none if they cannot.
 template <class Space, class T, class Functor>
-std::vector<std::string> stencil_shapes() {
+std::vector<std::string> stencil_shapes(StencilVariant variant = StencilVariant::tuned) {
+  if (variant == StencilVariant::generic)
+    return detail::FusedShapes<GenericTraits<Space>, T, detail::Rule<Functor>>::names();
+  if (variant != StencilVariant::tuned) return {};
   return detail::FusedShapes<Traits<Space>, T, detail::Rule<Functor>>::names();
 }
 
@@ -177,6 +198,10 @@ Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Vie
     if constexpr (detail::are_operands<Space, Functor, std::decay_t<Views>...>()) {
       return std::apply(
           [&](const auto&... each) {
+            if (options.variant == StencilVariant::generic) {
+              return detail::advance_on<GenericTraits<Space>>(space, stencil, walls, steps, options,
+                                                              workspace, each...);
+            }
             return detail::advance_on<Traits<Space>>(space, stencil, walls, steps, options,
                                                      workspace, each...);
           },

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <filesystem>
+#include <fstream>
 #include <numeric>
 
 #include "ridgeline/tests/support/arrays.hpp"
@@ -145,6 +147,56 @@ TEST(Stencils, AStandingWaveConvergesAtEighthOrder) {
     };
     EXPECT_NEAR(std::log2(error(12) / error(24)), 8, 0.3) << text(choice);
   }
+}
+
+Mapping upwind_mapping(const Choice& choice, const Triple& extents) {
+  stencil_named("upwind").run(
+      choice, {extents, {}, 12, Grids(1, std::vector<double>(Box{{}, extents}.cells()))});
+  return last_stencil_mapping;
+}
+
+std::vector<Choice> named_shapes(const std::string& variant) {
+  std::vector<Choice> named;
+  for (const Choice& choice : stencil_named("upwind").choices) {
+    if (choice.variant == variant && !choice.shape.empty()) named.push_back(choice);
+  }
+  return named;
+}
+
+TEST(Stencils, GenericRunsOnTheGenericBackEnd) {
+  EXPECT_THAT(upwind_mapping(named_shapes("generic").at(0), {8, 8, 8}).primitives,
+              testing::AnyOf("plain loops", "team scratch"));
+}
+
+/// Saves another shape for each of two sizes that the cost model treats alike, and exits with the
+/// number of calls that did not take theirs.
+[[noreturn]] void exit_with_tuning_misses(const std::string& path) {
+  const std::vector<Choice> shapes = named_shapes("tuned");
+  const Long side = shapes[0].backend == "cuda" ? 256 : 64;
+  const std::array<std::pair<Long, std::string>, 2> winners{
+      {{side, shapes.front().shape}, {2 * side, shapes.back().shape}}};
+  std::ofstream file(path);
+  file << R"({"tuning_version": 1, "winners": [)";
+  for (const auto& [length, shape] : winners) {
+    file << (length == side ? "" : ",") << R"({"device": ")" << default_device_key()
+         << R"(", "kernel": "upwind", "variant": "tuned", "precision": "f32", "size_class": ")"
+         << length << 'x' << side << 'x' << side << R"(", "shape": ")" << shape
+         << R"(", "among": []})";
+  }
+  file << "]}" << std::flush;
+  setenv("RIDGELINE_TUNING", path.c_str(), 1);
+  int misses = 0;
+  for (const auto& [length, shape] : winners)
+    misses += upwind_mapping({"", "tuned", ""}, {length, side, side}).shape == shape ? 0 : 1;
+  std::filesystem::remove(path);
+  std::_Exit(misses);
+}
+
+// In a process of its own, as the file is read once.
+TEST(Stencils, ASavedShapeIsTaken) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(exit_with_tuning_misses(testing::TempDir() + "tuning-" + std::to_string(getpid())),
+              testing::ExitedWithCode(0), "");
 }
 
 TEST(Stencils, CellsComputeAsScalarsDo) {

@@ -8,6 +8,7 @@
 #include "ridgeline/kernels/matmul/matmul.hpp"
 #include "ridgeline/tests/support/marked.hpp"
 #include "ridgeline/tests/support/small_teams.hpp"
+#include "ridgeline/tests/support/variants.hpp"
 #ifdef RIDGELINE_TEST_INSTANCES
 #include "ridgeline/benchmarks/workloads/instances.hpp"
 #endif
@@ -19,11 +20,6 @@ const std::map<std::string, MatmulVariant> matmul_variants{
     {"naive", MatmulVariant::naive},     {"interchanged", MatmulVariant::interchanged},
     {"generic", MatmulVariant::generic}, {"tuned", MatmulVariant::tuned},
     {"tf32x3", MatmulVariant::tf32x3},   {"f16x3", MatmulVariant::f16x3}};
-const std::map<std::string, DiffusionVariant> diffusion_variants{
-    {"naive", DiffusionVariant::naive},
-    {"single-step", DiffusionVariant::single_step},
-    {"generic", DiffusionVariant::generic},
-    {"tuned", DiffusionVariant::tuned}};
 
 /// Calls `visit(Tag<Space>{})` for every space of this Kokkos, the default one last.
 template <class Visit>

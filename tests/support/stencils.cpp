@@ -3,6 +3,7 @@
 #include "../../examples/gray_scott/gray_scott.hpp"
 #include "../../examples/wave/wave.hpp"
 #include "ridgeline/tests/support/small_teams.hpp"
+#include "ridgeline/tests/support/variants.hpp"
 
 namespace ridgeline::test {
 
@@ -10,6 +11,7 @@ using Space = Kokkos::DefaultExecutionSpace;
 
 /// Not symmetric: it carries the field one cell a step along x, and less along y and z.
 struct Upwind : Stencil {
+  static constexpr const char* name = "upwind";
   template <class F>
   KOKKOS_FUNCTION auto operator()(F f) const {
     return 0.5 * f(0, 0, -1) + 0.0625 * (f(0, 0, 1) + f(0, -1, 0) + f(1, 0, 0)) +
@@ -67,6 +69,8 @@ template <class Functor, class T, class Layout>
 struct Runner {
   static constexpr int axes = Functor::axes, count = detail::argument_count<Functor>;
   static constexpr bool is_left = std::is_same_v<Layout, Kokkos::LayoutLeft>;
+  // A call with options compiles every engine twice, which is worth it for one stencil.
+  static constexpr bool has_generic = std::is_same_v<Functor, Upwind>;
   using View =
       Kokkos::View<std::conditional_t<axes == 1, T*, std::conditional_t<axes == 2, T**, T***>>,
                    Layout, Space>;
@@ -95,14 +99,20 @@ struct Runner {
         host.data()[place(at)] = static_cast<T>(grids[grid][at]);
       Kokkos::deep_copy(views[grid], host);
     }
-    StencilOptions options{choice.variant == "naive"         ? StencilVariant::naive
-                           : choice.variant == "single-step" ? StencilVariant::single_step
-                                                             : StencilVariant::tuned,
-                           choice.shape};
-    if (choice.variant != "small-teams")
-      advance(Space(), Functor{}, std::tie(views[Argument]...), walls, call.steps, options);
+    const StencilOptions options{
+        diffusion_variants.at(choice.variant == "small-teams" ? "tuned" : choice.variant),
+        choice.shape};
+    Workspace<Space> workspace;
+    if (choice.variant != "small-teams") {
+      if constexpr (has_generic) {
+        last_stencil_mapping =
+            advance(Space(), Functor{}, std::tie(views[Argument]...), walls, call.steps, options);
+      } else {
+        detail::advance_on<Traits<Space>>(Space(), Functor{}, walls, call.steps, options, workspace,
+                                          views[Argument]...);
+      }
+    }
     if constexpr (has_small_teams<Space> && sizeof(T) == 4) {
-      Workspace<Space> workspace;
       if (choice.variant == "small-teams")
         detail::advance_on<SmallTeams<Space>>(Space(), Functor{}, walls, call.steps, options,
                                               workspace, views[Argument]...);
@@ -142,6 +152,7 @@ struct Runner {
     };
     if (std::getenv("RIDGELINE_TEST_TEAMS") == nullptr) {
       add("naive", {}), add("single-step", {}), add("tuned", stencil_shapes<Space, T, Functor>());
+      if (has_generic) add("generic", stencil_shapes<Space, T, Functor>(StencilVariant::generic));
     } else if constexpr (has_small_teams<Space> && sizeof(T) == 4) {
       add("small-teams", detail::FusedShapes<SmallTeams<Space>, T, detail::Rule<Functor>>::names());
     }
@@ -208,6 +219,10 @@ Grids mean_of_slice(const StencilCall& call, bool is_left) {
     return grids;
   };
   return is_left ? on(Kokkos::LayoutLeft()) : on(Kokkos::LayoutRight());
+}
+
+std::string default_device_key() {
+  return Traits<Space>::device_key(Space());
 }
 
 struct Reaching : Stencil {

@@ -27,6 +27,11 @@ struct TestedStencil {
 
 const std::vector<TestedStencil>& tested_stencils();
 
+/// Of the last run of "upwind".
+inline Mapping last_stencil_mapping;
+
+std::string default_device_key();
+
 /// For each of `values`: x <= 0 ? 7 : x, x >= 0 ? x : 7, 1 / |x|, reciprocal(x), |-0.5| min(x, -x)
 /// and max(x, sqrt(0.25)), as a stencil computes them.
 template <class T>
