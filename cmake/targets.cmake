@@ -17,6 +17,8 @@ set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-v
     -Wfloat-conversion -Wformat=2 -Wimplicit-fallthrough)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${warnings}>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+# The kernels bear a user's -ffast-math, but the benchmarks' checks go by NaN.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 if(RIDGELINE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
                       "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

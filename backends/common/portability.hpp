@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include "ridgeline/backends/common/isa.hpp"
@@ -98,6 +99,13 @@ RIDGELINE_INLINE constexpr Integer ceil_div(Integer value, Integer divisor) {
 template <class Integer>
 RIDGELINE_INLINE constexpr Integer round_up(Integer value, Integer multiple) {
   return ceil_div(value, multiple) * multiple;
+}
+
+template <class To, class From>
+RIDGELINE_INLINE To same_bits(const From& from) {
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
 }
 
 // Kokkos has min and max for device code only from 3.6.

@@ -23,6 +23,8 @@ endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O3 -DNDEBUG)
 endif()
+# An unwritten output is caught as a NaN, whatever else of -ffast-math the project asks for.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-finite-math-only>)
 
 set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel.cpp")
 file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [=[

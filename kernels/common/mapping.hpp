@@ -17,6 +17,10 @@ inline namespace RIDGELINE_ISA {
 template <class T>
 inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
 
+/// The cost of a plan that is taken only if there is no other. Infinity would do, but for
+/// -ffast-math.
+inline constexpr double prohibitive_cost = std::numeric_limits<double>::max();
+
 /// What a caller says of the tile shape.
 struct ShapeWish {
   const char* variant;
@@ -41,11 +45,12 @@ int preferred_shape(const Space& space, const ShapeWish& wish, const char* kerne
 template <class Shapes, class Plan, class PlanFor>
 Plan cheapest_plan(int preferred, const PlanFor& plan_for) {
   Plan best{};
-  best.cost = std::numeric_limits<double>::infinity();
+  best.shape = -1;
+  best.cost = prohibitive_cost;
   Shapes::for_each([&](auto shape, int position) {
     if (preferred >= 0 ? position != preferred : best.cost == 0) return;
     const Plan plan = plan_for(shape);
-    if (plan.cost < best.cost) {
+    if (best.shape < 0 || plan.cost < best.cost) {
       best = plan;
       best.shape = position;
     }

@@ -32,33 +32,40 @@ bool is_given(const View& view) {
   return view.data() != nullptr && view.size() > 0;
 }
 
-/// The largest kappa, or infinity if any is negative or not a number.
+/// The largest of the kappas' bits. Those order as the values do, and put any that is negative or
+/// not finite last, whatever the compiler's flags.
 template <class View>
 struct LargestKappa {
+  using T = typename View::non_const_value_type;
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  static constexpr Bits sign = Bits{1} << (8 * sizeof(T) - 1);
+  static constexpr Bits infinity = sign - (Bits{1} << (std::numeric_limits<T>::digits - 1));
+
   View kappas;
 
-  KOKKOS_FUNCTION void operator()(Index cell, double& largest) const {
+  KOKKOS_FUNCTION void operator()(Index cell, Bits& largest) const {
     const auto second = static_cast<Index>(kappas.extent(1)),
                third = static_cast<Index>(kappas.extent(2));
-    const double value = kappas(cell / third / second, cell / third % second, cell % third);
-    largest = value >= 0 ? greater(largest, value) : HUGE_VAL;
+    const auto bits =
+        same_bits<Bits>(kappas(cell / third / second, cell / third % second, cell % third));
+    if (bits != sign) largest = greater(largest, bits);  // which is minus zero
   }
 };
 
 template <class Space, class View>
 double largest_kappa(const Space& space, const View& kappas) {
-  double largest = 0;
-  const LaunchGuard<Space> guard(space, false);
+  using Kernel = LargestKappa<View>;
+  using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>;
   const char* const label = "ridgeline::diffusion::largest_kappa";
+  typename Kernel::Bits largest = 0;
+  const LaunchGuard<Space> guard(space, false);
   check_launch(label, space, [&] {
-    Kokkos::parallel_reduce(label,
-                            Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(
-                                space, 0, static_cast<Index>(kappas.size())),
-                            LargestKappa<View>{kappas}, Kokkos::Max<double>(largest));
+    Kokkos::parallel_reduce(label, Policy(space, 0, static_cast<Index>(kappas.size())),
+                            Kernel{kappas}, Kokkos::Max<typename Kernel::Bits>(largest));
   });
-  if (!std::isfinite(largest))
+  if (largest >= Kernel::infinity)
     reject_diffusion("the field of kappa holds a value that is negative or not finite");
-  return largest;
+  return same_bits<typename Kernel::T>(largest);
 }
 
 template <class In, class Out, class View>
@@ -85,7 +92,7 @@ void check_fields(const In& in, const Out& out, const Medium<View>& medium) {
                        ", as the output is");
     if (share_elements(*view, out)) reject_diffusion(name, " overlaps the output");
   }
-  if (!std::isfinite(medium.source))
+  if (!is_finite(medium.source))
     reject_diffusion("the source is ", medium.source, "; it must be finite");
   check_walls(medium.walls, 1, "diffusion");
 }

@@ -75,10 +75,12 @@ struct VaryingDiffusion : DiffusionStencil {
 
   template <class F>
   RIDGELINE_INLINE auto operator()(F f, F kappa, F source) const {
-    // The mean is 2 a b / (a + b). Its 2 a comes in at the end.
+    // The mean is 2 a b / (a + b). Its 2 a comes in at the end, so where a is zero any other may
+    // keep the divisor from being so.
+    const auto own = where(kappa() < T{tiny}, 1, kappa());
     const auto flux = [&](int z, int y, int x) {
       const auto other = beside<Axes>(kappa, z, y, x);
-      return other * reciprocal((kappa() + T{tiny}) + other) * (beside<Axes>(f, z, y, x) - f());
+      return other * reciprocal(own + other) * (beside<Axes>(f, z, y, x) - f());
     };
     auto change =
         rates.x * (flux(0, 0, -1) + flux(0, 0, 1)) + rates.z * (flux(-1, 0, 0) + flux(1, 0, 0));

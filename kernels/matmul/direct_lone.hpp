@@ -153,7 +153,7 @@ double direct_cost(const Product<T>& product, bool along_k) {
     return matrix.column_stride == 1 ? 0 : matrix.row_stride == 1 ? 14.0 / Pack::width : 3;
   };
   if (along_k) {
-    if (b.row_stride != 1) return std::numeric_limits<double>::max();
+    if (b.row_stride != 1) return prohibitive_cost;
     return (m + 1) * static_cast<double>(round_up<Index>(c.columns, 2)) * packs(a.columns) +
            14 * m * n + m * k * greater<double>(copying(a), a.column_stride == 1 ? 0 : 16 / m);
   }
@@ -178,7 +178,7 @@ void cut_evenly(const Product<T>& product, int parts, int slices, double launch,
     plan.blocks_down = plan.blocks_across = 1;
     return;
   }
-  double least = std::numeric_limits<double>::infinity();
+  double least = prohibitive_cost;
   for (int down = 1; down <= parts; ++down) {
     for (int across = 1; parts % down == 0 && down * across <= parts; ++across) {
       if (parts % (down * across) != 0) continue;
@@ -214,7 +214,7 @@ template <class Backend, class Shape, class T>
 MatmulPlan plan_direct_lone(const Product<T>& given, int processors, int slices) {
   using Pack = typename Shape::Pack;
   MatmulPlan plan{};
-  double least = std::numeric_limits<double>::infinity();
+  double least = prohibitive_cost;
   const Product<T> other = given.transposed();
   for (int way = 0; way < 4; ++way) {
     const double cost = direct_cost<Pack>(way % 2 == 1 ? other : given, way >= 2);
@@ -240,7 +240,7 @@ MatmulPlan plan_direct_lone(const Product<T>& given, int processors, int slices)
   const Index rows = plan.block_rows, columns = plan.block_columns;
   const bool suits =
       rows * columns <= Shape::side * (rows + columns) || product.a.columns <= Shape::side / 4;
-  plan.cost = suits ? 0 : std::numeric_limits<double>::max();
+  plan.cost = suits ? 0 : prohibitive_cost;
   return plan;
 }
 

@@ -173,9 +173,8 @@ MatmulPlan plan_direct_teams(const Product<T>& given, int processors, int slices
       round_up<Index>(ceil_div(k, greater(count, ceil_div<Index>(k, INT32_MAX / 2))), unit);
   plan.slices = static_cast<int>(ceil_div(k, plan.slice_depth));
   plan.teams = ceil_div<Index>(tiles * plan.lanes, Shape::threads) * plan.slices;
-  plan.cost = lesser(m, n) <= Shape::side || greater(m, n) <= 2 * Shape::side
-                  ? 0
-                  : std::numeric_limits<double>::max();
+  plan.cost =
+      lesser(m, n) <= Shape::side || greater(m, n) <= 2 * Shape::side ? 0 : prohibitive_cost;
   return plan;
 }
 

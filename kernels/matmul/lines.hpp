@@ -4,19 +4,10 @@
 // listed as misfit, and gets its sums in another way.
 #pragma once
 
-#include <cstring>
-
 #include "ridgeline/kernels/matmul/relay.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
-
-template <class To, class From>
-RIDGELINE_INLINE To same_bits(From from) {
-  To to;
-  memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 struct Line {
   unsigned largest;  ///< The bits of its largest magnitude, which order as the magnitudes do.

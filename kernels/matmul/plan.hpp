@@ -2,8 +2,6 @@
 // cost.
 #pragma once
 
-#include <limits>
-
 #include "ridgeline/kernels/common/mapping.hpp"
 #include "ridgeline/kernels/matmul/product.hpp"
 #include "ridgeline/kernels/matmul/relay.hpp"
@@ -47,7 +45,7 @@ MatmulPlan best_cut(const Product<T>& product, const Occupancy& occupancy, int s
                     Index most_slices) {
   const int processors = occupancy.processors;
   MatmulPlan best{};
-  best.cost = std::numeric_limits<double>::infinity();
+  best.cost = prohibitive_cost;
   const auto consider = [&](Index down, Index across, Index count) {
     const MatmulPlan plan = cut_product<Backend, Shape>(product, down, across, count, occupancy);
     if (plan.cost < best.cost) best = plan;

@@ -1,8 +1,6 @@
 // Cuts a grid into overlapping tiles and runs of planes, by a small model of their cost.
 #pragma once
 
-#include <limits>
-
 #include "ridgeline/kernels/common/mapping.hpp"
 #include "ridgeline/kernels/stencil/step.hpp"
 
@@ -126,7 +124,7 @@ FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps,
   };
 
   FusedPlan best{};
-  best.cost = std::numeric_limits<double>::infinity();
+  best.cost = prohibitive_cost;
   const int fewest = rows(1).count;
   for (int count = fewest; count < fewest + (Shape::fixed_patch || Shape::is_flat ? 1 : 8);
        ++count) {

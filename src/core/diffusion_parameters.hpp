@@ -2,11 +2,12 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <sstream>
 #include <stdexcept>
+
+#include "ridgeline/core/finite.hpp"
 
 namespace ridgeline {
 
@@ -17,14 +18,14 @@ struct DiffusionParameters {
 };
 
 /// The largest stable time step. An axis of one cell has no differences along it, and does not
-/// count.
+/// count. Where any step is stable, it is the largest double.
 inline double stable_time_step(double kappa, const std::array<double, 3>& spacing,
                                const std::array<std::int64_t, 3>& extents) {
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis) {
     if (extents[axis] > 1) sum += 1 / (spacing[axis] * spacing[axis]);
   }
-  return kappa * sum > 0 ? 1 / (2 * kappa * sum) : std::numeric_limits<double>::infinity();
+  return kappa * sum > 0 ? 1 / (2 * kappa * sum) : std::numeric_limits<double>::max();
 }
 
 /// kappa dt / h^2 along an axis of `extent` cells.
@@ -47,12 +48,12 @@ inline void check_diffusion(const DiffusionParameters& parameters,
                             const std::array<std::int64_t, 3>& extents, std::int64_t steps) {
   const auto& [kappa, dt, spacing] = parameters;
   if (steps < 0) reject_diffusion("steps is ", steps, "; it must not be negative");
-  if (!std::isfinite(kappa) || kappa < 0 || !std::isfinite(dt) || dt < 0) {
+  if (!is_finite(kappa) || kappa < 0 || !is_finite(dt) || dt < 0) {
     reject_diffusion("kappa is ", kappa, " and dt is ", dt,
                      "; both must be finite and not negative");
   }
   for (int axis = 0; axis < 3; ++axis) {
-    if (!std::isfinite(spacing[axis]) || spacing[axis] <= 0) {
+    if (!is_finite(spacing[axis]) || spacing[axis] <= 0) {
       reject_diffusion("spacing ", spacing[axis], " on axis ", axis,
                        " must be positive and finite");
     }
@@ -62,7 +63,7 @@ inline void check_diffusion(const DiffusionParameters& parameters,
     }
   }
   const double limit = stable_time_step(kappa, spacing, extents);
-  if (dt > limit * (1 + 1e-9)) {
+  if (dt / (1 + 1e-9) > limit) {
     reject_diffusion("dt ", dt, " is unstable on this grid; use at most ", limit);
   }
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "ridgeline/core/finite.hpp"
 
 namespace ridgeline {
 
@@ -68,7 +69,7 @@ inline void check_walls(const Walls& walls, int fields, const std::string& calle
                " values; give 1, or one for each of the " + std::to_string(fields) + " fields");
       }
       for (const double value : wall->values) {
-        if (!std::isfinite(value))
+        if (!is_finite(value))
           refuse(" has a wall fixed at " + std::to_string(value) + "; it must be finite");
       }
     }
