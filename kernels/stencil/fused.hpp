@@ -29,6 +29,7 @@ struct FusedSteps {
 
   template <class Team>
   RIDGELINE_FLAT void operator()(const Team& team) const {
+    const FlushSubnormals flush;
     auto* const scratch = Backend::template scratch<typename Step::Scalar>(team, scratch_size());
     if constexpr (Shape::fixed_patch) {
       TeamMarch<Shape, Step, Kind>(step, plan, steps, team.league_rank(), team.team_rank(), scratch)

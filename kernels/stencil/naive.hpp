@@ -123,6 +123,7 @@ struct NaiveItems {
   Index cells;
 
   RIDGELINE_FLAT void operator()(Index item) const {
+    const FlushSubnormals flush;
     const Index row = item * Span / step.x.extent, plane = row / step.y.extent;
     auto x = static_cast<int>(item * Span - row * step.x.extent);
     auto y = static_cast<int>(row - plane * step.y.extent), z = z_first + static_cast<int>(plane);

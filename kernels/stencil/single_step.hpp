@@ -37,6 +37,7 @@ struct NarrowBricks {
   Bricks bricks;
 
   KOKKOS_FUNCTION void operator()(int item) const {
+    const FlushSubnormals flush;
     const unsigned patch = item / (patch_width * patch_height), across = bricks.across,
                    down = bricks.down;
     const auto x =
@@ -140,6 +141,7 @@ struct WideBricks {
   Bricks bricks;
 
   RIDGELINE_FLAT void operator()(int item) const {
+    const FlushSubnormals flush;
     const int x = item % bricks.across * bricks.width;
     const int y0 = item / bricks.across % bricks.down * bricks.rows;
     const int z0 = bricks.z_first + item / bricks.across / bricks.down * bricks.planes;

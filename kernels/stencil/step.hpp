@@ -3,6 +3,7 @@
 
 #include <climits>
 
+#include "ridgeline/backends/common/subnormals.hpp"
 #include "ridgeline/backends/traits.hpp"
 #include "ridgeline/core/walls.hpp"
 #include "ridgeline/kernels/stencil/rule.hpp"

@@ -50,6 +50,7 @@ struct WideMarch {
 
   template <class Team>
   RIDGELINE_FLAT void operator()(const Team& team) const {
+    const FlushSubnormals flush;
     const int rank = team.league_rank();
     const int x = rank % across * tile_width, y = rank / across % down * tile_height;
     const int first = window.z_first + rank / across / down * run_planes;

@@ -200,6 +200,29 @@ TYPED_TEST(Diffusion, NoDiffusivityLeavesAnInfinityWhereItIs) {
   }
 }
 
+TYPED_TEST(Diffusion, ACpuFlushesSubnormalsAndLeavesTheCallersModeAlone) {
+  constexpr TypeParam least = std::numeric_limits<TypeParam>::min();
+  const auto is_subnormal = [](TypeParam value) { return std::fpclassify(value) == FP_SUBNORMAL; };
+  for (const Choice& choice : choices<TypeParam>("diffusion")) {
+    if (choice.backend == "cuda" || choice.backend == "generic") continue;
+    const Window<3> field{0, {40, 40, 40}, {1600, 40, 1}};
+    std::vector<TypeParam> memory(64000);
+    memory[field.at({20, 20, 20})] = 1024 * least;
+    run(choice, DiffusionCall{field, field, 0.5, 0.25, equal, 8}, memory);
+    EXPECT_GT(memory[field.at({20, 20, 21})], least) << text(choice);
+    EXPECT_EQ(std::count_if(memory.begin(), memory.end(), is_subnormal), 0) << text(choice);
+
+    // The same threads make this product.
+    const Window<2> a{0, {256, 256}, {256, 1}}, b{65536, {256, 256}, {256, 1}},
+        c{131072, {256, 256}, {256, 1}};
+    memory.assign(196608, least);
+    std::fill_n(memory.begin(), 65536, TypeParam{1} / 1024);
+    run({choice.backend, "naive", ""},
+        MatmulCall{{a.offset, {256, 1}, a.strides}, {b.offset, {1, 256}, b.strides}, c}, memory);
+    EXPECT_TRUE(std::all_of(memory.begin() + c.offset, memory.end(), is_subnormal)) << text(choice);
+  }
+}
+
 TYPED_TEST(Diffusion, RejectsBadArgumentsWithTheirValues) {
   Arena<TypeParam> arena;
   const DiffusionCall good = this->lay_out({{4, 5, 6}, 1}, arena);
