@@ -97,6 +97,16 @@ void check_fields(const In& in, const Out& out, const Medium<View>& medium) {
   check_walls(medium.walls, 1, "diffusion");
 }
 
+/// A view's axes as z, y and x: by stride, with axes of one cell first.
+inline std::array<int, 3> axes_by_stride(const Lattice& view) {
+  std::array<int, 3> axes{0, 1, 2};
+  std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) {
+    return std::pair(view.extents[a] == 1, view.strides[a]) >
+           std::pair(view.extents[b] == 1, view.strides[b]);
+  });
+  return axes;
+}
+
 template <class Backend, class Space, class In, class Out, class View>
 Mapping diffusion_on(const Space& space, const In& in, const Out& out,
                      DiffusionParameters parameters, const Medium<View>& medium, Index steps,
@@ -116,12 +126,9 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
       (parameters.kappa == 0 && medium.source == 0 && !is_given(medium.sources)))
     steps = 0;
 
-  // The view's axes as z, y and x: by stride, with axes of one cell first.
-  std::array<int, 3> axes{0, 1, 2};
-  std::stable_sort(axes.begin(), axes.end(), [&](int a, int b) {
-    return std::pair(to.extents[a] == 1, to.strides[a]) >
-           std::pair(to.extents[b] == 1, to.strides[b]);
-  });
+  std::array<int, 3> axes = axes_by_stride(to);
+  if (is_fusing(options.variant) && options.shape.empty())
+    axes = with_long_rows(axes, to.extents, steps);
   const auto extent = [&](int axis) { return static_cast<int>(to.extents[axes[axis]]); };
   const GridExtents n{extent(2), extent(1), extent(0)};
   Heat<T> heat{{}, {}, n, parameters, {}, medium.source};
@@ -141,19 +148,26 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
         view.data(), static_cast<Index>(view.stride(axes[1])),
         static_cast<Index>(view.stride(axes[0]))};
   };
-  const auto dense = [&](const auto& view, int copy) {
-    const PitchedGrid<T> target =
-        dense_grid(copies.at(copy).template borrow<T>(space, n.cells()), n);
+  const auto dense = [&](const auto& view, Workspace<Space>& room) {
+    const PitchedGrid<T> target = dense_grid(room.template borrow<T>(space, n.cells()), n);
     copy_grid(space, CopyGrid<T>{grid(view).read_only(), target, n, x_stride(view)});
     return target;
   };
   const auto input = [&](const View& view, int copy) {
     return !is_given(view)       ? PitchedGrid<const T>{}
            : x_stride(view) == 1 ? grid(view).read_only()
-                                 : dense(view, copy).read_only();
+                                 : dense(view, copies.at(copy)).read_only();
   };
   const bool is_direct = x_stride(in) == 1 && x_stride(out) == 1;
-  heat.out = is_direct ? grid(out) : dense(in, 0);
+  // An output without gaps can hold that copy itself, by way of the workspace.
+  const bool holds_copy = !is_direct && to.last() - to.first + 1 == n.cells();
+  heat.out = is_direct ? grid(out) : dense(in, holds_copy ? workspace : copies[0]);
+  const auto move_to = [&](T* memory) {
+    const PitchedGrid<T> target = dense_grid(memory, n);
+    copy_grid(space, CopyGrid<T>{heat.out.read_only(), target, n});
+    heat.out = target;
+  };
+  if (holds_copy) move_to(out.data());
   heat.in = is_direct ? grid(in).read_only() : heat.out.read_only();
   heat.kappas = input(medium.kappas, 1);
   heat.sources = input(medium.sources, 2);
@@ -162,7 +176,9 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
                          ? solve_heat<GenericTraits<Space>, T>
                          : solve_heat<Backend, T>;
   Mapping mapping = solve(space, heat, steps, options, workspace);
-  if (!is_direct) copy_grid(space, CopyGrid<T>{heat.in, grid(out), n, 1, x_stride(out)});
+  if (holds_copy) move_to(workspace.template borrow<T>(space, n.cells()));
+  if (!is_direct)
+    copy_grid(space, CopyGrid<T>{heat.out.read_only(), grid(out), n, 1, x_stride(out)});
   for (Workspace<Space>& copy : copies) copy.release(space);
   return mapping;
 }

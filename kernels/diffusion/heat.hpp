@@ -45,8 +45,7 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
   using FlatShapes = typename Backend::template LineShapes<T, 1>;
   auto& [in, out, n, parameters, walls, source, kappas, sources] = heat;
   const bool varies = kappas.data != nullptr || sources.data != nullptr;
-  const bool fuses = !varies && (options.variant == DiffusionVariant::tuned ||
-                                 options.variant == DiffusionVariant::generic);
+  const bool fuses = !varies && is_fusing(options.variant);
   const std::string shape = fuses ? options.shape : "";
   const bool is_flat = (n.y == 1 || n.z == 1) &&
                        std::count(Planes::names().begin(), Planes::names().end(), shape) == 0;

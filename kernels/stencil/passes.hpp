@@ -19,6 +19,10 @@ using StencilVariant = DiffusionVariant;
 namespace detail {
 inline namespace RIDGELINE_ISA {
 
+inline bool is_fusing(StencilVariant variant) {
+  return variant == StencilVariant::tuned || variant == StencilVariant::generic;
+}
+
 template <class T>
 PitchedGrid<T> dense_grid(T* data, const GridExtents& n) {
   return {data, n.x, Index{n.x} * n.y};
@@ -185,8 +189,7 @@ Mapping with_pass(const typename Backend::Space& space, const Step& whole, const
                   Index steps, const Method& method, const Act& act) {
   using Rule = typename Step::Rule;
   using Shapes = FusedShapes<Backend, typename Step::Scalar, Rule>;
-  const bool is_tuned =
-      method.variant == StencilVariant::generic || method.variant == StencilVariant::tuned;
+  const bool is_tuned = is_fusing(method.variant);
   Mapping mapping{is_tuned ? "unfused" : "", ""};
   if constexpr (Shapes::size > 0) {
     const int processors = Backend::processors(space);

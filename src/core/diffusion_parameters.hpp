@@ -1,6 +1,7 @@
 // What a diffusion solve is given, and the limits on it. The kernel and the command share them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -35,6 +36,20 @@ inline double rate_along(const DiffusionParameters& parameters, int axis, std::i
 }
 
 namespace detail {
+
+/// `axes` are those of z, y and x. Rows of a few cells fill neither vectors nor tiles, so where the
+/// steps repay transposing the grid, a long axis takes the place of x.
+inline std::array<int, 3> with_long_rows(std::array<int, 3> axes,
+                                         const std::array<std::int64_t, 3>& extents,
+                                         std::int64_t steps) {
+  const auto [z, y, x] = axes;
+  const int longer = extents[y] >= 256 || extents[y] >= extents[z] ? y : z;
+  const std::int64_t row = extents[x];
+  if (row >= 48 || extents[longer] < std::max<std::int64_t>(64, 4 * row)) return axes;
+  // Transposing takes about as long as eight steps on rows of 64 cells.
+  if (steps <= 8 * row / (64 - row)) return axes;
+  return {longer == y ? z : y, x, longer};
+}
 
 template <class... Parts>
 [[noreturn]] void reject_diffusion(const Parts&... parts) {

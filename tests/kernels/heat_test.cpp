@@ -104,6 +104,15 @@ TYPED_TEST(Heat, SeededProblems) {
   }
 }
 
+TYPED_TEST(Heat, ShortRowsAreTransposedWithTheirWallsAndFields) {
+  for (const Cell& extents : {Cell{1, 301, 2}, Cell{70, 5, 3}, Cell{17, 260, 4}}) {
+    for (const Layout layout : {Layout::right, Layout::padded}) {
+      this->expect_right(extents, random_walls(this->engine_), 9, 1, layout);
+      this->expect_right(extents, random_walls(this->engine_), 3, 6, layout);
+    }
+  }
+}
+
 TYPED_TEST(Heat, RefusesANegativeKappaAnotherShapeAndAnUnstableStep) {
   Arena<TypeParam> arena;
   const Window<3> field = arena.template add<3>({2, 3, 4}, Layout::right, true);
