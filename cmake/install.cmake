@@ -7,7 +7,7 @@ install(TARGETS ridgeline_headers ridgeline_tuning ridgeline_kernels EXPORT ridg
 install(EXPORT ridgeline-kernels DESTINATION ${package})
 install(DIRECTORY src/core backends kernels DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp)
 install(FILES cmake/ridgeline-config.cmake "${PROJECT_BINARY_DIR}/ridgeline-config-version.cmake"
-              cmake/add_kernel.cmake DESTINATION ${package})
+              cmake/add_kernel.cmake cmake/optimise.cmake DESTINATION ${package})
 install(DIRECTORY cmake/add_kernel DESTINATION ${package})
 install(FILES LICENSE README.md DESTINATION share/doc/ridgeline)
 if(NOT RIDGELINE_BENCHMARKS)

@@ -19,10 +19,12 @@ if("cuda" IN_LIST kinds)
     list(REMOVE_ITEM kinds cuda)
   endif()
 endif()
-# A project that names no build type would otherwise time unoptimised code.
+# As optimise.cmake does for the C++ compiler. Assertions would be timed too.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  add_compile_options(-O3 -DNDEBUG)
+  string(PREPEND CMAKE_CUDA_FLAGS "-O3 ")
+  add_compile_definitions(NDEBUG)
 endif()
+
 # An unwritten output is caught as a NaN, whatever else of -ffast-math the project asks for.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-finite-math-only>)
 
