@@ -26,6 +26,8 @@ set(harness ridgeline_core ridgeline_host_facts ridgeline_harness ridgeline_plan
 foreach(kind IN LISTS worker_kinds)
   list(APPEND harness ridgeline_kind_${kind} ridgeline_backends_${kind} ridgeline_guard_${kind})
 endforeach()
+# scripts/run builds this one target, and an install may follow.
+add_dependencies(ridgeline ${harness})
 install(TARGETS ${harness} EXPORT ridgeline-harness-targets
         ARCHIVE DESTINATION lib OBJECTS DESTINATION lib/ridgeline)
 install(EXPORT ridgeline-harness-targets DESTINATION ${package})

@@ -112,7 +112,7 @@ endif()
 if(NOT RIDGELINE_SANITIZE)
   add_test(NAME Layers.PlantedFaultsAreNamed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers")
   get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
-  foreach(case march unknown-gpu old-cmake)
+  foreach(case march install unknown-gpu old-cmake)
     add_test(NAME Configure.${case}
       COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/configure" ${case} "${PROJECT_BINARY_DIR}" "${kokkos}")
     set_tests_properties(Configure.${case} PROPERTIES SKIP_RETURN_CODE 77)
