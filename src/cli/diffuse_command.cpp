@@ -19,8 +19,6 @@
 namespace ridgeline {
 namespace {
 
-constexpr std::int64_t most_steps = INT64_MAX / 2;
-
 /// On stderr: every second on a terminal, and ever more rarely in a log.
 class ProgressLine {
  public:

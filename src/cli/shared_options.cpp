@@ -23,7 +23,8 @@ void add_selection_options(const Command& command, SelectionOptions& options, Se
   command.list("--precision", "A,B", "f32, f64 (default both)", text(options.precisions));
   command.list("--size", "S,S", "N, MxNxK or NXxNYxNZ (default fitted to the back end)",
                text(options.sizes), split_numbers);
-  command.value("--steps", "N", "Time steps (default 12 for diffusion)", whole(options.steps, 1));
+  command.value("--steps", "N", "Time steps (default 12 for diffusion)",
+                whole(options.steps, 1, most_steps));
   command.list("--threads", "N,N", "OpenMP threads (default OMP_NUM_THREADS, or one a core)",
                whole(options.threads, 1, most_threads), split_numbers);
   add_worker_options(command, options.workers);

@@ -27,6 +27,14 @@ TEST_F(Selecting, TakesNamesAndNumbersAsPeopleTypeThem) {
   EXPECT_THAT(read(".err"), HasSubstr("for one number, write 8192"));
 }
 
+TEST_F(Selecting, EveryCommandRefusesAStepCountThatWouldOverflow) {
+  for (const std::string command : {"run diffusion", "run triad", "tune diffusion", "diffuse"}) {
+    const Outcome outcome = shell("ridgeline " + command + " --size 1 --steps 9223372036854775807");
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, HasSubstr("--steps")) << command;
+  }
+}
+
 TEST_F(Selecting, AnyKernelMayFollowMemory) {
   EXPECT_EQ(run("--memory triad --size 64 --backend $LONE --precision f32").rows.at(0).kernel,
             "triad");
