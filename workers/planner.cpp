@@ -1,6 +1,7 @@
 #include "ridgeline/workers/planner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -85,7 +86,7 @@ class Planner {
               const Job job{kernel.name, variant.name, implementation.precision, shape, problem,
                             mode,        ranks};
               rows_.push_back(blank_row(kernel, variant, backend, threads, job));
-              require_memory(rows_.back(), backend, is_sized(kernel) && !selection_.sizes.empty());
+              require_memory(rows_.back(), backend, sizing_options(kernel, problem));
             }
           }
         }
@@ -183,9 +184,18 @@ class Planner {
     return list;
   }
 
+  /// The options with which the user made a problem as large as it is.
+  std::vector<std::string> sizing_options(const Kernel& kernel, const Problem& problem) const {
+    std::vector<std::string> options;
+    if (is_sized(kernel) && !selection_.sizes.empty()) options.emplace_back("--size");
+    if (problem.batch > 1) options.emplace_back("--batch");
+    return options;
+  }
+
   // A size that the user chose is refused; one that we chose is skipped, and the rest goes on.
   // A GPU's operands are made and checked on the host, so they must fit there too.
-  void require_memory(Record& row, const Backend& backend, bool chosen_by_user) const {
+  void require_memory(Record& row, const Backend& backend,
+                      const std::vector<std::string>& chosen_with) const {
     if (const auto refusal = managed_refusal(row, backend)) throw UsageError(*refusal);
     // Ranks may lie on other machines, so only they can tell whether they fit together.
     const std::int64_t needed = row.footprint.value_or(0) / row.ranks;
@@ -196,9 +206,10 @@ class Planner {
                              bytes_text(static_cast<double>(needed)),
                              backend.is_gpu() && !host_is_short ? "GPU" : "host", free,
                              bytes_text(static_cast<double>(free)));
-    if (chosen_by_user) {
-      throw UsageError(fmt::format("{} {} at size {} {}; use a smaller --size", row.kernel,
-                                   row.precision, row.size.text(), *row.reason));
+    if (!chosen_with.empty()) {
+      throw UsageError(fmt::format("{} {} at size {} {}; use a smaller {}", row.kernel,
+                                   row.precision, row.size.text(), *row.reason,
+                                   fmt::join(chosen_with, " or ")));
     }
   }
 

@@ -35,6 +35,12 @@ TEST_F(Selecting, EveryCommandRefusesAStepCountThatWouldOverflow) {
   }
 }
 
+TEST_F(Selecting, ABatchThatDoesNotFitIsRefused) {
+  const Outcome outcome = shell("ridgeline run matmul --batch 1e12");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("are free; use a smaller --batch"));
+}
+
 TEST_F(Selecting, AnyKernelMayFollowMemory) {
   EXPECT_EQ(run("--memory triad --size 64 --backend $LONE --precision f32").rows.at(0).kernel,
             "triad");
