@@ -10,7 +10,7 @@ target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
 add_library(ridgeline_solvers STATIC tasks/doubts.cpp tasks/field.cpp)
 target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness PRIVATE fmt::fmt)
 
-add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/tasks.cpp)
+add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/matmul.cpp tasks/tasks.cpp)
 target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
 
 if(with_mpi)
