@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <functional>
+#include <numeric>
 #include <system_error>
 #include <tuple>
 
@@ -96,29 +98,73 @@ Word load(const char* bytes, bool swapped) {
   return word;
 }
 
-template <class Word, class T>
-void convert(const char* elements, const ArrayFile& array, const Region<T>& region) {
-  const auto [nz, ny, nx] = as_triple(array.shape);
-  const Triple strides = array.fortran_order ? Triple{1, nz, nz * ny} : Triple{ny * nx, nx, 1};
-  const Box& box = region.box;
-  // A transposition goes in narrow strips, whose lines in the file stay in cache.
-  const std::int64_t strip = array.fortran_order ? 16 : box.extent(2);
-  for (std::int64_t start = 0; start < box.extent(2); start += strip) {
-    const std::int64_t end = std::min(start + strip, box.extent(2));
-    for (std::int64_t z = box.first[0]; z < box.last[0]; ++z) {
-      for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
-        T* const row = region.row(z, y);
-        const std::int64_t first = z * strides[0] + y * strides[1] + box.first[2] * strides[2];
-        for (std::int64_t x = start; x < end; ++x) {
-          row[x] = static_cast<T>(
-              load<Word>(elements + (first + x * strides[2]) * sizeof(Word), array.swapped));
+/// An array's file, mapped into memory.
+class MappedArray {
+ public:
+  explicit MappedArray(const ArrayFile& array)
+      : array_(array),
+        length_(static_cast<std::size_t>(array.offset + array.size() * array.word_bytes)),
+        start_(mmap(nullptr, length_, PROT_READ, MAP_PRIVATE, Descriptor(array.path, O_RDONLY).id(),
+                    0)) {
+    if (start_ == MAP_FAILED)
+      fail("cannot read '" + array.path + "'");  // NOLINT(performance-no-int-to-ptr)
+  }
+  ~MappedArray() { munmap(start_, length_); }
+  MappedArray(const MappedArray&) = delete;
+  MappedArray& operator=(const MappedArray&) = delete;
+
+  /// Fills a region whose cell (0, 0, 0) is element `origin` of the file.
+  template <class T>
+  void read(std::int64_t origin, const Triple& strides, const Region<T>& region) const {
+    visit_type(array_.kind, array_.word_bytes,
+               [&](auto word) { this->convert<decltype(word)>(origin, strides, region); });
+  }
+
+ private:
+  template <class Word, class T>
+  void convert(std::int64_t origin, const Triple& strides, const Region<T>& region) const {
+    const char* const elements = static_cast<const char*>(start_) + array_.offset;
+    const Box& box = region.box;
+    // A transposition goes in narrow strips, whose lines in the file stay in cache.
+    const std::int64_t strip = strides[2] > 1 ? 16 : box.extent(2);
+    for (std::int64_t start = 0; start < box.extent(2); start += strip) {
+      const std::int64_t end = std::min(start + strip, box.extent(2));
+      for (std::int64_t z = box.first[0]; z < box.last[0]; ++z) {
+        for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
+          T* const row = region.row(z, y);
+          const std::int64_t first =
+              origin + z * strides[0] + y * strides[1] + box.first[2] * strides[2];
+          for (std::int64_t x = start; x < end; ++x) {
+            row[x] = static_cast<T>(
+                load<Word>(elements + (first + x * strides[2]) * sizeof(Word), array_.swapped));
+          }
         }
       }
     }
   }
+
+  const ArrayFile& array_;
+  std::size_t length_;
+  void* start_;
+};
+
+/// In elements, for each axis.
+std::vector<std::int64_t> strides_of(const ArrayFile& array) {
+  std::vector<std::int64_t> strides(array.shape.size());
+  std::int64_t inner = 1;
+  for (std::size_t count = 0; count < strides.size(); ++count) {
+    const std::size_t axis = array.fortran_order ? count : strides.size() - 1 - count;
+    strides[axis] = inner;
+    inner *= array.shape[axis];
+  }
+  return strides;
 }
 
 }  // namespace
+
+std::int64_t ArrayFile::size() const {
+  return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
+}
 
 std::string natural_precision(const std::vector<ArrayFile>& inputs) {
   bool any_float = false;
@@ -137,16 +183,27 @@ bool is_readable_type(char kind, int word_bytes) {
 template <class T>
 void read_region(const ArrayFile& array, const Region<T>& region) {
   if (region.box.cells() == 0) return;
-  const Descriptor file(array.path, O_RDONLY);
-  const auto length = static_cast<std::size_t>(
-      array.offset + Box{{}, as_triple(array.shape)}.cells() * array.word_bytes);
-  void* const start = mmap(nullptr, length, PROT_READ, MAP_PRIVATE, file.id(), 0);
-  if (start == MAP_FAILED)
-    fail("cannot read '" + array.path + "'");  // NOLINT(performance-no-int-to-ptr)
-  visit_type(array.kind, array.word_bytes, [&](auto word) {
-    convert<decltype(word)>(static_cast<const char*>(start) + array.offset, array, region);
-  });
-  munmap(start, length);
+  MappedArray(array).read(0, as_triple(strides_of(array)), region);
+}
+
+template <class T>
+void read_array(const ArrayFile& array, T* target) {
+  if (array.size() == 0) return;
+  const MappedArray file(array);
+  const std::vector<std::int64_t> strides = strides_of(array);
+  // A block is the last three axes.
+  const auto leading = std::max<std::size_t>(array.shape.size(), 3) - 3;
+  const auto last_three = [&](const std::vector<std::int64_t>& values) {
+    return as_triple({values.begin() + static_cast<std::ptrdiff_t>(leading), values.end()});
+  };
+  const Triple extents = last_three(array.shape), block_strides = last_three(strides);
+  const std::int64_t cells = Box{{}, extents}.cells(), blocks = array.size() / cells;
+  for (std::int64_t block = 0; block < blocks; ++block) {
+    std::int64_t origin = 0, rest = block;
+    for (std::size_t axis = leading; axis-- > 0; rest /= array.shape[axis])
+      origin += rest % array.shape[axis] * strides[axis];
+    file.read(origin, block_strides, whole_region(target + block * cells, extents));
+  }
 }
 
 template <class T>
@@ -179,6 +236,8 @@ void write_region(const std::string& path, const Frame& frame, const Triple& ext
 
 template void read_region(const ArrayFile&, const Region<float>&);
 template void read_region(const ArrayFile&, const Region<double>&);
+template void read_array(const ArrayFile&, float*);
+template void read_array(const ArrayFile&, double*);
 template void write_region(const std::string&, const Frame&, const Triple&, const Region<float>&);
 template void write_region(const std::string&, const Frame&, const Triple&, const Region<double>&);
 

@@ -18,6 +18,9 @@ struct ArrayFile {
   int word_bytes = 8;
   bool swapped = false;  ///< Its byte order is not this machine's.
   bool fortran_order = false;
+
+  /// The number of its elements.
+  std::int64_t size() const;
 };
 
 /// "f32" if there are floats of at most that size and nothing else but bools; otherwise "f64".
@@ -28,6 +31,10 @@ bool is_readable_type(char kind, int word_bytes);
 /// Converts a block of an array of up to three axes to T, which is float or double.
 template <class T>
 void read_region(const ArrayFile& array, const Region<T>& region);
+
+/// The same for a whole array of any number of axes, in C order.
+template <class T>
+void read_array(const ArrayFile& array, T* target);
 
 /// What a format puts before and after an array in C order.
 struct Frame {

@@ -22,6 +22,27 @@ std::int64_t count_of(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), Count(1), std::multiplies<>()).value();
 }
 
+/// The stacks have as many axes as the result's, and are not empty.
+std::vector<StackAxis> merged_axes(const Shape& a, const Shape& b) {
+  std::vector<StackAxis> axes;
+  std::int64_t a_inner = 1, b_inner = 1, c_inner = 1;
+  for (std::size_t at = a.size(); at-- > 0;) {
+    const StackAxis axis{std::max(a[at], b[at]), a[at] > 1 ? a_inner : 0, b[at] > 1 ? b_inner : 0,
+                         c_inner};
+    if (axis.extent == 1) continue;
+    const auto broadcasts = [](const StackAxis& one) {
+      return std::pair(one.a_stride == 0, one.b_stride == 0);
+    };
+    if (!axes.empty() && broadcasts(axes.back()) == broadcasts(axis)) {
+      axes.back().extent *= axis.extent;
+    } else {
+      axes.push_back(axis);
+    }
+    a_inner *= a[at], b_inner *= b[at], c_inner *= axis.extent;
+  }
+  return axes;
+}
+
 }  // namespace
 
 ProductShape::ProductShape(const ArrayFile& a, const ArrayFile& b) {
@@ -40,65 +61,36 @@ ProductShape::ProductShape(const ArrayFile& a, const ArrayFile& b) {
   k = a.shape.back();
   if (k != b.shape.end()[has_columns ? -2 : -1]) refuse("A needs as many columns as B has rows");
 
-  stack = stack_of(a);
-  Shape other = stack_of(b);
-  if (stack.size() < other.size()) stack.swap(other);
-  other.insert(other.begin(), stack.size() - other.size(), 1);
-  for (std::size_t axis = 0; axis < stack.size(); ++axis) {
-    if (stack[axis] == 1) stack[axis] = other[axis];
-    if (other[axis] != 1 && other[axis] != stack[axis])
+  Shape a_stack = stack_of(a), b_stack = stack_of(b);
+  const std::size_t rank = std::max(a_stack.size(), b_stack.size());
+  for (Shape* stack : {&a_stack, &b_stack}) stack->insert(stack->begin(), rank - stack->size(), 1);
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    result.push_back(a_stack[axis] == 1 ? b_stack[axis] : a_stack[axis]);
+    if (b_stack[axis] != 1 && b_stack[axis] != result.back())
       refuse("their stacks must be equal along each axis, or 1 in one of them");
   }
-  result = stack;
-  if (has_rows) result.push_back(m);
-  if (has_columns) result.push_back(n);
   try {
-    items = count_of(stack);
+    products = count_of(result);
   } catch (const std::overflow_error&) {
     refuse("their stacks make more than 2^63 products");
   }
+  if (products > 0) axes = merged_axes(a_stack, b_stack);
+  if (has_rows) result.push_back(m);
+  if (has_columns) result.push_back(n);
 }
 
-bool is_one_matrix(const ArrayFile& operand) {
-  const Shape stack = stack_of(operand);
-  return std::all_of(stack.begin(), stack.end(), [](std::int64_t extent) { return extent == 1; });
+std::int64_t ProductShape::matrix_for(std::int64_t product, std::int64_t StackAxis::*stride) const {
+  std::int64_t matrix = 0;
+  for (const StackAxis& axis : axes) matrix += product / axis.c_stride % axis.extent * axis.*stride;
+  return matrix;
 }
 
-template <class T>
-void read_stack(const ArrayFile& operand, const Shape& stack, T* target) {
-  Shape wanted = stack;
-  wanted.insert(wanted.end(),
-                operand.shape.begin() + static_cast<std::ptrdiff_t>(stack_of(operand).size()),
-                operand.shape.end());
-  const std::int64_t count = count_of(wanted);
-  if (count == 0) return;
-  if (operand.shape.size() <= 3 && count == count_of(operand.shape))
-    return read_region(operand, whole_region(target, as_triple(operand.shape)));
-
-  ArrayFile flat = operand;
-  flat.shape = {count_of(operand.shape)};
-  std::vector<T> values(flat.shape.front());
-  read_region(flat, whole_region(values.data(), as_triple(flat.shape)));
-  // Strides from the last axis back, with 0 along those that are broadcast.
-  Shape strides(std::max(wanted.size(), operand.shape.size()));
-  std::int64_t inner = 1;
-  for (std::size_t back = 0; back < operand.shape.size(); ++back) {
-    const std::int64_t extent = operand.shape.rbegin()[static_cast<std::ptrdiff_t>(back)];
-    if (extent > 1)
-      strides[back] = operand.fortran_order ? flat.shape.front() / inner / extent : inner;
-    inner *= extent;
+StackAxis ProductShape::longest_axis() const {
+  StackAxis longest;
+  for (const StackAxis& axis : axes) {
+    if (axis.extent > longest.extent) longest = axis;
   }
-  std::reverse(wanted.begin(), wanted.end());
-  for (std::int64_t row = 0; row < count / wanted.front(); ++row) {
-    std::int64_t start = 0, rest = row;
-    for (std::size_t back = 1; back < wanted.size(); rest /= wanted[back++])
-      start += rest % wanted[back] * strides[back];
-    for (std::int64_t column = 0; column < wanted.front(); ++column)
-      *target++ = values[start + column * strides.front()];
-  }
+  return longest;
 }
-
-template void read_stack(const ArrayFile&, const Shape&, float*);
-template void read_stack(const ArrayFile&, const Shape&, double*);
 
 }  // namespace ridgeline

@@ -6,21 +6,25 @@
 
 namespace ridgeline {
 
+/// An axis of a stack of products. Its strides count matrices, and are 0 where one is broadcast.
+struct StackAxis {
+  std::int64_t extent = 1, a_stride = 0, b_stride = 0, c_stride = 1;
+};
+
 /// A vector is a row on the left, and a column on the right. Axes before the last two make a stack
 /// of matrices, and are broadcast.
 struct ProductShape {
   /// Throws UsageError if they do not fit.
   ProductShape(const ArrayFile& a, const ArrayFile& b);
 
-  std::int64_t m, n, k, items = 1;
-  std::vector<std::int64_t> stack, result;
+  /// Which of an operand's matrices goes into a matrix of the result. `stride` names the operand.
+  std::int64_t matrix_for(std::int64_t product, std::int64_t StackAxis::*stride) const;
+  StackAxis longest_axis() const;
+
+  std::int64_t m, n, k, products = 1;
+  std::vector<std::int64_t> result;
+  /// From the fastest to the slowest. Neighbours that are broadcast alike are merged.
+  std::vector<StackAxis> axes;
 };
-
-/// Whether an operand is one matrix, which serves the whole stack.
-bool is_one_matrix(const ArrayFile& operand);
-
-/// Reads an operand by rows, as one matrix for each item of `stack`.
-template <class T>
-void read_stack(const ArrayFile& operand, const std::vector<std::int64_t>& stack, T* target);
 
 }  // namespace ridgeline

@@ -29,12 +29,8 @@ int matmul_command(const MatmulCommandOptions& options) {
   task.inputs = {a.path, b.path};
   task.shape = shape.result;
   const Count m = shape.m, n = shape.n, k = shape.k;
-  const ScheduledRow where = choose_backend(common, task, [&](Role role) {
-    const auto items = [&](const ArrayFile& operand) {
-      return role == Role::portable && is_one_matrix(operand) ? 1 : shape.items;
-    };
-    return m * k * items(a) + k * n * items(b) + m * n * shape.items;
-  });
+  const ScheduledRow where = choose_backend(
+      common, task, [&](Role /*role*/) { return m * n * shape.products + a.size() + b.size(); });
 
   catch_interruptions();
   const TemporaryDirectory staging(output.directory());
@@ -43,7 +39,7 @@ int matmul_command(const MatmulCommandOptions& options) {
     if (progress.file) output.adopt(*progress.file);
   });
   const double flops =
-      2 * static_cast<double>((m * n * shape.items).value()) * static_cast<double>(k.value());
+      2 * static_cast<double>((m * n * shape.products).value()) * static_cast<double>(k.value());
   output.tell(fmt::format("{} times {}, {}: {}, {} GFLOP/s\n", shape_text(a.shape),
                           shape_text(b.shape), place_text(where), seconds_text(result.seconds),
                           number_text(flops / result.seconds / 1e9)));

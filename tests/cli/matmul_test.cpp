@@ -47,24 +47,39 @@ TEST_F(MatmulFiles, EveryVariantOnEveryBackEndAgreesWithNumpy) {
 TEST_F(MatmulFiles, StacksBroadcastAsInNumpy) {
   numpy(R"(
 pairs = [((4, 3, 5), (4, 5, 2)), ((4, 3, 5), (5, 2)), ((3, 5), (4, 5, 2)), ((2, 1, 3, 5), (4, 5, 2)),
-         ((5,), (2, 3, 5, 2)), ((2, 3, 4, 5), (5,)), ((1, 1, 3, 5), (1, 5, 2)), ((0, 3, 5), (5, 2))]
+         ((5,), (2, 3, 5, 2)), ((2, 3, 4, 5), (5,)), ((1, 1, 3, 5), (1, 5, 2)), ((0, 3, 5), (5, 2)),
+         ((7, 1, 3, 5), (1, 2, 5, 2)), ((2, 1, 3, 4, 1, 5), (6, 1, 4, 5, 1)), ((2, 3, 1, 2, 1), (2, 3, 2, 1, 3)),
+         ((3, 1, 2, 0), (2, 0, 4))]
 for index, (a, b) in enumerate(pairs):
     np.save(f'a{index}.npy', random.random(a)); np.save(f'b{index}.npy', np.asfortranarray(random.random(b)))
 )");
-  for (const std::string variant : {"tuned", "native", "native-naive"}) {
-    succeed("for i in $(seq 0 7); do ridgeline matmul a$i.npy b$i.npy -o c$i.npy --variant " +
+  for (const std::string variant : {"tuned", "naive", "native", "native-naive"}) {
+    succeed("for i in $(seq 0 11); do ridgeline matmul a$i.npy b$i.npy -o c$i.npy --variant " +
             variant + " || exit; done");
     EXPECT_EQ(numpy(R"(
-for index in range(8):
+for index in range(12):
     c, exact = np.load(f'c{index}.npy'), np.load(f'a{index}.npy') @ np.load(f'b{index}.npy')
     print(int(c.shape == exact.shape and np.allclose(c, exact, rtol=1e-13)), end='')
 )"),
-              "11111111")
+              std::string(12, '1'))
         << variant;
   }
   const Outcome refused = shell("ridgeline matmul a0.npy b4.npy -o c.npy");
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("stacks must be equal"));
+}
+
+TEST_F(MatmulFiles, FullSizeBroadcastsStayWithinTheMemoryBound) {
+  numpy(
+      "np.save('a.npy', random.random((100, 1, 1, 4096))); np.save('b.npy', random.random((1, 100, "
+      "4096, 1)))");
+  for (const std::string variant : {"tuned", "native"}) {
+    EXPECT_LT(
+        peak_bytes("ridgeline matmul a.npy b.npy -o c.npy --backend $LONE --variant " + variant),
+        2 * 6.7e6 + 200e6)
+        << variant;
+    EXPECT_LT(number("error('c.npy', np.load('a.npy') @ np.load('b.npy'))"), 1e-13) << variant;
+  }
 }
 
 TEST_F(MatmulFiles, ReadsHalvesBoolsAndOtherSpellingsOfTypes) {

@@ -171,13 +171,9 @@ TEST_F(Ranks, PingsGiveLatencyAndBandwidthAgainstSize) {
 }
 
 TEST_F(Ranks, FullSizeNoRankHoldsTheWholeField) {
-  const double kibibytes = std::stod(numpy(R"(
-import resource, subprocess
-subprocess.run('ridgeline diffuse --size 400 --steps 4 --ranks 8 --backend $LONE -o out.npy >&2', shell=True, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-)"));
-  EXPECT_THAT(kibibytes * 1024,
-              AllOf(testing::Gt(128e6), testing::Lt(256e6)));  // of a field of 512 MB
+  EXPECT_THAT(
+      peak_bytes("ridgeline diffuse --size 400 --steps 4 --ranks 8 --backend $LONE -o out.npy"),
+      AllOf(testing::Gt(128e6), testing::Lt(256e6)));  // of a field of 512 MB
 }
 
 }  // namespace

@@ -38,6 +38,13 @@ def error(name, expected):
     return std::stod(numpy("print(" + expression + ")"));
   }
 
+  /// The most memory that a process of the shell line held.
+  double peak_bytes(const std::string& line) const {
+    return 1024 * std::stod(numpy("import resource, subprocess\nsubprocess.run('" + line +
+                                  " >&2', shell=True, check=True)\n"
+                                  "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"));
+  }
+
   /// What `line` prints, which must succeed.
   std::string succeed(const std::string& line) const {
     const Outcome outcome = shell(line);

@@ -29,7 +29,7 @@ class KokkosEngine final : public Engine<T> {
     return std::make_unique<BufferArray<Space, T>>(label, count);
   }
 
-  void multiply(const MatmulArguments<T>& operands, std::array<bool, 2> shared,
+  void multiply(const MatmulArguments<T>& operands, const Triple& strides,
                 const std::string& variant) override {
     const MatmulVariant kind = variant == "naive"          ? MatmulVariant::naive
                                : variant == "interchanged" ? MatmulVariant::interchanged
@@ -37,7 +37,15 @@ class KokkosEngine final : public Engine<T> {
                                : variant == "tf32x3"       ? MatmulVariant::tf32x3
                                : variant == "f16x3"        ? MatmulVariant::f16x3
                                                            : MatmulVariant::tuned;
-    ridgeline::multiply(space_, operands, {kind}, workspace_, shared);
+    const MatmulOptions options{kind};
+    if (operands.batch == 1) {
+      ridgeline::multiply(space_, operands, options, workspace_);
+      return;
+    }
+    const Index m = operands.m, n = operands.n, k = operands.k, batch = operands.batch;
+    matmul(space_, T{1}, stack(operands.a, batch, strides[0], m, k),
+           stack(operands.b, batch, strides[1], k, n), T{0},
+           stack(operands.c, batch, strides[2], m, n), options, workspace_);
   }
 
   void diffuse(T* field, const Triple& extents, const HeatTerms<T>& terms, std::int64_t steps,
@@ -83,6 +91,18 @@ class KokkosEngine final : public Engine<T> {
 
  private:
   using Problem = std::pair<Triple, HeatTerms<T>>;
+
+  template <class Value>
+  using Stack = Kokkos::View<Value***, Kokkos::LayoutStride, typename Space::memory_space,
+                             Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+  template <class Value>
+  static Stack<Value> stack(Value* data, Index batch, Index stride, Index rows, Index columns) {
+    const bool is_broadcast = stride == 0;
+    return Stack<Value>(
+        data, Kokkos::LayoutStride(is_broadcast ? 1 : batch, is_broadcast ? rows * columns : stride,
+                                   rows, columns, columns, 1));
+  }
 
   static detail::GridExtents grid_extents(const Triple& extents) {
     return {static_cast<int>(extents[2]), static_cast<int>(extents[1]),

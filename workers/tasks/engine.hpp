@@ -41,8 +41,9 @@ class Engine {
   virtual ~Engine() = default;
   virtual std::unique_ptr<Array<T>> allocate(const std::string& label, std::int64_t count) = 0;
 
-  /// A or B may be one matrix that is `shared` by the whole batch.
-  virtual void multiply(const MatmulArguments<T>& operands, std::array<bool, 2> shared,
+  /// `strides` are the elements from one matrix of the batch to the next in A, B and C. An operand
+  /// with 0 is broadcast.
+  virtual void multiply(const MatmulArguments<T>& operands, const Triple& strides,
                         const std::string& variant) = 0;
   virtual void diffuse(T* field, const Triple& extents, const HeatTerms<T>& terms,
                        std::int64_t steps, const std::string& variant) = 0;

@@ -4,9 +4,9 @@
 
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/arrays/vtk.hpp"
-#include "ridgeline/benchmarks/harness/sampler.hpp"
 #include "ridgeline/workers/tasks/doubts.hpp"
 #include "ridgeline/workers/tasks/teaching.hpp"
+#include "ridgeline/workers/tasks/timing.hpp"
 
 namespace ridgeline {
 namespace {
@@ -63,11 +63,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     if (progress.steps == task.steps) break;
     std::int64_t steps = std::min(stint_of(cells, on_gpu), task.steps - progress.steps);
     if (every > 0) steps = std::min(steps, every - step() % every);
-    device.fence();
-    const double start = steady_seconds();
-    field.advance(steps);
-    device.fence();
-    progress.seconds += steady_seconds() - start;
+    progress.seconds += seconds_of(device, [&] { field.advance(steps); });
     progress.steps += steps;
   }
 
