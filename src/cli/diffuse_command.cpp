@@ -83,22 +83,27 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
 int diffuse_command(const DiffuseOptions& options) {
   Task task = diffusion_task(options);
   std::optional<OutputFile> output;
-  std::optional<Snapshots> snapshots;
   if (options.common.output) {
     output.emplace(*options.common.output, std::vector{Format::npy, Format::vti});
     task.as_vti = output->format() == Format::vti;
-    if (task.snapshot_every > 0) snapshots.emplace(*output, task);
+    if (task.snapshot_every > 0 && !output->is_regular())
+      throw UsageError("--snapshot-every needs -o to be a plain file, not '" + output->name() +
+                       "'");
   }
   const Triple extents = as_triple(task.shape);
   const Decomposition blocks(extents, options.common.ranks, options.common.grid);
   const ScheduledRow where = choose_backend(options.common, task, [&](Role role) {
     return Count(extents[0]) * extents[1] * extents[2] *
-           ((role == Role::portable ? 2 : 3) + (task.kappas.empty() ? 0 : 1) +
-            (task.sources.empty() ? 0 : 1));
+           ((role == Role::portable ? 2 : 3) + task.medium_fields());
   });
   check_baseline(where, task);
 
+  // All that the headers can refuse comes before the reading of any data.
+  choose_steps(options, task);
+  scan_sources(task);
   catch_interruptions();
+  std::optional<Snapshots> snapshots;
+  if (output && task.snapshot_every > 0) snapshots.emplace(*output, task);
   std::optional<TemporaryDirectory> staging;
   if (output) task.staging = staging.emplace(output->directory()).path().string();
   ProgressLine line;

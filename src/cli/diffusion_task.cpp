@@ -57,14 +57,20 @@ double default_time_step(const DiffusionParameters& parameters, const Triple& ex
   return default_rate * finest * finest / parameters.kappa;
 }
 
-void choose_steps(const DiffuseOptions& options, Task& task) {
+void check_parameters(const Task& task) {
+  try {
+    detail::check_diffusion(task.parameters, as_triple(task.shape), 0);
+  } catch (const std::invalid_argument& fault) {
+    throw UsageError(fault.what());
+  }
+}
+
+void count_steps(const DiffuseOptions& options, Task& task) {
   double& dt = task.parameters.dt;
   if (options.steps) {
     task.steps = *options.steps;
     return;
   }
-  if (options.input && !options.until)
-    throw UsageError("say how far to go, with --steps or --until");
   const double until = options.until.value_or(teaching_time);
   // Where the time step is ours to choose, it shrinks so as to arrive exactly.
   const bool fitted = options.input && !options.dt;
@@ -86,19 +92,22 @@ Task diffusion_task(const DiffuseOptions& options) {
   task.snapshot_every = options.snapshot_every;
   task.first_step = options.first_step;
   choose_field(options, task);
-  const Triple extents = as_triple(task.shape);
   task.parameters.spacing = spacing_of(options.spacing, task.shape);
   choose_medium(options.heat, task);
+  check_parameters(task);
+  if (options.input && !options.steps && !options.until)
+    throw UsageError("say how far to go, with --steps or --until");
+  return task;
+}
+
+void choose_steps(const DiffuseOptions& options, Task& task) {
+  scan_kappas(task);
   if (!options.dt && task.parameters.kappa == 0)
     throw UsageError("kappa is 0 everywhere, so no time step follows from it; give --dt");
-  task.parameters.dt = options.dt.value_or(default_time_step(task.parameters, extents));
-  try {
-    detail::check_diffusion(task.parameters, extents, 0);
-  } catch (const std::invalid_argument& fault) {
-    throw UsageError(fault.what());
-  }
-  choose_steps(options, task);
-  return task;
+  task.parameters.dt =
+      options.dt.value_or(default_time_step(task.parameters, as_triple(task.shape)));
+  check_parameters(task);
+  count_steps(options, task);
 }
 
 }  // namespace ridgeline

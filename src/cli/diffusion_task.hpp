@@ -17,7 +17,11 @@ struct DiffuseOptions {
   std::int64_t snapshot_every = 0, first_step = 0;
 };
 
-/// All but its output. Throws UsageError.
+/// What the options and the files' headers settle: all but the steps and the output. Throws
+/// UsageError.
 Task diffusion_task(const DiffuseOptions& options);
+
+/// Adds the time step and the steps, for which it reads a field of kappa. Throws UsageError.
+void choose_steps(const DiffuseOptions& options, Task& task);
 
 }  // namespace ridgeline

@@ -61,20 +61,26 @@ void set_wall(const std::string& typed, Task& task) {
   if (!is_known) refuse("SIDE is x, y, z, one face such as x- or x+, or all");
 }
 
-/// The least and the largest value of a field, which must have the task's shape and be finite.
-std::pair<double, double> range_of(const std::string& option, const std::string& path,
-                                   const Task& task) {
+/// Checks the header alone, and returns `path`.
+std::string field_named(const std::string& option, const std::string& path, const Task& task) {
   if (std::error_code fault; !std::filesystem::exists(path, fault))
     throw UsageError(fmt::format("{}: '{}' is neither a number nor a file{}", option, path,
                                  path.find(',') == std::string::npos
                                      ? ""
                                      : "; write a point for the decimals, and no commas"));
-  ArrayFile file = open_npy(path);
+  const ArrayFile file = open_npy(path);
   if (file.shape != task.shape) {
     throw UsageError(fmt::format("{}: '{}' has shape {}, but the field has shape {}", option, path,
                                  shape_text(file.shape), shape_text(task.shape)));
   }
-  const std::int64_t cells = Box{{}, as_triple(file.shape)}.cells();
+  return path;
+}
+
+/// The least and the largest value of a field, which must be finite.
+std::pair<double, double> range_of(const std::string& option, const std::string& path,
+                                   const Task& task) {
+  ArrayFile file = open_npy(path);
+  const std::int64_t cells = file.size();
   file.shape = {cells};
   std::vector<double> values;
   std::pair range{HUGE_VAL, -HUGE_VAL};
@@ -114,18 +120,27 @@ void choose_medium(const HeatOptions& options, Task& task) {
           fmt::format("--kappa: '{}' must be a positive number, or a field", options.kappa));
     task.parameters.kappa = *kappa;
   } else {
-    const auto [least, largest] = range_of("--kappa", task.kappas = options.kappa, task);
-    if (least < 0)
-      throw UsageError(
-          fmt::format("--kappa: '{}' holds the negative value {}; kappa must not be negative",
-                      options.kappa, least));
-    task.parameters.kappa = largest;
+    task.kappas = field_named("--kappa", options.kappa, task);
   }
   if (const std::optional<double> source = parse_real(options.source)) {
     require_in_range(task.source = *source, task, "--source");
   } else {
-    range_of("--source", task.sources = options.source, task);
+    task.sources = field_named("--source", options.source, task);
   }
+}
+
+void scan_kappas(Task& task) {
+  if (task.kappas.empty()) return;
+  const auto [least, largest] = range_of("--kappa", task.kappas, task);
+  if (least < 0)
+    throw UsageError(
+        fmt::format("--kappa: '{}' holds the negative value {}; kappa must not be negative",
+                    task.kappas.c_str(), least));
+  task.parameters.kappa = largest;
+}
+
+void scan_sources(const Task& task) {
+  if (!task.sources.empty()) range_of("--source", task.sources, task);
 }
 
 std::string walls_text(const Task& task) {

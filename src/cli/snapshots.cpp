@@ -57,8 +57,6 @@ Snapshots::Snapshots(const OutputFile& output, const Task& task)
     : name_(output.name()),
       task_(task),
       digits_(std::to_string(task.first_step + task.steps).size()) {
-  if (!output.is_regular())
-    throw UsageError("--snapshot-every needs -o to be a plain file, not '" + output.name() + "'");
   find_earlier();
   // A series that goes on keeps its digits.
   const auto start = earlier_.find(task.first_step);

@@ -33,10 +33,10 @@ struct Task {
   /// .npy files that take the constants' places; parameters.kappa is then the largest.
   Path kappas{}, sources{};
 
+  /// How many of kappa and the source are fields.
+  int medium_fields() const { return (kappas.empty() ? 0 : 1) + (sources.empty() ? 0 : 1); }
   /// Whether it has one kappa, insulated walls, and no source.
-  bool is_plain() const {
-    return walls.are_all_insulated() && source == 0 && kappas.empty() && sources.empty();
-  }
+  bool is_plain() const { return walls.are_all_insulated() && source == 0 && medium_fields() == 0; }
 };
 
 struct Progress {

@@ -19,6 +19,11 @@ void suggest(Environment& environment, const char* name, const char* value) {
   if (!is_set(name)) environment[name] = value;
 }
 
+bool is_in_scheduled_job() {
+  return is_set("SLURM_JOB_ID") || is_set("PBS_JOBID") || is_set("LSB_JOBID") ||
+         is_set("PE_HOSTFILE");
+}
+
 /// Settings for Open MPI's mpiexec, which others ignore. The user's own come first.
 void suggest_defaults(Environment& environment) {
   // The ranks share out the cores themselves, and have no more rights than any other worker.
@@ -28,9 +33,7 @@ void suggest_defaults(Environment& environment) {
   suggest(environment, "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
   suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT", "1");
   suggest(environment, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-  for (const char* job : {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "PE_HOSTFILE"}) {
-    if (is_set(job)) return;
-  }
+  if (is_in_scheduled_job()) return;
   // Outside a scheduler's job there is one machine, and no network need be opened.
   suggest(environment, "OMPI_MCA_pml", "ob1");
   // By exclusion, so that smcuda stays in where there is one.
@@ -65,6 +68,10 @@ Launched launched_as() {
   const bool can_join = is_set("OMPI_COMM_WORLD_RANK") || is_set("PMI_RANK") || is_set("PMIX_RANK");
   // The other tasks still try, and so get an error and not a second copy of the output.
   return can_join || started.rank > 0 ? started : Launched{};
+}
+
+bool ranks_are_local(const Worker& worker) {
+  return worker.launcher.empty() && started_as().ranks == 1 && !is_in_scheduled_job();
 }
 
 Invocation invocation_of(const Worker& worker, const Request& request) {

@@ -15,6 +15,9 @@ Launched launched_as();
 /// The same, also where the launcher gives its tasks no way to join an MPI job.
 Launched started_as();
 
+/// Whether all of a worker's ranks will be on this machine: no launcher or scheduler places them.
+bool ranks_are_local(const Worker& worker);
+
 struct Invocation {
   std::vector<std::string> command;
   Environment environment;

@@ -14,6 +14,27 @@
 #include "ridgeline/driver/launcher.hpp"
 
 namespace ridgeline {
+namespace {
+
+/// Why a task of `bytes` does not fit on a back end; empty if it does.
+std::string memory_shortage(const ScheduledRow& where, const Task& task, std::int64_t bytes,
+                            int ranks) {
+  const auto shortage = [&](const char* memory, std::int64_t needed, std::int64_t free) {
+    return fmt::format("{} needs {} bytes ({}) of {} memory in {}, but {} bytes ({}) are free",
+                       task.kernel, needed, bytes_text(static_cast<double>(needed)), memory,
+                       task.precision, free, bytes_text(static_cast<double>(free)));
+  };
+  // Whether ranks that others have placed fit together, only they can tell.
+  const Worker& worker = *where.worker;
+  const std::int64_t of_rank = bytes / ranks, of_host = ranks_are_local(worker) ? bytes : of_rank;
+  // A GPU's operands pass through the host's memory.
+  if (of_host > worker.plan.free_host_bytes)
+    return shortage("host", of_host, worker.plan.free_host_bytes);
+  const std::int64_t free = worker.backend(where.row.backend).processor->free_bytes;
+  return of_rank > free ? shortage(where.row.is_gpu() ? "GPU" : "host", of_rank, free) : "";
+}
+
+}  // namespace
 
 ScheduledRow choose_backend(const SolveOptions& options, Task& task,
                             const std::function<Count(Role)>& words) {
@@ -30,11 +51,9 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
   const Schedule schedule = make_schedule(selection);
   task.variant = schedule.rows.front().row.variant;
   task.precision = schedule.rows.front().row.precision;
-  Count bytes;
+  std::int64_t bytes = 0;
   try {
-    // Whether they fit together, only the ranks can tell.
-    bytes = (words(schedule.rows.front().row.role) * (task.precision == "f32" ? 4 : 8)).value() /
-            options.ranks;
+    bytes = (words(schedule.rows.front().row.role) * (task.precision == "f32" ? 4 : 8)).value();
   } catch (const std::overflow_error&) {
     throw UsageError(fmt::format("a result of shape {} needs more than 2^63 bytes of memory",
                                  shape_text(task.shape)));
@@ -42,20 +61,11 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
 
   std::string shortage;
   for (auto item = schedule.rows.rbegin(); item != schedule.rows.rend(); ++item) {
-    // A GPU's operands pass through the host's memory.
-    const std::int64_t on_host = item->worker->plan.free_host_bytes;
-    const std::int64_t free =
-        std::min(on_host, item->worker->backend(item->row.backend).processor->free_bytes);
-    if (bytes.value() <= free) {
-      for (const std::string& advice : advice_on(selection, {{}, {}, {*item}, schedule.selection}))
-        warn(advice);
-      return *item;
-    }
-    shortage =
-        fmt::format("{} needs {} bytes ({}) of {} memory in {}, but {} bytes ({}) are free",
-                    task.kernel, bytes.value(), bytes_text(static_cast<double>(bytes.value())),
-                    !item->row.is_gpu() || free == on_host ? "host" : "GPU", task.precision, free,
-                    bytes_text(static_cast<double>(free)));
+    shortage = memory_shortage(*item, task, bytes, options.ranks);
+    if (!shortage.empty()) continue;
+    for (const std::string& advice : advice_on(selection, {{}, {}, {*item}, schedule.selection}))
+      warn(advice);
+    return *item;
   }
   throw UsageError(shortage);
 }

@@ -46,6 +46,28 @@ TEST_F(HeatFiles, RanksAgreeWithOneProcess) {
   }
 }
 
+// A scan of the field would stop at its first value, with another cause.
+TEST_F(HeatFiles, WhatTheHeadersRefuseIsRefusedBeforeAnyDataAreRead) {
+  numpy(R"(
+for name, shape in ('vast', (8000, 8000, 8000)), ('small', (4, 5)):
+    field = np.lib.format.open_memmap(name + '.npy', 'w+', 'f2', shape); field[(0,) * len(shape)] = np.nan
+)");
+  std::map<std::string, std::string> causes{
+      {"vast.npy --steps 1 --source vast.npy", "are free"},
+      {"vast.npy --until 1 --kappa vast.npy", "are free"},
+      {"small.npy --kappa small.npy", "--steps or --until"},
+      {"small.npy --steps 1 --kappa small.npy --source vast.npy", "has shape"},
+      {"small.npy --steps 1 --kappa small.npy -o nowhere/out.npy", "No such file"},
+      {"small.npy --steps 1 --source small.npy --variant native", "use tuned"}};
+  if (use_mpi()) causes["vast.npy --steps 1 --source vast.npy --ranks 100000"] = "are free";
+  for (const auto& [options, cause] : causes) {
+    const Outcome outcome = shell(
+        "unset SLURM_JOB_ID PBS_JOBID LSB_JOBID PE_HOSTFILE; ridgeline diffuse --input " + options);
+    EXPECT_EQ(outcome.status, 2) << options;
+    EXPECT_THAT(outcome.err, HasSubstr(cause)) << options;
+  }
+}
+
 TEST_F(HeatFiles, BadTermsAreRefusedWithTheirCause) {
   numpy(
       "np.save('f.npy', np.ones((4, 5))); np.save('minus.npy', -np.eye(4, 5)); "

@@ -2,6 +2,8 @@
 // halos as deep as the steps that a pass fuses.
 #pragma once
 
+#include <optional>
+
 #include "ridgeline/workers/mpi/halos.hpp"
 #include "ridgeline/workers/tasks/medium.hpp"
 
@@ -10,19 +12,20 @@ namespace ridgeline {
 template <class T>
 class BlockSolver {
  public:
-  /// Every rank must make one at the same time. An empty `shape` picks.
-  BlockSolver(const World& world, Engine<T>& engine, const Task& task, const std::string& shape)
+  /// Every rank must make one at the same time. An empty `shape` picks. Throws, before it reads a
+  /// field, unless those fit in memory beside the caller's `grids`.
+  BlockSolver(const World& world, Engine<T>& engine, const Task& task, const std::string& shape,
+              int grids)
       : engine_(engine),
         sharers_(world.device_sharers),
         blocks_(Decomposition(as_triple(task.shape), world.size, world.grid).between(task.walls)),
-        mapping_(task.kappas.empty() && task.sources.empty() ? agreed_mapping(task.steps, shape)
-                                                             : Mapping{}),
+        mapping_(task.medium_fields() == 0 ? agreed_mapping(task.steps, shape) : Mapping{}),
         own_(blocks_.block(world.rank)),
         held_(blocks_.with_halo(own_, depth())),
         slabs_(world.slabs(blocks_, world.rank, depth())),
-        halos_(world, engine, blocks_, depth()),
-        medium_(task, engine, held_),
-        terms_(medium_.terms()) {
+        halos_(world, engine, blocks_, depth()) {
+    world.require_room(cells() * (grids + task.medium_fields()) * std::int64_t{sizeof(T)});
+    terms_ = medium_.emplace(task, engine, held_).terms();
     terms_.walls = blocks_.walls_of(held_, task.walls);
   }
 
@@ -81,8 +84,8 @@ class BlockSolver {
   Box own_, held_;
   std::vector<Box> slabs_;
   Halos<T> halos_;
-  LoadedMedium<T> medium_;
-  HeatTerms<T> terms_;
+  std::optional<LoadedMedium<T>> medium_;
+  HeatTerms<T> terms_{};
 };
 
 }  // namespace ridgeline

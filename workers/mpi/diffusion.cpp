@@ -12,7 +12,6 @@ namespace {
 template <class T>
 std::vector<std::unique_ptr<Array<T>>> grids_for(const BlockSolver<T>& block, Engine<T>& engine,
                                                  int count) {
-  World::current().require_room(block.cells() * count * std::int64_t{sizeof(T)});
   std::vector<std::unique_ptr<Array<T>>> grids(count);
   for (auto& grid : grids) grid = engine.allocate("ridgeline::diffusion::block", block.cells());
   return grids;
@@ -35,7 +34,7 @@ class BlockWorkload final : public Workload {
     task.shape.assign(extents_.begin(), extents_.end());
     task.parameters = DiffusionFacts::parameters;
     task.steps = steps_;
-    block_.emplace(world, *engine_, task, shape);
+    block_.emplace(world, *engine_, task, shape, 3);
     grids_ = grids_for(*block_, *engine_, 3);
     oracle_.fill_initial(block_->own_cells(grids_[0]->host()));
     grids_[0]->upload();
@@ -91,7 +90,7 @@ Implementation implement(const std::string& backend, const std::vector<std::stri
 template <class T>
 class BlockField final : public Field<T> {
  public:
-  explicit BlockField(const Task& task) : block_(World::current(), *engine_, task, "") {}
+  explicit BlockField(const Task& task) : block_(World::current(), *engine_, task, "", 2) {}
 
   Region<T> host() override { return block_.own_cells(grids_[0]->host()); }
   void upload() override { grids_[0]->upload(); }
