@@ -14,7 +14,7 @@ add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/matmul.cpp tasks/tasks.c
 target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
 
 if(with_mpi)
-  add_library(ridgeline_distributed OBJECT mpi/diffusion.cpp mpi/halos.cpp
+  add_library(ridgeline_distributed OBJECT mpi/diffusion.cpp mpi/file.cpp mpi/halos.cpp
     mpi/main.cpp mpi/pings.cpp mpi/shared_memory.cpp mpi/world.cpp)
   target_link_libraries(ridgeline_distributed PUBLIC ridgeline_solvers MPI::MPI_CXX OpenMP::OpenMP_CXX)
 endif()

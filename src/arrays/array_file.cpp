@@ -31,12 +31,12 @@ class Descriptor {
 
   int id() const { return id_; }
 
-  void write_at(std::int64_t offset, const void* data, std::size_t count) const {
-    for (const auto* bytes = static_cast<const char*>(data); count > 0;) {
-      const ssize_t written = pwrite(id_, bytes, count, offset);
+  void write_all(const char* bytes, std::size_t count) const {
+    while (count > 0) {
+      const ssize_t written = write(id_, bytes, count);
       if (written < 0 && errno == EINTR) continue;
       if (written < 0) fail("cannot write the output");
-      bytes += written, offset += written, count -= static_cast<std::size_t>(written);
+      bytes += written, count -= static_cast<std::size_t>(written);
     }
   }
 
@@ -160,6 +160,24 @@ std::vector<std::int64_t> strides_of(const ArrayFile& array) {
   return strides;
 }
 
+template <class Word, class T>
+std::vector<char> pack_as(const Region<T>& region, std::int64_t first, std::int64_t last) {
+  std::vector<char> bytes((last - first) * sizeof(Word));
+  char* target = bytes.data();
+  const Box& box = region.box;
+  const std::int64_t ny = box.extent(1), nx = box.extent(2);
+  for (std::int64_t row = first / nx; row * nx < last; ++row) {
+    const T* const cells = region.row(box.first[0] + row / ny, box.first[1] + row % ny);
+    const std::int64_t end = std::min(nx, last - row * nx);
+    for (std::int64_t x = std::max<std::int64_t>(0, first - row * nx); x < end; ++x) {
+      const auto word = static_cast<Word>(cells[x]);
+      std::memcpy(target, &word, sizeof word);
+      target += sizeof word;
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::int64_t ArrayFile::size() const {
@@ -207,30 +225,23 @@ void read_array(const ArrayFile& array, T* target) {
 }
 
 template <class T>
-void write_region(const std::string& path, const Frame& frame, const Triple& extents,
-                  const Region<T>& region) {
-  const Descriptor file(path, O_WRONLY | O_CREAT);
-  const Box whole{{}, extents};
-  const Box& box = region.box;
-  const auto place = [&](std::int64_t cell) {
-    return static_cast<std::int64_t>(frame.head.size() + cell * sizeof(T));
-  };
-  if (box.first == whole.first) {
-    file.write_at(0, frame.head.data(), frame.head.size());
-    file.write_at(place(whole.cells()), frame.tail.data(), frame.tail.size());
+std::vector<char> pack_chunk(const Region<T>& region, std::int64_t chunk, int word_bytes) {
+  const std::int64_t first = chunk * chunk_cells,
+                     last = std::min(first + chunk_cells, region.box.cells());
+  if (first >= last) return {};
+  return word_bytes == 4 ? pack_as<float>(region, first, last)
+                         : pack_as<double>(region, first, last);
+}
+
+template <class T>
+void write_array(const std::string& path, const Frame& frame, const Region<T>& region) {
+  const Descriptor file(path, O_WRONLY | O_CREAT | O_TRUNC);
+  file.write_all(frame.head.data(), frame.head.size());
+  for (std::int64_t chunk = 0; chunk < chunks_of(region.box); ++chunk) {
+    const std::vector<char> bytes = pack_chunk(region, chunk, frame.word_bytes);
+    file.write_all(bytes.data(), bytes.size());
   }
-  // Rows that follow each other both here and in the file go out in one call.
-  const auto spans = [&](int axis) {
-    return box.extent(axis) == extents[axis] && region.held.extent(axis) == extents[axis];
-  };
-  const std::int64_t rows = spans(2) ? box.extent(1) : 1;
-  const std::int64_t planes = spans(2) && spans(1) ? box.extent(0) : 1;
-  for (std::int64_t z = box.first[0]; z < box.last[0]; z += planes) {
-    for (std::int64_t y = box.first[1]; y < box.last[1]; y += rows) {
-      file.write_at(place(whole.offset({z, y, box.first[2]})), region.row(z, y),
-                    planes * rows * box.extent(2) * sizeof(T));
-    }
-  }
+  file.write_all(frame.tail.data(), frame.tail.size());
   if (fsync(file.id()) != 0) fail("cannot write the output");
 }
 
@@ -238,7 +249,9 @@ template void read_region(const ArrayFile&, const Region<float>&);
 template void read_region(const ArrayFile&, const Region<double>&);
 template void read_array(const ArrayFile&, float*);
 template void read_array(const ArrayFile&, double*);
-template void write_region(const std::string&, const Frame&, const Triple&, const Region<float>&);
-template void write_region(const std::string&, const Frame&, const Triple&, const Region<double>&);
+template std::vector<char> pack_chunk(const Region<float>&, std::int64_t, int);
+template std::vector<char> pack_chunk(const Region<double>&, std::int64_t, int);
+template void write_array(const std::string&, const Frame&, const Region<float>&);
+template void write_array(const std::string&, const Frame&, const Region<double>&);
 
 }  // namespace ridgeline

@@ -36,15 +36,25 @@ void read_region(const ArrayFile& array, const Region<T>& region);
 template <class T>
 void read_array(const ArrayFile& array, T* target);
 
-/// What a format puts before and after an array in C order.
+/// What a format puts before and after an array of floats in C order.
 struct Frame {
   std::string head, tail;
+  int word_bytes;
 };
 
-/// Writes a block to its place in a file, which it creates if need be. Several processes may each
-/// write their own; the one with the first cell adds the frame. Throws std::system_error.
+/// Arrays are written this many cells at a time.
+inline constexpr std::int64_t chunk_cells = 1 << 20;
+
+inline std::int64_t chunks_of(const Box& box) {
+  return (box.cells() + chunk_cells - 1) / chunk_cells;
+}
+
+/// One chunk of a region's cells in C order, as floats of `word_bytes`. Empty past the last.
 template <class T>
-void write_region(const std::string& path, const Frame& frame, const Triple& extents,
-                  const Region<T>& region);
+std::vector<char> pack_chunk(const Region<T>& region, std::int64_t chunk, int word_bytes);
+
+/// Writes a region as a whole file. Throws std::system_error.
+template <class T>
+void write_array(const std::string& path, const Frame& frame, const Region<T>& region);
 
 }  // namespace ridgeline

@@ -165,7 +165,7 @@ Frame npy_frame(const std::vector<std::int64_t>& shape, int word_bytes) {
   header.append(63 - (magic.size() + 4 + header.size()) % 64, ' ') += '\n';
   const std::string lead{1, 0, static_cast<char>(header.size() % 256),
                          static_cast<char>(header.size() / 256)};
-  return {std::string(magic) + lead + header, ""};
+  return {std::string(magic) + lead + header, "", word_bytes};
 }
 
 std::string shape_text(const std::vector<std::int64_t>& shape) {

@@ -41,7 +41,7 @@ _)",
       hz / 2, hx, hy, hz, time, 8 * word_bytes);
   const std::int64_t bytes = Box{{}, extents}.cells() * word_bytes;
   head.append(reinterpret_cast<const char*>(&bytes), sizeof bytes);
-  return {head, "\n  </AppendedData>\n</VTKFile>\n"};
+  return {head, "\n  </AppendedData>\n</VTKFile>\n", word_bytes};
 }
 
 std::string pvd_entry(double time, const std::string& file) {

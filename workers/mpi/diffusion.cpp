@@ -4,6 +4,7 @@
 #include "ridgeline/benchmarks/oracles/diffusion_oracle.hpp"
 #include "ridgeline/benchmarks/workloads/diffusion_facts.hpp"
 #include "ridgeline/workers/mpi/block.hpp"
+#include "ridgeline/workers/mpi/file.hpp"
 #include "ridgeline/workers/tasks/field.hpp"
 
 namespace ridgeline {
@@ -95,6 +96,9 @@ class BlockField final : public Field<T> {
   Region<T> host() override { return block_.own_cells(grids_[0]->host()); }
   void upload() override { grids_[0]->upload(); }
   void download() override { grids_[0]->download(); }
+  void write(const std::string& path, const Frame& frame) override {
+    write_collectively(path, frame, block_.decomposition().extents(), host());
+  }
 
   void advance(std::int64_t steps) override {
     T* const field = grids_[0]->data();

@@ -45,10 +45,9 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     Progress now = progress;
     now.warnings = doubts.warnings();
     if (!name.empty() && !task.staging.empty()) {
-      write_region(now.file.emplace(task.staging + "/" + name),
-                   task.as_vti ? vti_frame(extents, task.parameters.spacing, sizeof(T), time())
-                               : npy_frame(task.shape, sizeof(T)),
-                   extents, field.host());
+      field.write(now.file.emplace(task.staging + "/" + name),
+                  task.as_vti ? vti_frame(extents, task.parameters.spacing, sizeof(T), time())
+                              : npy_frame(task.shape, sizeof(T)));
     }
     field.sum(0);
     report(now);

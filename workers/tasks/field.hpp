@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "ridgeline/arrays/array_file.hpp"
 #include "ridgeline/backends/common/device.hpp"
 #include "ridgeline/core/box.hpp"
 #include "ridgeline/core/task.hpp"
@@ -18,6 +19,8 @@ class Field {
   virtual void upload() = 0;
   virtual void download() = 0;
   virtual void advance(std::int64_t steps) = 0;
+  /// Writes the whole field as of download(), together with the other processes.
+  virtual void write(const std::string& path, const Frame& frame) = 0;
   /// Over all processes, each of which it waits for.
   virtual double sum(double own) { return own; }
 };

@@ -127,8 +127,8 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
 
   c->download();
   const Region<T> result = whole_region(c->host(), {1, 1, size});
-  write_region(progress.file.emplace(task.staging + "/result"), npy_frame(task.shape, sizeof(T)),
-               result.box.last, result);
+  write_array(progress.file.emplace(task.staging + "/result"), npy_frame(task.shape, sizeof(T)),
+              result);
   doubts.check_result(result);
   progress.warnings = doubts.warnings();
   progress.done = true;

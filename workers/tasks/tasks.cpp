@@ -18,6 +18,9 @@ class WholeField final : public Field<T> {
   Region<T> host() override { return whole_region(field_->host(), extents_); }
   void upload() override { field_->upload(); }
   void download() override { field_->download(); }
+  void write(const std::string& path, const Frame& frame) override {
+    write_array(path, frame, host());
+  }
 
   void advance(std::int64_t steps) override {
     if (!baseline_) {
