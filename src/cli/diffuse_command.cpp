@@ -70,6 +70,8 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   table.add({"steps",
              fmt::format("{} of dt {:.6g}, to t = {:.6g}", task.steps, task.parameters.dt,
                          static_cast<double>(task.first_step + task.steps) * task.parameters.dt)});
+  if (!task.staging.empty() && task.output_precision != task.precision)
+    table.add({"output", "rounded to " + task.output_precision});
   if (task.steps > 0) {
     table.add({"time", seconds_text(result.seconds)});
     table.add({"rate", fmt::format("{} GFLOP/s, {} Gcell/s", number_text(13 * updates),
@@ -153,7 +155,8 @@ void add_diffuse(const Command& parent) {
       .value("--until", "T", "Time to reach (default 0.1 for the teaching problem)",
              positive(options->until, true))
       .excludes("--steps");
-  add_solve_options(command, common, "The result, as .npy or .vti");
+  add_solve_options(command, common, "f64, with a float32 input's result rounded back",
+                    "The result, as .npy or .vti");
   command
       .value("--snapshot-every", "N", "Also save every N steps, beside -o",
              whole(options->snapshot_every, 1))

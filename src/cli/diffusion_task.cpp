@@ -14,7 +14,8 @@ constexpr double default_rate = 0.1;  // kappa dt / h^2, where 1/6 is always sta
 constexpr double teaching_time = 0.1;
 
 void choose_field(const DiffuseOptions& options, Task& task) {
-  task.precision = "f64";
+  // A step's change is often less than the spacing of f32 values, which would lose it.
+  task.precision = task.output_precision = "f64";
   if (options.input) {
     const ArrayFile field = open_npy(*options.input);
     if (field.shape.empty() || field.shape.size() > 3 ||
@@ -25,12 +26,13 @@ void choose_field(const DiffuseOptions& options, Task& task) {
     }
     task.inputs = {field.path};
     task.shape = field.shape;
-    task.precision = natural_precision({field});
+    task.output_precision = natural_precision({field});
   } else {
     const Problem size = make_problem("diffusion", {"nx", "ny", "nz"}, parse_size(options.size), 0);
     task.shape = {size["nz"], size["ny"], size["nx"]};
   }
-  if (!options.common.precision.empty()) task.precision = precision_named(options.common.precision);
+  if (!options.common.precision.empty())
+    task.precision = task.output_precision = precision_named(options.common.precision);
 }
 
 std::array<double, 3> spacing_of(const std::vector<double>& given,

@@ -56,7 +56,8 @@ void add_matmul(const Command& parent) {
   const auto options = std::make_shared<MatmulCommandOptions>();
   command.value("a", "", "M by K, a vector, or a stack of matrices", text(options->a)).required();
   command.value("b", "", "K by N, a vector, or a stack of matrices", text(options->b)).required();
-  add_solve_options(command, options->common, "The product, as .npy").required();
+  add_solve_options(command, options->common, "f32 if every input is", "The product, as .npy")
+      .required();
   command.runs(options, matmul_command);
 }
 

@@ -44,11 +44,12 @@ void add_rank_options(const Command& command, std::vector<std::int64_t>& grid,
       .from_variable("RIDGELINE_LAUNCHER");
 }
 
-Option add_solve_options(const Command& command, SolveOptions& options, const std::string& output) {
+Option add_solve_options(const Command& command, SolveOptions& options,
+                         const std::string& usual_precision, const std::string& output) {
   command.value("--backend", "B", "cuda, openmp or serial (default the first that fits)",
                 text(options.backend));
   command.value("--variant", "V", "See `list` (default tuned)", text(options.variant));
-  command.value("--precision", "P", "f32 or f64 (default f32 if every input is)",
+  command.value("--precision", "P", "f32 or f64 (default " + usual_precision + ")",
                 text(options.precision));
   command.value("--threads", "N", "OpenMP threads", whole(options.threads, 1, most_threads));
   add_device_option(command, options.device);

@@ -13,6 +13,7 @@ void add_selection_options(const Command& command, SelectionOptions& options, Se
 void add_rank_options(const Command& command, std::vector<std::int64_t>& grid,
                       std::string& launcher);
 /// Returns the one that names the output.
-Option add_solve_options(const Command& command, SolveOptions& options, const std::string& output);
+Option add_solve_options(const Command& command, SolveOptions& options,
+                         const std::string& usual_precision, const std::string& output);
 
 }  // namespace ridgeline

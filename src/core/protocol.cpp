@@ -48,7 +48,7 @@ RIDGELINE_JSON_FIELDS(Walls) {
 RIDGELINE_JSON_FIELDS(Task) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(inputs), FIELD(shape), FIELD(staging);
   FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every), FIELD(first_step);
-  FIELD(walls), FIELD(source), FIELD(kappas), FIELD(sources);
+  FIELD(walls), FIELD(source), FIELD(kappas), FIELD(sources), FIELD(output_precision);
 }
 
 RIDGELINE_JSON_FIELDS(Progress) {

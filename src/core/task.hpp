@@ -23,6 +23,7 @@ struct Task {
   /// Where the worker leaves its files, for the command to move into place; empty for no output.
   Path staging;
   bool as_vti = false;
+  std::string output_precision;  ///< Of a field's files, which may be less than is computed in.
 
   DiffusionParameters parameters{};
   std::int64_t steps = 0;
@@ -33,6 +34,7 @@ struct Task {
   /// .npy files that take the constants' places; parameters.kappa is then the largest.
   Path kappas{}, sources{};
 
+  int output_word_bytes() const { return output_precision == "f32" ? 4 : 8; }
   /// How many of kappa and the source are fields.
   int medium_fields() const { return (kappas.empty() ? 0 : 1) + (sources.empty() ? 0 : 1); }
   /// Whether it has one kappa, insulated walls, and no source.

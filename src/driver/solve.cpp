@@ -67,7 +67,8 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
       warn(advice);
     return *item;
   }
-  throw UsageError(shortage);
+  const bool can_narrow = options.precision.empty() && task.precision == "f64";
+  throw UsageError(shortage + (can_narrow ? "; --precision f32 needs half as much" : ""));
 }
 
 Progress solve(const ScheduledRow& where, const SolveOptions& options, const Task& task,

@@ -126,10 +126,12 @@ f[3, 4] = np.nan; np.save('nan.npy', f)
     return shell("ridgeline diffuse --dx 1 --input " + options).err;
   };
   EXPECT_THAT(warning("nan.npy --steps 9"), HasSubstr("holds 1 value that is NaN"));
-  EXPECT_THAT(warning("big.npy --steps 9"), HasSubstr("overflowed f32"));
-  EXPECT_THAT(warning("room.npy --steps 9 --dt 1e-5"),
+  EXPECT_THAT(warning("big.npy --steps 9 --precision f32"), HasSubstr("overflowed f32"));
+  EXPECT_THAT(warning("big.npy --steps 9 --source 1e38"), HasSubstr("overflowed f32"));
+  EXPECT_THAT(warning("room.npy --steps 9 --dt 1e-5 --precision f32"),
               AllOf(HasSubstr("stalls in rounding"), HasSubstr("--precision f64")));
-  for (const char* fine : {"room.npy --steps 9", "room.npy --steps 9 --dt 1e-5 --precision f64"})
+  for (const char* fine :
+       {"room.npy --steps 9 --precision f32", "room.npy --steps 9 --dt 1e-5", "big.npy --steps 9"})
     EXPECT_EQ(warning(fine), "") << fine;
 }
 

@@ -25,6 +25,32 @@ np.save('exact.npy', np.tile(np.where(x < 0.4, 100 - flux * x, flux * (1 - x) / 
   }
 }
 
+TEST_F(HeatFiles, AFloat32FieldKeepsChangesSmallerThanItsRounding) {
+  numpy("np.save('f.npy', np.full((8, 8), 300, 'f4'))");
+  std::vector<std::string> places;
+  for (const std::string& backend : backends())
+    places.push_back("--threads 1 --backend " + backend);
+  if (use_mpi()) places.emplace_back("--backend $LONE --ranks 2");
+  for (const std::string& place : places) {
+    for (const auto& [terms, expected] :
+         std::map<std::string, std::string>{{"--source 0.01", "300.1"},
+                                            {"--source 0.02", "300.2"},
+                                            {"--wall all=fixed:300.001", "300.001"}}) {
+      succeed(("ridgeline diffuse --input f.npy --kappa 1e-4 --dx 0.001 --until 10 -o o.npy "
+               "--snapshot-every 10000 " +
+               place)
+                  .append(" ")
+                  .append(terms));
+      EXPECT_EQ(
+          numpy(
+              "for f in map(np.load, ('o.npy', 'o_10000.npy')): print(f.dtype, (f == np.float32(" +
+              expected + ")).all())"),
+          "float32 True\nfloat32 True\n")
+          << place << " " << terms;
+    }
+  }
+}
+
 TEST_F(HeatFiles, RanksAgreeWithOneProcess) {
   if (!use_mpi()) GTEST_SKIP() << "no MPI";
   for (const std::string shape : {"(13, 9, 21)", "(5, 38)"}) {

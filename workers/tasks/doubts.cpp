@@ -7,10 +7,13 @@
 namespace ridgeline {
 namespace {
 
-template <class T>
-constexpr const char* precision = sizeof(T) == 4 ? "f32" : "f64";
-template <class T>
-constexpr const char* remedy = sizeof(T) == 4 ? ", or use --precision f64" : "";
+const char* precision(int word_bytes) {
+  return word_bytes == 4 ? "f32" : "f64";
+}
+
+const char* remedy(int word_bytes) {
+  return word_bytes == 4 ? ", or use --precision f64" : "";
+}
 
 /// Calls `visit(value, change)` with what an exact step would add, for up to about a million cells
 /// whose neighbours are all in the region.
@@ -41,14 +44,16 @@ void sample_changes(const Region<T>& field, const Triple& extents,
 }  // namespace
 
 template <class T>
-double Doubts<T>::count_not_finite(const Region<T>& values) const {
+double Doubts<T>::count_not_finite(const Region<T>& values, int word_bytes) const {
+  const auto is_not_finite = [&](T value) {
+    return word_bytes == 4 ? !std::isfinite(static_cast<float>(value)) : !std::isfinite(value);
+  };
   const Box& box = values.box;
   std::int64_t count = 0;
   for (std::int64_t z = box.first[0]; z < box.last[0] && box.cells() > 0; ++z) {
     for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
       const T* const row = values.row(z, y);
-      count +=
-          std::count_if(row, row + box.extent(2), [](T value) { return !std::isfinite(value); });
+      count += std::count_if(row, row + box.extent(2), is_not_finite);
     }
   }
   return total_(static_cast<double>(count));
@@ -56,7 +61,7 @@ double Doubts<T>::count_not_finite(const Region<T>& values) const {
 
 template <class T>
 void Doubts<T>::check_input(const ArrayFile& file, const Region<T>& values) {
-  const double count = warning_ ? 0 : count_not_finite(values);
+  const double count = warning_ ? 0 : count_not_finite(values, sizeof(T));
   if (count == 0) return;
   const bool narrowed = file.word_bytes > static_cast<int>(sizeof(T));
   warning_ = fmt::format(
@@ -67,13 +72,13 @@ void Doubts<T>::check_input(const ArrayFile& file, const Region<T>& values) {
 }
 
 template <class T>
-void Doubts<T>::check_result(const Region<T>& values) {
-  const double count = warning_ ? 0 : count_not_finite(values);
+void Doubts<T>::check_result(const Region<T>& values, int word_bytes) {
+  const double count = warning_ ? 0 : count_not_finite(values, word_bytes);
   if (count == 0) return;
   warning_ = fmt::format(
-      "the arithmetic overflowed {}, and {:.0f} of the result's values are infinite or NaN; scale "
+      "the result overflowed {}, and {:.0f} of its values are infinite or NaN; scale "
       "the input down{}",
-      precision<T>, count, remedy<T>);
+      precision(word_bytes), count, remedy(word_bytes));
 }
 
 template <class T>
@@ -101,7 +106,7 @@ void Doubts<T>::check_step(const Region<T>& field, const Triple& extents,
       "the field stalls in rounding: {:.0f}% of a step's change is too small for {} values near "
       "{:.3g}; "
       "take a larger --dt, or subtract a constant from the field{}",
-      100 * share, precision<T>, mean, remedy<T>);
+      100 * share, precision(sizeof(T)), mean, remedy(sizeof(T)));
 }
 
 template class Doubts<float>;

@@ -46,8 +46,9 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     now.warnings = doubts.warnings();
     if (!name.empty() && !task.staging.empty()) {
       field.write(now.file.emplace(task.staging + "/" + name),
-                  task.as_vti ? vti_frame(extents, task.parameters.spacing, sizeof(T), time())
-                              : npy_frame(task.shape, sizeof(T)));
+                  task.as_vti ? vti_frame(extents, task.parameters.spacing,
+                                          task.output_word_bytes(), time())
+                              : npy_frame(task.shape, task.output_word_bytes()));
     }
     field.sum(0);
     report(now);
@@ -67,7 +68,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   }
 
   field.download();
-  doubts.check_result(field.host());
+  doubts.check_result(field.host(), task.output_word_bytes());
   if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
   if (task.inputs.empty() && task.is_plain()) {
     const double squares =
