@@ -53,6 +53,12 @@ void check_baseline(const ScheduledRow& where, const Task& task) {
   }
 }
 
+std::string steps_text(const Task& task) {
+  const double dt = task.parameters.dt;
+  if (task.last_dt() == dt) return fmt::format("{} of dt {:.6g}", task.steps, dt);
+  return fmt::format("{} of dt {:.6g} and 1 of {:.6g}", task.steps - 1, dt, task.last_dt());
+}
+
 std::string summary(const ScheduledRow& where, const Task& task, const Progress& result) {
   const auto [nz, ny, nx] = as_triple(task.shape);
   const auto steps = static_cast<double>(task.steps);
@@ -67,9 +73,7 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   table.add({"dx", fmt::format("{:.6g}",
                                fmt::join(spacing.end() - task.shape.size(), spacing.end(), ", "))});
   table.add({"walls", walls_text(task)});
-  table.add({"steps",
-             fmt::format("{} of dt {:.6g}, to t = {:.6g}", task.steps, task.parameters.dt,
-                         static_cast<double>(task.first_step + task.steps) * task.parameters.dt)});
+  table.add({"steps", fmt::format("{}, to t = {:.6g}", steps_text(task), result.time)});
   if (!task.staging.empty() && task.output_precision != task.precision)
     table.add({"output", "rounded to " + task.output_precision});
   if (task.steps > 0) {

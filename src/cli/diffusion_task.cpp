@@ -74,15 +74,18 @@ void count_steps(const DiffuseOptions& options, Task& task) {
     return;
   }
   const double until = options.until.value_or(teaching_time);
-  // Where the time step is ours to choose, it shrinks so as to arrive exactly.
-  const bool fitted = options.input && !options.dt;
-  const double steps = fitted ? std::ceil(until / dt * (1 - 1e-12)) : std::ceil(until / dt - 0.5);
+  // The teaching problem keeps its course's rule, on which its published errors depend.
+  const double steps =
+      options.input ? std::ceil(until / dt * (1 - 1e-12)) : std::ceil(until / dt - 0.5);
   if (!(steps < 1e15)) {
     throw UsageError(
         fmt::format("time {} is {:.3g} steps of dt {}, which is too many", until, steps, dt));
   }
   task.steps = static_cast<std::int64_t>(steps);
-  if (fitted && steps > 0) dt = until / steps;
+  if (!options.input) return;
+  task.until = until;
+  // Where the time step is ours to choose, all steps shrink alike.
+  if (!options.dt && steps > 0) dt = until / steps;
 }
 
 }  // namespace
@@ -110,6 +113,7 @@ void choose_steps(const DiffuseOptions& options, Task& task) {
       options.dt.value_or(default_time_step(task.parameters, as_triple(task.shape)));
   check_parameters(task);
   count_steps(options, task);
+  task.start_time = static_cast<double>(task.first_step) * task.parameters.dt;
 }
 
 }  // namespace ridgeline

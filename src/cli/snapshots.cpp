@@ -135,8 +135,7 @@ void Snapshots::take(std::int64_t steps, const std::string& file) {
   if (steps > 0 || !starts_from_snapshot_) OutputFile(path).adopt(file);
   if (!collection_) return;
   const std::string end =
-      pvd_entry(static_cast<double>(step) * task_.parameters.dt, path.filename()) +
-      std::string(pvd_tail);
+      pvd_entry(task_.time_after(steps), path.filename()) + std::string(pvd_tail);
   steps == 0 ? collection_->replace(collected_ + end)
              : collection_->replace_end(pvd_tail.size(), end);
 }

@@ -49,10 +49,12 @@ RIDGELINE_JSON_FIELDS(Task) {
   FIELD(kernel), FIELD(variant), FIELD(precision), FIELD(inputs), FIELD(shape), FIELD(staging);
   FIELD(as_vti), FIELD(parameters), FIELD(steps), FIELD(snapshot_every), FIELD(first_step);
   FIELD(walls), FIELD(source), FIELD(kappas), FIELD(sources), FIELD(output_precision);
+  FIELD(until), FIELD(start_time);
 }
 
 RIDGELINE_JSON_FIELDS(Progress) {
-  FIELD(steps), FIELD(seconds), FIELD(file), FIELD(error), FIELD(done), FIELD(warnings);
+  FIELD(steps), FIELD(time), FIELD(seconds), FIELD(file), FIELD(error), FIELD(done),
+      FIELD(warnings);
 }
 
 RIDGELINE_JSON_FIELDS(Request) {

@@ -27,13 +27,25 @@ struct Task {
 
   DiffusionParameters parameters{};
   std::int64_t steps = 0;
+  std::optional<double> until{};  ///< How long the steps take, if the last is cut to arrive there.
   std::int64_t snapshot_every = 0;
   std::int64_t first_step = 0;  ///< The number of the input's step.
+  double start_time = 0;        ///< The input's time.
   Walls walls{};                ///< In the order z, y, x.
   double source = 0;
   /// .npy files that take the constants' places; parameters.kappa is then the largest.
   Path kappas{}, sources{};
 
+  double time_after(std::int64_t taken) const {
+    return start_time +
+           (until && taken == steps ? *until : static_cast<double>(taken) * parameters.dt);
+  }
+  /// The length of the last step: exactly dt, unless it is shorter by more than rounding.
+  double last_dt() const {
+    const double dt = parameters.dt;
+    const double rest = until ? *until - static_cast<double>(steps - 1) * dt : dt;
+    return steps > 0 && rest < dt * (1 - 1e-9) ? rest : dt;
+  }
   int output_word_bytes() const { return output_precision == "f32" ? 4 : 8; }
   /// How many of kappa and the source are fields.
   int medium_fields() const { return (kappas.empty() ? 0 : 1) + (sources.empty() ? 0 : 1); }
@@ -43,6 +55,7 @@ struct Task {
 
 struct Progress {
   std::int64_t steps = 0;
+  double time = 0;                ///< Of the field, after those steps.
   double seconds = 0;             ///< In the kernel, so far.
   std::optional<Path> file{};     ///< The result after `steps`, complete in the staging directory.
   std::optional<double> error{};  ///< Against the teaching problem's solution.

@@ -1,3 +1,4 @@
+#include "ridgeline/tests/support/mpi.hpp"
 #include "ridgeline/tests/support/numpy.hpp"
 
 namespace ridgeline::test {
@@ -80,6 +81,29 @@ TEST_F(DiffuseFiles, UntilArrivesExactlyAndSnapshotsHoldTheirSteps) {
   EXPECT_LT(number("max(error(f'o_{n:02}.npy', diffused(np.load('f.npy'), [0.095] * 2, n)) for n "
                    "in (0, 4, 8, 10))"),
             1e-14);
+}
+
+TEST_F(DiffuseFiles, UntilEndsWithAShorterStepWhereDtIsGiven) {
+  numpy("np.save('f.npy', random.random((6, 8)))");
+  const std::string command = "ridgeline diffuse --input f.npy --dx 1 -o o.npy ";
+  std::vector<std::string> ways{"--variant native", "--variant naive"};
+  for (const std::string& backend : backends()) ways.push_back("--backend " + backend);
+  if (use_mpi()) ways.emplace_back("--backend $LONE --ranks 2");
+  for (const std::string& way : ways) {
+    EXPECT_THAT(succeed(command + way + " --until 1 --dt 0.4"),
+                HasSubstr("2 of dt 0.4 and 1 of 0.2, to t = 1\n"));
+    EXPECT_LT(
+        number(
+            "error('o.npy', diffused(diffused(np.load('f.npy'), [0.04] * 2, 2), [0.02] * 2, 1))"),
+        1e-14)
+        << way;
+  }
+  succeed(command + "--until 1 --dt 2.5 --source 3");
+  EXPECT_LT(number("error('o.npy', diffused(np.load('f.npy'), [0.1] * 2, 1) + 3)"), 1e-14);
+  // In binary, 0.9 / 0.3 and 2.1 / 0.3 are not quite whole.
+  EXPECT_THAT(succeed(command + "--until 0.9 --dt 0.3"), HasSubstr("3 of dt 0.3, to t = 0.9\n"));
+  EXPECT_THAT(succeed(command + "--until 2.1 --dt 0.3"), HasSubstr("7 of dt 0.3, to t = 2.1\n"));
+  EXPECT_THAT(succeed(command + "--until 0 --dt 0.3"), HasSubstr("0 of dt 0.3, to t = 0\n"));
 }
 
 TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {

@@ -38,6 +38,8 @@ class BlockSolver {
     return {grid, held_, own_};
   }
 
+  void set_time_step(double dt) { terms_.parameters.dt = dt; }
+
   /// Passes go from `in` to `first`, and then between that and `second`, which may be `in`.
   /// Returns the grid that holds the result.
   T* advance(T* in, T* first, T* second, std::int64_t steps) {

@@ -100,7 +100,8 @@ class BlockField final : public Field<T> {
     write_collectively(path, frame, block_.decomposition().extents(), host());
   }
 
-  void advance(std::int64_t steps) override {
+  void advance(std::int64_t steps, double dt) override {
+    block_.set_time_step(dt);
     T* const field = grids_[0]->data();
     if (block_.advance(field, grids_[1]->data(), field, steps) != field)
       std::swap(grids_[0], grids_[1]);

@@ -38,8 +38,8 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   field.upload();
 
   Progress progress;
+  progress.time = task.start_time;
   const auto step = [&] { return task.first_step + progress.steps; };
-  const auto time = [&] { return static_cast<double>(step()) * task.parameters.dt; };
   // An empty `name` saves nothing.
   const auto announce = [&](const std::string& name) {
     Progress now = progress;
@@ -47,7 +47,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     if (!name.empty() && !task.staging.empty()) {
       field.write(now.file.emplace(task.staging + "/" + name),
                   task.as_vti ? vti_frame(extents, task.parameters.spacing,
-                                          task.output_word_bytes(), time())
+                                          task.output_word_bytes(), progress.time)
                               : npy_frame(task.shape, task.output_word_bytes()));
     }
     field.sum(0);
@@ -55,16 +55,21 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   };
 
   const std::int64_t every = task.snapshot_every;
+  const std::int64_t full_steps = task.last_dt() < task.parameters.dt ? task.steps - 1 : task.steps;
   while (true) {
     const bool due =
         every > 0 && (step() % every == 0 || progress.steps == 0 || progress.steps == task.steps);
     if (due) field.download();
     announce(due ? std::to_string(progress.steps) : "");
     if (progress.steps == task.steps) break;
-    std::int64_t steps = std::min(stint_of(cells, on_gpu), task.steps - progress.steps);
+    const bool is_short = progress.steps == full_steps;
+    const double dt = is_short ? task.last_dt() : task.parameters.dt;
+    std::int64_t steps =
+        is_short ? 1 : std::min(stint_of(cells, on_gpu), full_steps - progress.steps);
     if (every > 0) steps = std::min(steps, every - step() % every);
-    progress.seconds += seconds_of(device, [&] { field.advance(steps); });
+    progress.seconds += seconds_of(device, [&] { field.advance(steps, dt); });
     progress.steps += steps;
+    progress.time = task.time_after(progress.steps);
   }
 
   field.download();
@@ -72,7 +77,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
   if (task.inputs.empty() && task.is_plain()) {
     const double squares =
-        TeachingSolution(extents, task.parameters, time()).squared_error(field.host());
+        TeachingSolution(extents, task.parameters, progress.time).squared_error(field.host());
     progress.error = std::sqrt(field.sum(squares) / static_cast<double>(cells));
   }
   progress.done = true;

@@ -18,7 +18,7 @@ class Field {
   virtual Region<T> host() = 0;
   virtual void upload() = 0;
   virtual void download() = 0;
-  virtual void advance(std::int64_t steps) = 0;
+  virtual void advance(std::int64_t steps, double dt) = 0;
   /// Writes the whole field as of download(), together with the other processes.
   virtual void write(const std::string& path, const Frame& frame) = 0;
   /// Over all processes, each of which it waits for.

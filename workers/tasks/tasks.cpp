@@ -22,15 +22,15 @@ class WholeField final : public Field<T> {
     write_array(path, frame, host());
   }
 
-  void advance(std::int64_t steps) override {
-    if (!baseline_) {
-      return engine_.diffuse(field_->data(), extents_, medium_.terms(), steps, task_.variant);
-    }
+  void advance(std::int64_t steps, double dt) override {
+    HeatTerms<T> terms = medium_.terms();
+    terms.parameters.dt = dt;
+    if (!baseline_) return engine_.diffuse(field_->data(), extents_, terms, steps, task_.variant);
     if (!next_) next_ = grid(), spare_ = grid();
     Operands operands(DiffusionArguments<T>{
         field_->data(), next_->data(), spare_->data(), static_cast<int>(extents_[2]),
         static_cast<int>(extents_[1]), static_cast<int>(extents_[0]), steps,
-        static_cast<T>(rate_along(task_.parameters, 0, 2))});
+        static_cast<T>(rate_along(terms.parameters, 0, 2))});
     run_and_collect(baseline_->prepare(operands, ""));
     std::swap(field_, next_);
   }
