@@ -1,7 +1,6 @@
 // VTK's XML formats, for ParaView.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +12,9 @@ namespace ridgeline {
 Frame vti_frame(const Triple& extents, const std::array<double, 3>& spacing, int word_bytes,
                 double time);
 
+/// Whether a file starts as vti_frame() makes it for that time.
+bool is_vti_at(const std::string& path, double time);
+
 // A collection (.pvd) is its head, an entry for each image, and its tail.
 inline constexpr std::string_view pvd_head =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
@@ -21,8 +23,8 @@ inline constexpr std::string_view pvd_tail = "  </Collection>\n</VTKFile>\n";
 /// `file` is relative to the collection.
 std::string pvd_entry(double time, const std::string& file);
 
-/// A collection up to the entry of `file`, or else up to its tail. Nothing if it is not of our
-/// making.
-std::optional<std::string> pvd_before(const std::string& text, const std::string& file);
+/// `name` itself if XML can hold it, which takes UTF-8 without control characters. Otherwise every
+/// byte that is not printable ASCII is spelled as in %E9.
+std::string name_for_xml(const std::string& name);
 
 }  // namespace ridgeline

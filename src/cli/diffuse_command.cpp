@@ -109,14 +109,13 @@ int diffuse_command(const DiffuseOptions& options) {
   scan_sources(task);
   catch_interruptions();
   std::optional<Snapshots> snapshots;
-  if (output && task.snapshot_every > 0) snapshots.emplace(*output, task);
+  if (output && task.snapshot_every > 0)
+    task.start_time = snapshots.emplace(*output, task).start_time();
   std::optional<TemporaryDirectory> staging;
   if (output) task.staging = staging.emplace(output->directory()).path().string();
   ProgressLine line;
   const Progress result = solve(where, options.common, task, [&](const Progress& progress) {
-    if (progress.file)
-      progress.done ? output->adopt(*progress.file)
-                    : snapshots->take(progress.steps, *progress.file);
+    if (progress.file) progress.done ? output->adopt(*progress.file) : snapshots->take(progress);
     line.show(progress, task.steps);
   });
   const std::string account = summary(where, task, result);

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <iterator>
 
-#include <cmath>
 #include "ridgeline/arrays/vtk.hpp"
 #include "ridgeline/core/error.hpp"
 
@@ -51,93 +51,161 @@ bool same_image(const fs::path& a, const fs::path& b, const Task& task) {
   return task.as_vti && fs::is_regular_file(a) && same(a, b, Box{{}, extents}.cells(), tail);
 }
 
+[[noreturn]] void refuse_to_replace(const fs::path& path) {
+  throw UsageError(
+      fmt::format("a snapshot would replace '{}', which is not on record as one, or has changed "
+                  "since; move or delete it, or choose another -o",
+                  path.string()));
+}
+
 }  // namespace
 
 Snapshots::Snapshots(const OutputFile& output, const Task& task)
-    : name_(output.name()),
-      task_(task),
-      digits_(std::to_string(task.first_step + task.steps).size()) {
-  find_earlier();
-  // A series that goes on keeps its digits.
-  const auto start = earlier_.find(task.first_step);
-  if (task.first_step > 0 && start != earlier_.end())
-    digits_ = start->second.stem().string().size() - name_.stem().string().size() - 1;
-  if (!task.inputs.empty()) check_input(task.inputs.front().c_str(), output);
-  if (task.as_vti) begin_collection();
+    : output_(output), task_(task), index_(output) {
+  find_existing();
+  choose_digits();
+  if (!task.inputs.empty()) check_input(task.inputs.front().c_str());
+  choose_replaced();
+  check_names();
 }
 
-void Snapshots::find_earlier() {
-  const std::string stem = name_.stem().string() + "_";
+std::string Snapshots::number_of(std::int64_t step) const {
+  return fmt::format("{:0{}}", step, digits_);
+}
+
+bool Snapshots::is_read(const fs::path& file) const {
+  const auto is_file = [&](const Path& path) {
+    std::error_code absent;
+    return fs::equivalent(file, path.c_str(), absent);
+  };
+  return std::any_of(task_.inputs.begin(), task_.inputs.end(), is_file) || is_file(task_.kappas) ||
+         is_file(task_.sources);
+}
+
+void Snapshots::find_existing() {
   std::error_code unreadable;
   for (const fs::directory_entry& entry :
-       fs::directory_iterator(fs::absolute(name_).parent_path(), unreadable)) {
-    const std::string own = entry.path().stem().string();
-    if (entry.path().extension() == name_.extension() && own.rfind(stem, 0) == 0 &&
-        own.size() > stem.size() && own.size() <= stem.size() + 18 &&
-        own.find_first_not_of("0123456789", stem.size()) == std::string::npos) {
-      earlier_.emplace(std::stoll(own.substr(stem.size())),
-                       name_.parent_path() / entry.path().filename());
-    }
+       fs::directory_iterator(fs::absolute(output_.name()).parent_path(), unreadable)) {
+    if (const auto number = index_.number_in(entry.path().filename()))
+      existing_.emplace(std::stoll(*number), *number);
   }
 }
 
-void Snapshots::begin_collection() {
-  const fs::path path = fs::path(name_).replace_extension(".pvd");
-  collection_.emplace(path);
-  collected_ = pvd_head;
-  if (!fs::exists(path)) return;
-  std::ifstream file(collection_->is_regular() ? path : "");
-  const auto before =
-      pvd_before(std::string(Bytes(file), Bytes()), path_of(task_.first_step).filename());
-  if (!before)
-    throw UsageError("'" + path.string() +
-                     "' is not a series of snapshots; move it, or choose another -o");
-  if (task_.first_step > 0) collected_ = *before;
+void Snapshots::choose_digits() {
+  digits_ = std::to_string(task_.first_step + task_.steps).size();
+  if (task_.first_step == 0) return;
+  // A series that goes on keeps its digits.
+  if (const auto start = existing_.find(task_.first_step); start != existing_.end())
+    digits_ = start->second.size();
+  for (const Snapshot& snapshot : index_.earlier()) {
+    if (snapshot.step() == task_.first_step) digits_ = snapshot.number.size();
+  }
 }
 
-fs::path Snapshots::path_of(std::int64_t step) const {
-  return name_.parent_path() / fmt::format("{}_{:0{}}{}", name_.stem().string(), step, digits_,
-                                           name_.extension().string());
-}
-
-void Snapshots::check_input(const fs::path& input, const OutputFile& output) {
+void Snapshots::check_input(const fs::path& input) const {
   const auto refuse = [&](const std::string& what, const std::string& step) {
     throw UsageError(fmt::format(
         "the input is {} of the series beside '{}', which the new snapshots would replace; "
         "go on from it with --first-step {}, or choose another -o",
-        what, name_.string(), step));
+        what, output_.name(), step));
   };
   std::optional<std::int64_t> copy_of;
-  for (const auto& [step, file] : earlier_) {
+  bool is_first_step = false;
+  for (const auto& [step, number] : existing_) {
+    const fs::path file = index_.path_of(number);
     std::error_code absent;
     if (step != task_.first_step && fs::equivalent(file, input, absent))
       refuse(fmt::format("snapshot {}", step), std::to_string(step));
     if (!same_content(file, input)) continue;
-    starts_from_snapshot_ =
-        starts_from_snapshot_ || (step == task_.first_step && file == path_of(step));
+    is_first_step = is_first_step || step == task_.first_step;
     copy_of = step;
   }
-  if (starts_from_snapshot_ || earlier_.empty()) return;
-  if (copy_of && copy_of != task_.first_step)
-    refuse(fmt::format("the field of snapshot {}", *copy_of), std::to_string(*copy_of));
-  if (task_.first_step == 0 && output.is(input)) refuse("the result", "N");
+  if (is_first_step || existing_.empty()) return;
+  if (copy_of) refuse(fmt::format("the field of snapshot {}", *copy_of), std::to_string(*copy_of));
+  if (task_.first_step == 0 && output_.is(input)) refuse("the result", "N");
 }
 
-void Snapshots::take(std::int64_t steps, const std::string& file) {
-  const std::int64_t step = task_.first_step + steps;
-  const fs::path path = path_of(step);
-  if (steps == 0 && !starts_from_snapshot_ && step > 0 && fs::exists(path) &&
-      !same_content(path, file) && !same_image(path, file, task_)) {
+void Snapshots::choose_replaced() {
+  for (const Snapshot& snapshot : index_.earlier()) {
+    if (snapshot.step() >= task_.first_step && index_.is_ours(snapshot))
+      replaced_.insert(snapshot.number);
+  }
+  const std::string first = number_of(task_.first_step);
+  const fs::path start = index_.path_of(first);
+  if (task_.first_step > 0) {
+    keeps_start_ = fs::exists(start);
+  } else if (replaced_.count(first) == 0 || is_read(start)) {
+    keeps_start_ = !task_.inputs.empty() && same_content(start, task_.inputs.front().c_str());
+  }
+  if (keeps_start_) replaced_.erase(first);
+}
+
+void Snapshots::check_names() const {
+  for (const auto& [step, number] : existing_) {
+    const fs::path path = index_.path_of(number);
+    if (replaced_.count(number) > 0) {
+      if (is_read(path)) {
+        throw UsageError(
+            fmt::format("the new snapshots would replace '{}', which this solve reads; move it, or "
+                        "choose another -o",
+                        path.string()));
+      }
+      const OutputFile writable(path);
+    } else if (number == number_of(step) && task_.has_snapshot_after(step - task_.first_step) &&
+               !(keeps_start_ && step == task_.first_step)) {
+      refuse_to_replace(path);
+    }
+  }
+}
+
+double Snapshots::start_time() const {
+  const std::int64_t first = task_.first_step;
+  std::map<std::int64_t, double> times;
+  for (const Snapshot& snapshot : index_.earlier()) times[snapshot.step()] = snapshot.time;
+  const auto next = times.upper_bound(first);
+  if (next == times.begin()) return static_cast<double>(first) * task_.parameters.dt;
+  const auto [step, time] = *std::prev(next);
+  const double dt = next == times.end()
+                        ? task_.parameters.dt
+                        : (next->second - time) / static_cast<double>(next->first - step);
+  return time + static_cast<double>(first - step) * dt;
+}
+
+Snapshot Snapshots::move_in(const Progress& progress) const {
+  const std::string number = number_of(task_.first_step + progress.steps);
+  const fs::path path = index_.path_of(number);
+  if (fs::exists(fs::symlink_status(path))) refuse_to_replace(path);
+  OutputFile(path).adopt(progress.file.value());
+  return index_.entry_for(number, progress.time);
+}
+
+// The earlier series stays whole until the worker has read its input.
+void Snapshots::begin(const Progress& progress) const {
+  Snapshot start{number_of(task_.first_step), progress.time};
+  const fs::path path = index_.path_of(start.number), field = progress.file.value().c_str();
+  if (keeps_start_ && !same_content(path, task_.inputs.at(0).c_str()) &&
+      !same_content(path, field) && !same_image(path, field, task_)) {
     throw UsageError(fmt::format(
         "'{}' holds another field than the input; check --first-step, or choose another -o",
         path.string()));
   }
-  if (steps > 0 || !starts_from_snapshot_) OutputFile(path).adopt(file);
-  if (!collection_) return;
-  const std::string end =
-      pvd_entry(task_.time_after(steps), path.filename()) + std::string(pvd_tail);
-  steps == 0 ? collection_->replace(collected_ + end)
-             : collection_->replace_end(pvd_tail.size(), end);
+  std::vector<Snapshot> series;
+  for (const Snapshot& snapshot : index_.earlier()) {
+    const fs::path file = index_.path_of(snapshot.number);
+    if (replaced_.count(snapshot.number) > 0) {
+      fs::remove(file);
+    } else if (snapshot.number == start.number) {
+      start.stamp = snapshot.stamp;
+    } else if (snapshot.step() < task_.first_step && fs::exists(file)) {
+      series.push_back(snapshot);
+    }
+  }
+  series.push_back(keeps_start_ ? start : move_in(progress));
+  index_.replace(series);
+}
+
+void Snapshots::take(const Progress& progress) const {
+  progress.steps == 0 ? begin(progress) : index_.append(move_in(progress));
 }
 
 }  // namespace ridgeline

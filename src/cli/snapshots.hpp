@@ -1,37 +1,45 @@
-// The series OUT_0000, OUT_0100, ... beside an output, and for images its OUT.pvd.
+// The series OUT_0000, OUT_0100, ... beside an output.
 #pragma once
 
-#include <filesystem>
 #include <map>
+#include <set>
 
-#include "ridgeline/core/output_file.hpp"
+#include "ridgeline/cli/series_index.hpp"
 #include "ridgeline/core/task.hpp"
 
 namespace ridgeline {
 
-/// A new solve replaces an earlier series, as it does the output. One that starts from a field of
-/// that series must say at which step, and leaves the snapshots up to there alone; or it throws
-/// UsageError.
+/// A solve replaces the snapshots that an earlier one wrote, from its own first step on, and no
+/// other file. One that starts from a field of that series must say at which step.
 class Snapshots {
  public:
+  /// Throws UsageError if the series would replace anything else, or a file that the task reads.
   Snapshots(const OutputFile& output, const Task& task);
 
-  /// Moves a worker's file, after so many of the task's steps, to its place.
-  void take(std::int64_t steps, const std::string& file);
+  /// The time of the task's first step: by the earlier series, or else that many steps of dt.
+  double start_time() const;
+
+  /// Moves the file that a worker has finished to its place.
+  void take(const Progress& progress) const;
 
  private:
-  std::filesystem::path path_of(std::int64_t step) const;
-  void check_input(const std::filesystem::path& input, const OutputFile& output);
-  void find_earlier();
-  void begin_collection();
+  std::string number_of(std::int64_t step) const;
+  bool is_read(const std::filesystem::path& file) const;
+  void find_existing();
+  void choose_digits();
+  void check_input(const std::filesystem::path& input) const;
+  void choose_replaced();
+  void check_names() const;
+  Snapshot move_in(const Progress& progress) const;
+  void begin(const Progress& progress) const;
 
-  std::filesystem::path name_;
+  const OutputFile& output_;
   const Task& task_;
-  std::multimap<std::int64_t, std::filesystem::path> earlier_;  // by step
-  std::size_t digits_;
-  bool starts_from_snapshot_ = false;
-  std::optional<OutputFile> collection_;
-  std::string collected_;  // its text before this solve's entries
+  SeriesIndex index_;
+  std::multimap<std::int64_t, std::string> existing_;  // numbers by step, whoever wrote the files
+  std::set<std::string> replaced_;                     // the numbers of ours that are to go
+  std::size_t digits_ = 0;
+  bool keeps_start_ = false;  // the first step's file is there already
 };
 
 }  // namespace ridgeline

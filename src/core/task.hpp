@@ -46,6 +46,10 @@ struct Task {
     const double rest = until ? *until - static_cast<double>(steps - 1) * dt : dt;
     return steps > 0 && rest < dt * (1 - 1e-9) ? rest : dt;
   }
+  bool has_snapshot_after(std::int64_t taken) const {
+    if (snapshot_every == 0 || taken < 0 || taken > steps) return false;
+    return taken == 0 || taken == steps || (first_step + taken) % snapshot_every == 0;
+  }
   int output_word_bytes() const { return output_precision == "f32" ? 4 : 8; }
   /// How many of kappa and the source are fields.
   int medium_fields() const { return (kappas.empty() ? 0 : 1) + (sources.empty() ? 0 : 1); }

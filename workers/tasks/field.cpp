@@ -57,8 +57,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   const std::int64_t every = task.snapshot_every;
   const std::int64_t full_steps = task.last_dt() < task.parameters.dt ? task.steps - 1 : task.steps;
   while (true) {
-    const bool due =
-        every > 0 && (step() % every == 0 || progress.steps == 0 || progress.steps == task.steps);
+    const bool due = task.has_snapshot_after(progress.steps);
     if (due) field.download();
     announce(due ? std::to_string(progress.steps) : "");
     if (progress.steps == task.steps) break;
