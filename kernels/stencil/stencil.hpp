@@ -7,6 +7,7 @@
 
 #include <tuple>
 
+#include "ridgeline/core/steps.hpp"
 #include "ridgeline/kernels/common/operands.hpp"
 #include "ridgeline/kernels/stencil/inspect.hpp"
 #include "ridgeline/kernels/stencil/passes.hpp"
@@ -89,7 +90,7 @@ Mapping advance_along(const typename Backend::Space& space, const Functor& stenc
   check_grids(grids, std::array{extents_text(first), extents_text(others)...}, x,
               argument_count<Functor> - Functor::inputs);
   check_stencil_walls(walls, axes, Functor::fields, "stencil");
-  if (steps < 0) reject_stencil("steps is " + std::to_string(steps) + "; it must not be negative");
+  check_steps(steps, "stencil");
   using Shapes = FusedShapes<Backend, T, typename StepType::Rule>;
   const bool is_named = Shapes::position(options.shape) >= 0;
   if (first.size() == 0) return {};

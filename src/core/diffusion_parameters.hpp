@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "ridgeline/core/finite.hpp"
+#include "ridgeline/core/steps.hpp"
 
 namespace ridgeline {
 
@@ -62,7 +63,7 @@ template <class... Parts>
 inline void check_diffusion(const DiffusionParameters& parameters,
                             const std::array<std::int64_t, 3>& extents, std::int64_t steps) {
   const auto& [kappa, dt, spacing] = parameters;
-  if (steps < 0) reject_diffusion("steps is ", steps, "; it must not be negative");
+  check_steps(steps, "diffusion");
   if (!is_finite(kappa) || kappa < 0 || !is_finite(dt) || dt < 0) {
     reject_diffusion("kappa is ", kappa, " and dt is ", dt,
                      "; both must be finite and not negative");

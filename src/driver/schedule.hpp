@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/steps.hpp"
 #include "ridgeline/driver/workers.hpp"
 
 namespace ridgeline {
 
 inline constexpr int most_threads = 512;  // Kokkos 3.4 takes no more
 inline constexpr int most_ranks = 1 << 20;
-inline constexpr std::int64_t most_steps = INT64_MAX / 2;  // so that two counts can be added
 
 /// The options that choose rows, as typed.
 struct SelectionOptions {

@@ -120,6 +120,9 @@ TYPED_TEST(Heat, RefusesANegativeKappaAnotherShapeAndAnUnstableStep) {
   const auto fault = [&] {
     return rejection([&] { run(choices<TypeParam>("diffusion").front(), call, arena.memory); });
   };
+  call.steps = INT64_MAX;
+  EXPECT_THAT(fault(), testing::HasSubstr("below 2^62"));
+  call.steps = 1;
   call.kappas = arena.template add<3>({2, 3, 4}, Layout::right, true);
   EXPECT_THAT(fault(), testing::HasSubstr("negative"));
   for_each_index(*call.kappas, [&](const Cell& cell) { arena.memory[call.kappas->at(cell)] = 2; });

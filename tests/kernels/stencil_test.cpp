@@ -222,7 +222,8 @@ TEST(Stencils, MistakesAreNamedBeforeAnythingRuns) {
                            HasSubstr("argument 2 is read at a neighbour"),
                            HasSubstr("view 2 (5x4) must have the extents of the first"),
                            HasSubstr("overlaps view 1"), HasSubstr("axis 1 has one periodic face"),
-                           HasSubstr("set on axis 2, but the views' last axis is 1")));
+                           HasSubstr("set on axis 2, but the views' last axis is 1"),
+                           HasSubstr("below 2^62")));
 }
 
 }  // namespace

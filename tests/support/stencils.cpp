@@ -257,6 +257,7 @@ std::vector<std::string> stencil_rejections() {
   Walls third = Walls::all(Wall::periodic());
   third.low[2] = Wall::fixed(1);
   attempt([&] { advance(Space(), GrayScott{}, std::tuple(a, View("c", 4, 5)), third, 1); });
+  attempt([&] { advance(Space(), GrayScott{}, std::tuple(a, View("c", 4, 5)), {}, INT64_MAX); });
   return texts;
 }
 
