@@ -98,9 +98,11 @@ int diffuse_command(const DiffuseOptions& options) {
   }
   const Triple extents = as_triple(task.shape);
   const Decomposition blocks(extents, options.common.ranks, options.common.grid);
+  // The library transposes a grid of short rows, and for that copies the medium's fields.
+  const bool transposes = detail::with_long_rows({0, 1, 2}, extents, most_steps)[2] != 2;
   const ScheduledRow where = choose_backend(options.common, task, [&](Role role) {
     return Count(extents[0]) * extents[1] * extents[2] *
-           ((role == Role::portable ? 2 : 3) + task.medium_fields());
+           ((role == Role::portable ? 2 : 3) + (transposes ? 2 : 1) * task.medium_fields());
   });
   check_baseline(where, task);
 
