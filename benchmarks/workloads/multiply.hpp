@@ -6,11 +6,10 @@
 
 namespace ridgeline {
 
-/// A plain product gets views whose layout the compiler knows, as a user's would. Either operand of
-/// a batch may be `shared` by all of its items.
+/// A plain product gets views whose layout the compiler knows, as a user's would.
 template <class Space, class T>
 Mapping multiply(const Space& space, const MatmulArguments<T>& p, const MatmulOptions& options,
-                 Workspace<Space>& workspace, std::array<bool, 2> shared = {}) {
+                 Workspace<Space>& workspace) {
   using Where = typename Space::memory_space;
   using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
   if (p.batch == 1 && !p.a_transposed && !p.b_transposed) {
@@ -21,14 +20,14 @@ Mapping multiply(const Space& space, const MatmulArguments<T>& p, const MatmulOp
     return matmul(space, T{1}, matrix(p.a, p.m, p.k), matrix(p.b, p.k, p.n), T{0},
                   matrix(p.c, p.m, p.n), options, workspace);
   }
-  const auto stack = [&](auto* data, Index rows, Index columns, bool transposed, bool is_shared) {
+  const auto stack = [&](auto* data, Index rows, Index columns, bool transposed) {
     return Kokkos::View<decltype(data)**, Kokkos::LayoutStride, Where, Unmanaged>(
-        data, Kokkos::LayoutStride(is_shared ? 1 : p.batch, rows * columns, rows,
-                                   transposed ? 1 : columns, columns, transposed ? rows : 1));
+        data, Kokkos::LayoutStride(p.batch, rows * columns, rows, transposed ? 1 : columns, columns,
+                                   transposed ? rows : 1));
   };
-  return matmul(space, T{1}, stack(p.a, p.m, p.k, p.a_transposed, shared[0]),
-                stack(p.b, p.k, p.n, p.b_transposed, shared[1]), T{0},
-                stack(p.c, p.m, p.n, false, false), options, workspace);
+  return matmul(space, T{1}, stack(p.a, p.m, p.k, p.a_transposed),
+                stack(p.b, p.k, p.n, p.b_transposed), T{0}, stack(p.c, p.m, p.n, false), options,
+                workspace);
 }
 
 }  // namespace ridgeline
