@@ -99,11 +99,13 @@ TEST_F(Cache, TheLessonWorksOnAGpu) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const std::vector<Record> rows = run(lesson + "--backend cuda --size 2048,32").rows;
   if (rows.at(0).cache->source != CacheSource::measured) GTEST_SKIP() << *rows[0].cache->reason;
-  EXPECT_EQ(rows[0].diagnosis.at(0).rule, "uncoalesced");
-  EXPECT_GT(rows[0].cache->l1_bytes, rows[1].cache->l1_bytes);
+  EXPECT_NE(rows[0].diagnosis.at(0).rule, "uncoalesced");
   EXPECT_GT(rows[1].cache->l1_bytes, rows[2].cache->l1_bytes);
   for (int index = 3; index < 6; ++index)
     EXPECT_EQ(rows.at(index).diagnosis.at(0).rule, "small-grid");
+  const Record across = run(lesson + "--backend cuda --size 2048 --layout nt").rows.at(0);
+  EXPECT_EQ(across.diagnosis.at(0).rule, "uncoalesced");
+  EXPECT_GT(across.cache->l1_bytes, rows[0].cache->l1_bytes);
 }
 
 TEST_F(Cache, GpuCountsAreSummedOverLaunches) {
