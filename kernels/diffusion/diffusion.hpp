@@ -107,25 +107,14 @@ inline std::array<int, 3> axes_by_stride(const Lattice& view) {
   return axes;
 }
 
+/// The arguments have been checked, and are not empty. With a field of kappa, `parameters` has its
+/// largest value.
 template <class Backend, class Space, class In, class Out, class View>
-Mapping diffusion_on(const Space& space, const In& in, const Out& out,
-                     DiffusionParameters parameters, const Medium<View>& medium, Index steps,
-                     const DiffusionOptions& options, Workspace<Space>& workspace) {
+Mapping diffuse_views(const Space& space, const In& in, const Out& out,
+                      const DiffusionParameters& parameters, const Medium<View>& medium,
+                      Index steps, const DiffusionOptions& options, Workspace<Space>& workspace) {
   using T = typename Out::value_type;
-  require_view<Space, 3, T, In>();
-  require_view<Space, 3, T, Out>();
-  require_view<Space, 3, T, View>();
-  require_backend<Backend, Space, T>();
-  check_fields(in, out, medium);
   const Lattice to = lattice_of(out);
-  if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
-  check_diffusion(parameters, to.extents, steps);
-  if (out.size() == 0) return {};
-  // Zero times an infinity would spread NaN.
-  if (parameters.dt == 0 ||
-      (parameters.kappa == 0 && medium.source == 0 && !is_given(medium.sources)))
-    steps = 0;
-
   std::array<int, 3> axes = axes_by_stride(to);
   if (is_fusing(options.variant) && options.shape.empty())
     axes = with_long_rows(axes, to.extents, steps);
@@ -181,6 +170,26 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
     copy_grid(space, CopyGrid<T>{heat.out.read_only(), grid(out), n, 1, x_stride(out)});
   for (Workspace<Space>& copy : copies) copy.release(space);
   return mapping;
+}
+
+template <class Backend, class Space, class In, class Out, class View>
+Mapping diffusion_on(const Space& space, const In& in, const Out& out,
+                     DiffusionParameters parameters, const Medium<View>& medium, Index steps,
+                     const DiffusionOptions& options, Workspace<Space>& workspace) {
+  using T = typename Out::value_type;
+  require_view<Space, 3, T, In>();
+  require_view<Space, 3, T, Out>();
+  require_view<Space, 3, T, View>();
+  require_backend<Backend, Space, T>();
+  check_fields(in, out, medium);
+  if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
+  check_diffusion(parameters, lattice_of(out).extents, steps);
+  if (out.size() == 0) return {};
+  // Zero times an infinity would spread NaN.
+  if (parameters.dt == 0 ||
+      (parameters.kappa == 0 && medium.source == 0 && !is_given(medium.sources)))
+    steps = 0;
+  return diffuse_views<Backend>(space, in, out, parameters, medium, steps, options, workspace);
 }
 
 }  // namespace RIDGELINE_ISA

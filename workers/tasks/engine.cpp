@@ -54,15 +54,19 @@ class KokkosEngine final : public Engine<T> {
                                   : variant == "generic"     ? DiffusionVariant::generic
                                   : variant == "single-step" ? DiffusionVariant::single_step
                                                              : DiffusionVariant::tuned;
-    const auto solve = kind == DiffusionVariant::generic
-                           ? detail::solve_heat<GenericTraits<Space>, T>
-                           : detail::solve_heat<Traits<Space>, T>;
-    solve(space_, heat_of(field, field, without_thin_axes(extents, terms)), steps, {kind},
-          workspace_);
+    const auto view = [&](auto* data) {
+      return Kokkos::View<decltype(data)**, Kokkos::LayoutRight, typename Space::memory_space,
+                          Kokkos::MemoryTraits<Kokkos::Unmanaged>>(data, extents[0], extents[1],
+                                                                   extents[2]);
+    };
+    const Medium<decltype(view(terms.kappas))> medium{terms.walls, terms.source, view(terms.kappas),
+                                                      view(terms.sources)};
+    detail::diffuse_views<Traits<Space>>(space_, view(field), view(field), terms.parameters, medium,
+                                         steps, {kind}, workspace_);
   }
 
   Mapping plan_block(const Triple& extents, std::int64_t steps, const std::string& shape) override {
-    const detail::Heat<T> heat = heat_of(nullptr, nullptr, {extents, {{1, 0, {1, 1, 1}}}});
+    const detail::Heat<T> heat = heat_of(nullptr, nullptr, extents, {{1, 0, {1, 1, 1}}});
     return detail::heat_window<Traits<Space>, T>(space_, heat, {0, heat.n.y, 0, heat.n.z},
                                                  static_cast<int>(lesser<Index>(steps, 48)), shape,
                                                  workspace_);
@@ -73,8 +77,7 @@ class KokkosEngine final : public Engine<T> {
     const auto at = [&](const Triple& cell, int axis) {
       return static_cast<int>(cell[axis] - out.held.first[axis]);
     };
-    detail::heat_window<Traits<Space>, T>(space_,
-                                          heat_of(in, out.data, {out.held.extents(), terms}),
+    detail::heat_window<Traits<Space>, T>(space_, heat_of(in, out.data, out.held.extents(), terms),
                                           {at(out.box.first, 1), at(out.box.last, 1),
                                            at(out.box.first, 0), at(out.box.last, 0), sharers},
                                           steps, shape, workspace_);
@@ -90,8 +93,6 @@ class KokkosEngine final : public Engine<T> {
   }
 
  private:
-  using Problem = std::pair<Triple, HeatTerms<T>>;
-
   template <class Value>
   using Stack = Kokkos::View<Value***, Kokkos::LayoutStride, typename Space::memory_space,
                              Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
@@ -109,20 +110,8 @@ class KokkosEngine final : public Engine<T> {
             static_cast<int>(extents[0])};
   }
 
-  /// Axes of one cell go to the front, so that x is a long one.
-  static Problem without_thin_axes(Triple extents, HeatTerms<T> terms) {
-    for (const int axis : {2, 1, 2}) {
-      if (extents[axis] > 1) continue;
-      std::swap(extents[axis], extents[axis - 1]);
-      std::swap(terms.parameters.spacing[axis], terms.parameters.spacing[axis - 1]);
-      std::swap(terms.walls.low[axis], terms.walls.low[axis - 1]);
-      std::swap(terms.walls.high[axis], terms.walls.high[axis - 1]);
-    }
-    return {extents, terms};
-  }
-
-  static detail::Heat<T> heat_of(const T* in, T* out, const Problem& problem) {
-    const auto& [extents, terms] = problem;
+  static detail::Heat<T> heat_of(const T* in, T* out, const Triple& extents,
+                                 const HeatTerms<T>& terms) {
     const detail::GridExtents n = grid_extents(extents);
     return {detail::dense_grid(in, n),
             detail::dense_grid(out, n),
