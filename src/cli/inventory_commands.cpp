@@ -71,13 +71,14 @@ void print_processor(const Backend& backend) {
                          capacity_text(static_cast<double>(processor.free_bytes)))});
   table.add({"built with", fmt::format("Kokkos {}, {}, {}", backend.build.kokkos_version,
                                        backend.build.compiler, backend.build.isa)});
-  fmt::print("{}: {}\n{}", backend.is_gpu() ? "GPU" : "CPU", processor.name, table.text());
+  fmt::print("{}: {}\n{}", backend.is_gpu() ? "GPU" : "CPU", printable(processor.name),
+             table.text());
 }
 
 void print_backends(const std::vector<Backend>& backends) {
   for (const Backend& backend : backends) {
-    fmt::print("{}: {}\n", backend.name,
-               backend.absence ? "unavailable: " + *backend.absence : "available");
+    fmt::print("{}: {}\n", printable(backend.name),
+               backend.absence ? "unavailable: " + printable(*backend.absence) : "available");
   }
 }
 
@@ -100,8 +101,9 @@ int list_command(const WorkerOptions& options) {
     }
   }
   for (const KernelInfo& kernel : kernels) {
-    fmt::print("{} ({}){}\n{}\n", kernel.name, fmt::join(kernel.axes, " x "),
-               kernel.summary.empty() ? "" : ": " + kernel.summary,
+    const std::string heading = fmt::format("{} ({}){}", kernel.name, fmt::join(kernel.axes, " x "),
+                                            kernel.summary.empty() ? "" : ": " + kernel.summary);
+    fmt::print("{}\n{}\n", printable(heading),
                variants_table(kernel.variants, merged_backends(workers)));
   }
   for (const auto& [name, reason] : absent_models())

@@ -63,7 +63,7 @@ bool merge_trace(const fs::path& directory) {
   trace::write_chrome_trace(recordings, messages, staging.path() / "trace.json");
   chrome.adopt(staging.path() / "trace.json");
   if (interruption() != 0) throw interrupted();
-  note("\nridgeline trace: " + render_trace(summary, terminal_rows));
+  note("\nridgeline trace: " + render_trace(summary, terminal_rows), "\n");
   note("In " + directory.string() + ": report.html, trace.json for Perfetto, and summary.json");
   return true;
 }

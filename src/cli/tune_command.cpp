@@ -109,7 +109,7 @@ int tune_command(const TuneOptions& options) {
   });
   fmt::print("{}Saved in {}\n",
              table.text({"kernel", "back end", "", "sizes near", "winner", "time", "slowest"}),
-             path);
+             printable(path));
   if (interruption() != 0) return 128 + interruption();
   return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
 }

@@ -1,5 +1,7 @@
 #include "ridgeline/core/json.hpp"
 
+#include <fmt/format.h>
+
 #include "ridgeline/core/upgrade.hpp"
 
 namespace ridgeline {
@@ -20,6 +22,23 @@ constexpr std::array warning_names{"other",   "noisy",    "few-samples",
                                    "crowded", "handicap", "past-ceiling"};
 
 }  // namespace
+
+std::string json_text(const Json& json, int indent) {
+  const std::string plain = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // The library leaves DEL and the C1 controls as they are.
+  std::string text;
+  text.reserve(plain.size());
+  for (std::size_t at = 0; at < plain.size(); ++at) {
+    const bool is_c1 = plain[at] == '\xc2' && static_cast<unsigned char>(plain[at + 1]) < 0xa0;
+    if (is_c1) ++at;
+    if (is_c1 || plain[at] == '\x7f') {
+      text += fmt::format("\\u{:04x}", static_cast<unsigned char>(plain[at]));
+    } else {
+      text += plain[at];
+    }
+  }
+  return text;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define RIDGELINE_JSON_ENUM(Type, names)              \

@@ -11,10 +11,9 @@ namespace ridgeline {
 
 using Json = nlohmann::ordered_json;
 
-/// Strict JSON whatever the values: NaN becomes null, and broken UTF-8 is replaced.
-inline std::string json_text(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+/// Strict JSON whatever the values: NaN becomes null, broken UTF-8 is replaced, and every control
+/// character is escaped.
+std::string json_text(const Json& json, int indent = -1);
 
 inline constexpr std::size_t largest_saved_mebibytes = 512;
 

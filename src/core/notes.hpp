@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <string>
 
+#include "ridgeline/core/printable.hpp"
+
 namespace ridgeline {
 
 /// At most about `most` characters: the start and the end of a text that may quote a user's file.
@@ -17,8 +19,14 @@ inline std::string excerpt(const std::string& text, std::size_t most = 600) {
          text.substr(boundary(text.size() - most / 2));
 }
 
-inline void note(const std::string& line, const char* end = "\n") {
-  std::fputs((line + end).c_str(), stderr);
+/// Text that is laid out already, in which any names have been made printable.
+inline void note(const std::string& text, const char* end) {
+  std::fputs((text + end).c_str(), stderr);
+}
+
+/// One line, which may quote anything.
+inline void note(const std::string& line) {
+  note(printable(line, "\t"), "\n");
 }
 
 inline void warn(const std::string& text) {

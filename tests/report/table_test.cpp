@@ -61,7 +61,7 @@ TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
 }
 
 TEST(Table, NamesCannotSteerTheTerminal) {
-  EXPECT_THAT(render_table({{}, {timed_row("a\x1b[2Jb", "cuda", 1)}}), HasSubstr("a [2Jb"));
+  EXPECT_THAT(render_table({{}, {timed_row("a\x1b[2Jb", "cuda", 1)}}), HasSubstr("a\\x1b[2Jb"));
 }
 
 }  // namespace

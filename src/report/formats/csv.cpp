@@ -4,17 +4,19 @@
 
 #include <string_view>
 
+#include "ridgeline/core/printable.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 
 namespace ridgeline {
 namespace {
 
 /// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe leads.
-std::string cell(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
+std::string cell(const std::string& value) {
+  std::string text = printable(value, "\t\n");
+  const std::size_t first = text.find_first_not_of(" \t\n");
   const bool formula = first != std::string::npos &&
                        (first > 0 || std::string_view("=+-@").find(text[0]) != std::string::npos);
-  if (!formula && text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+  if (!formula && text.find_first_of(",;\t\"\n") == std::string::npos) return text;
   std::string quoted = formula ? "\"'" : "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';

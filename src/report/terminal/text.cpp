@@ -5,10 +5,9 @@
 
 namespace ridgeline {
 
-std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
-  return text;
+void TextTable::add(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = printable(cell);
+  rows_.push_back(std::move(cells));
 }
 
 std::string TextTable::text(const std::vector<std::string>& header) const {
@@ -33,7 +32,7 @@ std::string TextTable::text(const std::vector<std::string>& header) const {
       line += (line.empty() ? "  " : gap) +
               (alignments_[column] == 'l' ? row[column] + padding : padding + row[column]);
     }
-    result += printable(line.erase(line.find_last_not_of(' ') + 1)) + "\n";
+    result += line.erase(line.find_last_not_of(' ') + 1) + "\n";
   };
   if (!header.empty()) print(header);
   for (const auto& row : rows_) print(row);

@@ -1,8 +1,10 @@
-// Text for a terminal of 100 columns.
+// Text for a terminal of 100 columns. Tables and wrapped text are made printable.
 #pragma once
 
 #include <string>
 #include <vector>
+
+#include "ridgeline/core/printable.hpp"
 
 namespace ridgeline {
 
@@ -10,15 +12,11 @@ inline constexpr std::size_t line_width = 100;
 
 inline constexpr const char* incomplete_notice = "This run is incomplete: it was cut short.";
 
-/// Control characters become spaces: names come from files and from users' kernels, and must not
-/// steer the terminal.
-std::string printable(std::string text);
-
 /// Indented columns, each aligned by its letter in `alignments`: l or r.
 class TextTable {
  public:
   explicit TextTable(std::string alignments) : alignments_(std::move(alignments)) {}
-  void add(std::vector<std::string> cells) { rows_.push_back(std::move(cells)); }
+  void add(std::vector<std::string> cells);
   /// With a `header`, columns that are empty in every row are left out. They move closer
   /// together if that makes the lines fit.
   std::string text(const std::vector<std::string>& header = {}) const;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <string>
@@ -172,7 +171,7 @@ bool start() {
   if (status != CUPTI_SUCCESS) {
     const char* cause = "unknown";
     cuptiGetResultString(status, &cause);
-    std::fprintf(stderr, "ridgeline: warning: the trace has no GPU records: %s\n", cause);
+    warn(std::string("the trace has no GPU records: ") + cause);
     return false;
   }
   owner = getpid();

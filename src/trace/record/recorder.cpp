@@ -55,8 +55,8 @@ class Recorder {
     const char* const chosen = std::getenv(directory_variable);
     const fs::path directory = chosen != nullptr ? chosen : default_directory;
     if (!open_files(directory)) {
-      std::fprintf(stderr, "ridgeline: warning: cannot write a trace in '%s': %s\n",
-                   directory.c_str(), std::strerror(errno));
+      const std::string cause = std::strerror(errno);
+      warn("cannot write a trace in '" + directory.string() + "': " + cause);
       limit_ = 0;
       return;
     }
@@ -247,6 +247,17 @@ void finish(Event* event) {
 
 void edit_header(const std::function<void(Header&)>& edit) {
   with_recorder([&](Recorder& recorder) { return edit(recorder.header()), true; });
+}
+
+void warn(std::string_view text) {
+  std::string line = "ridgeline: warning: ";
+  for (const char letter : text) {
+    std::array<char, 5> shown{};
+    const auto byte = static_cast<unsigned char>(letter);
+    std::snprintf(shown.data(), shown.size(), byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
+    line += shown.data();
+  }
+  std::fputs((line + "\n").c_str(), stderr);
 }
 
 std::string sibling_library(const char* name) {

@@ -24,6 +24,9 @@ void finish(Event* event);
 
 void edit_header(const std::function<void(Header&)>& edit);
 
+/// A line on stderr, with all but printable ASCII escaped.
+void warn(std::string_view text);
+
 /// The path of another of the tracer's libraries, which lie beside this one.
 std::string sibling_library(const char* name);
 
