@@ -42,6 +42,14 @@ std::vector<fs::path> group_folders(const fs::path& root) {
   return folders;
 }
 
+/// What the kernel cannot reclaim from a group. It counts shared memory and tmpfs files as page
+/// cache, but cannot drop them.
+std::int64_t held_in(const fs::path& folder, std::initializer_list<const char*> kinds) {
+  std::int64_t bytes = 0;
+  for (const char* kind : kinds) bytes += number_in(folder / "memory.stat", kind).value_or(0);
+  return bytes;
+}
+
 std::optional<double> quota_in(const fs::path& folder) {
   double time = 0;
   double period = 0;
@@ -66,11 +74,12 @@ Limits read_limits(const fs::path& root) {
     if (most) limits.free_bytes = std::clamp<std::int64_t>(*most - used, 0, limits.free_bytes);
   };
   for (const fs::path& folder : group_folders(root)) {
-    for (const auto& [file, used] :
-         {std::pair("memory.max", "anon"), std::pair("memory.limit_in_bytes", "total_rss")}) {
-      if (const auto most = number_in(folder / file))
-        allow(most, number_in(folder / "memory.stat", used).value_or(0));
+    if (const auto most = number_in(folder / "memory.max")) {
+      allow(most, held_in(folder, {"anon", "shmem", "kernel_stack", "pagetables",
+                                   "slab_unreclaimable", "sock"}));
     }
+    if (const auto most = number_in(folder / "memory.limit_in_bytes"))
+      allow(most, held_in(folder, {"total_rss", "total_shmem"}));
     if (const auto quota = quota_in(folder))
       limits.cpu_quota = std::min(*quota, limits.cpu_quota.value_or(*quota));
   }

@@ -44,6 +44,22 @@ TEST_F(Groups, OfVersionOneCountToo) {
   EXPECT_EQ(limits.free_bytes, 6500);
 }
 
+TEST_F(Groups, HoldTheirSharedMemoryButNotTheirPageCache) {
+  EXPECT_EQ(limits_with({{"proc/self/cgroup", "0::/\n"},
+                         {"sys/fs/cgroup/memory.max", "9000\n"},
+                         {"sys/fs/cgroup/memory.stat",
+                          "anon 1000\nfile 7000\npagetables 20\nshmem_thp 9\nshmem 5000\n"
+                          "slab_reclaimable 300\nslab_unreclaimable 40\n"}})
+                .free_bytes,
+            2940);
+  EXPECT_EQ(limits_with({{"proc/self/cgroup", "5:memory:/\n"},
+                         {"sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"},
+                         {"sys/fs/cgroup/memory/memory.stat",
+                          "shmem 1\ntotal_cache 6000\ntotal_rss 500\ntotal_shmem 4000\n"}})
+                .free_bytes,
+            2500);
+}
+
 TEST_F(Groups, MaySetNoLimit) {
   const Limits limits = limits_with({{"proc/self/cgroup", "3:cpu:/\n"},
                                      {"sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n"},
