@@ -130,6 +130,9 @@ RIDGELINE_JSON_FIELDS(CacheFigures) {
 RIDGELINE_JSON_FIELDS(Roofline) {
   FIELD(intensity), FIELD(share), FIELD(bound), FIELD(level), FIELD(gbytes_per_s);
   FIELD(peak_gflops);
+  if constexpr (std::is_const_v<Value>) {
+    if (value.bound.empty()) field("bound", nullptr);
+  }
 }
 
 RIDGELINE_JSON_FIELDS(Copies) {

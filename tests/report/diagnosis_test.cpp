@@ -5,6 +5,8 @@
 
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/formats/formats.hpp"
+#include "ridgeline/report/terminal/table.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {
@@ -135,12 +137,37 @@ TEST(Roofline, NamesTheHighestLimit) {
   EXPECT_DOUBLE_EQ(plain.intensity, 20);
   EXPECT_DOUBLE_EQ(plain.share, 0.5);
   const Roofline tensor =
-      under_ceilings(4e-3, [](Record& row) { row.units = Units::tensor; }).roofline.value();
+      under_ceilings(1.25e-3, [](Record& row) { row.units = Units::tensor; }).roofline.value();
   EXPECT_EQ(tensor.bound, "memory");
-  EXPECT_DOUBLE_EQ(tensor.share, 0.25);
+  EXPECT_DOUBLE_EQ(tensor.share, 0.8);
   EXPECT_EQ(under_ceilings(4e-3, [](Record& row) { row.launching_seconds = 3e-3; }).roofline->bound,
             "launch latency");
   EXPECT_FALSE(under_ceilings(4e-3, [](Record& row) { row.fits_in = "L2"; }).roofline);
+}
+
+TEST(Roofline, NamesNoBoundFarUnderEveryRoof) {
+  const Record slow = under_ceilings(50e-3, [](Record& row) { row.units = Units::tensor; });
+  EXPECT_DOUBLE_EQ(slow.roofline->share, 0.02);
+  EXPECT_THAT(results_json({{}, {slow}}), testing::HasSubstr(R"("bound":null)"));
+  EXPECT_EQ(
+      under_ceilings(50e-3, [](Record& row) { row.launching_seconds = 3e-3; }).roofline->bound, "");
+  EXPECT_EQ(
+      under_ceilings(50e-3, [](Record& row) { row.launching_seconds = 40e-3; }).roofline->bound,
+      "launch latency");
+}
+
+TEST(Roofline, NoReportRepeatsSuchABoundFromAStoredFile) {
+  for (const auto& [variant, is_bound] : {std::pair("naive", false), std::pair("tuned", true)}) {
+    const Results results{{}, {gpu(variant).row}};
+    ASSERT_EQ(results.rows[0].roofline->bound, "arithmetic");
+    const Survey survey({{"stored", results}});
+    const auto has = [](const std::string& text, const char* part) {
+      return text.find(part) != std::string::npos;
+    };
+    EXPECT_EQ(has(render_table(results, true), "bound by"), is_bound);
+    EXPECT_EQ(has(render_csv(survey), ",arithmetic,"), is_bound);
+    EXPECT_EQ(has(render_html(survey), R"("bound":"arithmetic")"), is_bound);
+  }
 }
 
 TEST(Roofline, ARowPastItIsExplainedAndNotClamped) {

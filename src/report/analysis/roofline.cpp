@@ -43,7 +43,14 @@ std::optional<Roofline> roofline_of(const Record& row, const RowIndex& index) {
   roof.bound = row.launching_seconds > std::max(moving, computing) ? "launch latency"
                : moving > computing                                ? "memory"
                                                                    : "arithmetic";
+  roof.bound = bound_of(row, roof);
   return roof;
+}
+
+std::string bound_of(const Record& row, const Roofline& roof) {
+  if (!row.seconds) return "";
+  const double launching = row.launching_seconds.value_or(0) / row.seconds->median;
+  return std::max(roof.share, launching) >= 0.5 ? roof.bound : "";
 }
 
 }  // namespace ridgeline

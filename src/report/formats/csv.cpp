@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "ridgeline/core/printable.hpp"
+#include "ridgeline/report/analysis/roofline.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 
 namespace ridgeline {
@@ -74,7 +75,7 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
           {"dram_bytes", cell(row.cache, &CacheFigures::dram_bytes)},
           {"intensity", cell(row.roofline, &Roofline::intensity)},
           {"share_of_roof", cell(row.roofline, &Roofline::share)},
-          {"bound", cell(row.roofline, &Roofline::bound)},
+          {"bound", row.roofline ? cell(bound_of(row, *row.roofline)) : ""},
           {"kernel_seconds", cell(row.transfers, &Transfers::kernel_seconds)},
           {"to_gpu_seconds", cell(in, &Copies::seconds)},
           {"to_gpu_bytes", cell(in, &Copies::bytes)},

@@ -3,6 +3,7 @@
 
 #include "ridgeline/report/analysis/answers.hpp"
 #include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/analysis/roofline.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/report/page/page.hpp"
 #include "ridgeline/report/terminal/movement_table.hpp"
@@ -101,7 +102,7 @@ Json row_json(const Entry& entry) {
     json["roof"] = {{"intensity", row.roofline->intensity},
                     {"gflops", executed / row.seconds->median / 1e9},
                     {"share", row.roofline->share},
-                    {"bound", row.roofline->bound}};
+                    {"bound", bound_of(row, *row.roofline)}};
   }
   for (const Finding& finding : row.diagnosis) json["diagnosis"].push_back(finding.text);
   return json;

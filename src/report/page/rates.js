@@ -90,7 +90,8 @@ function rooflineChart(rows) {
         ...lineTrace(list[0].variant, list, (row) => row.roof.intensity, (row) => row.roof.gflops),
         mode: 'markers',
         hovertext: list.map((row) =>
-          rowTooltip(row, `${percent(row.roof.share)} of its roof; bound by ${row.roof.bound}`)),
+          rowTooltip(row, `${percent(row.roof.share)} of its roof` +
+              (row.roof.bound && `; bound by ${row.roof.bound}`))),
       })),
     ],
     layout: {
@@ -115,7 +116,7 @@ function rooflineSection(rows) {
       .map((list) => list.reduce((a, b) => b[0].threads > a[0].threads ? b : a));
   return section('roofline', 'Rooflines',
       note('Each variant at its largest size, under ceilings measured on the same processor. ' +
-           'Bandwidth limits a point under a slope, and arithmetic one under the flat part.'),
+           'A point near a slope is bound by bandwidth, and one near the flat part by arithmetic.'),
       charts(widest.map((list) => () => rooflineChart(list))),
       widest.length === 0 &&
           hint('No ceilings were measured.', 'ridgeline run --roofline --json roofline.json'));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ridgeline/core/units.hpp"
+#include "ridgeline/report/analysis/roofline.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
@@ -32,11 +33,11 @@ std::vector<std::string> roof_cells(const Record& row) {
   if (!row.roofline) return {};
   const Roofline& roof = *row.roofline;
   const CacheFigures cache = row.cache.value_or(CacheFigures{});
-  return {
-      number_text(roof.intensity), percent_text(roof.share),
-      roof.bound == "memory" && roof.level != "memory" ? "memory (" + roof.level + ")" : roof.bound,
-      cache.kernel_seconds ? seconds_text(*cache.kernel_seconds) : "",
-      figure_text(cache.dram_gbytes_per_s)};
+  const std::string bound = bound_of(row, roof);
+  return {number_text(roof.intensity), percent_text(roof.share),
+          bound == "memory" && roof.level != "memory" ? "memory (" + roof.level + ")" : bound,
+          cache.kernel_seconds ? seconds_text(*cache.kernel_seconds) : "",
+          figure_text(cache.dram_gbytes_per_s)};
 }
 
 std::vector<std::string> traffic_cells(const Record& row) {
