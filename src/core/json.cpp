@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "ridgeline/core/upgrade.hpp"
-
 namespace ridgeline {
 namespace {
 
@@ -97,7 +95,6 @@ RIDGELINE_JSON_FIELDS(Build) {
 
 RIDGELINE_JSON_FIELDS(Backend) {
   FIELD(name), FIELD(absence), FIELD(processor), FIELD(build), FIELD(environment), FIELD(kind);
-  if constexpr (!std::is_const_v<Value>) upgrade(field.json(), value);
 }
 
 RIDGELINE_JSON_FIELDS(Timing) {
@@ -160,12 +157,13 @@ RIDGELINE_JSON_FIELDS(Record) {
   FIELD(launching_seconds), FIELD(cache), FIELD(roofline), FIELD(diagnosis);
   FIELD(memory), FIELD(transfers), FIELD(timed_out), FIELD(time_limit);
   FIELD(backend_kind), FIELD(ceiling), FIELD(units);
-  if constexpr (std::is_const_v<Value>) {
-    std::vector<Warning::Kind> kinds;
-    for (const Warning& warning : value.warnings) kinds.push_back(warning.kind);
-    field("warning_kinds", kinds);
-  } else {
-    upgrade(field.json(), value);
+  std::vector<Warning::Kind> kinds;
+  for (const Warning& warning : value.warnings) kinds.push_back(warning.kind);
+  field("warning_kinds", kinds);
+  if constexpr (!std::is_const_v<Value>) {
+    if (kinds.size() != value.warnings.size()) return;
+    for (std::size_t index = 0; index < kinds.size(); ++index)
+      value.warnings[index].kind = kinds[index];
   }
 }
 

@@ -63,8 +63,6 @@ class FieldReader {
     }
   }
 
-  const Json& json() const { return json_; }
-
  private:
   bool has(const char* key) const { return json_.contains(key) && !json_[key].is_null(); }
   const Json& json_;

@@ -7,6 +7,7 @@
 #include "ridgeline/core/json_limits.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/core/upgrade.hpp"
 
 namespace ridgeline {
 namespace {
@@ -62,9 +63,11 @@ Results read_results(const std::string& path) {
     }
     Results results;
     FieldReader(json).required("context", results.context);
+    upgrade(json["context"], results.context);
     for (const Json& item : json["results"]) {
       part = "row " + std::to_string(results.rows.size() + 1) + ": ";
-      const Record& row = results.rows.emplace_back(item.get<Record>());
+      Record& row = results.rows.emplace_back(item.get<Record>());
+      upgrade(item, row);
       if (!contains(layout_names, row.size.layout) || row.size.batch < 1)
         throw std::runtime_error("its layout or its batch is not one that a product can have");
       if (row.size.extents.empty()) throw std::runtime_error("its size has no extents");

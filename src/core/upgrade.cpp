@@ -39,8 +39,11 @@ Warning::Kind kind_of(const std::string& warning, Role role) {
 
 }  // namespace
 
-void upgrade(const Json& json, Backend& backend) {
-  if (!json.contains("kind")) backend.kind = kind_named(backend.name);
+void upgrade(const Json& json, Context& context) {
+  for (std::size_t index = 0; index < context.backends.size(); ++index) {
+    Backend& backend = context.backends[index];
+    if (!json.at("backends").at(index).contains("kind")) backend.kind = kind_named(backend.name);
+  }
 }
 
 void upgrade(const Json& json, Record& row) {
@@ -54,11 +57,8 @@ void upgrade(const Json& json, Record& row) {
   if (!json.contains("timed_out") && row.status == Status::skipped) {
     row.timed_out = row.reason.value_or("").find("--time-limit") != std::string::npos;
   }
-  std::vector<Warning::Kind> kinds;
-  FieldReader{json}("warning_kinds", kinds);
-  for (std::size_t index = 0; index < row.warnings.size(); ++index) {
-    Warning& warning = row.warnings[index];
-    warning.kind = kinds.size() == row.warnings.size() ? kinds[index] : kind_of(warning, row.role);
+  if (!json.contains("warning_kinds") || json["warning_kinds"].size() != row.warnings.size()) {
+    for (Warning& warning : row.warnings) warning.kind = kind_of(warning, row.role);
   }
 }
 

@@ -1,5 +1,5 @@
-// Older files and workers, and files with only the required fields, say some things only by a name
-// or in a sentence. This is the one place that reads those; all other code goes by the types.
+// Older results files, and those with only the required fields, say some things only by a name or
+// in a sentence. This is the one place that reads those; all other code goes by the types.
 #pragma once
 
 #include "ridgeline/core/json.hpp"
@@ -7,7 +7,7 @@
 namespace ridgeline {
 
 /// Each fills in the typed fields that `json`, from which it was read, lacks.
-void upgrade(const Json& json, Backend& backend);
+void upgrade(const Json& json, Context& context);
 void upgrade(const Json& json, Record& row);
 
 }  // namespace ridgeline

@@ -67,6 +67,21 @@ TEST_F(Failure, BadInputIsRefusedWithItsCauseBeforeAnyRow) {
   }
 }
 
+TEST_F(Failure, AWorkerOfAnotherVersionIsToBeRebuilt) {
+  // A worker gets from this script what it would get from another version's command.
+  write("worker", R"sh(#!/bin/bash
+exec "$FAULTY" "${1/\"version\":/\"version\":99}"
+)sh");
+  for (const char* command : {"run faulty --worker", "tune faulty --worker", "list --worker",
+                              "compare --interleave 1 workers"}) {
+    const Outcome outcome =
+        shell("mkdir -p workers; install worker workers/ridgeline-worker-host; ridgeline " +
+              std::string(command) + " workers");
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(outcome.err, HasSubstr("another version of ridgeline; rebuild it")) << command;
+  }
+}
+
 TEST_F(Failure, ARefusalLeavesAnEarlierFileAlone) {
   write("rows.json", "earlier");
   EXPECT_EQ(shell("ridgeline run --size 0 --json rows.json").status, 2);
