@@ -30,10 +30,11 @@ Survey read_all(const std::vector<std::string>& paths) {
   std::vector<SavedTrace> traces;
   for (const std::string& path : paths) {
     const std::string name = uses[short_name(path)] == 1 ? short_name(path) : path;
-    if (std::optional<TraceSummary> summary = read_trace_summary(path)) {
+    SavedFile file = read_saved(path);
+    if (auto* const summary = std::get_if<TraceSummary>(&file)) {
       traces.push_back({name, std::move(*summary)});
     } else {
-      runs.push_back({name, read_results(path)});
+      runs.push_back({name, std::get<Results>(std::move(file))});
     }
   }
   return Survey(std::move(runs), std::move(traces));

@@ -160,7 +160,11 @@ RIDGELINE_JSON_FIELDS(Record) {
   std::vector<Warning::Kind> kinds;
   for (const Warning& warning : value.warnings) kinds.push_back(warning.kind);
   field("warning_kinds", kinds);
-  if constexpr (!std::is_const_v<Value>) {
+  if constexpr (std::is_const_v<Value>) {
+    std::vector<std::string> axes;
+    for (const auto& [axis, extent] : value.size.extents) axes.push_back(axis);
+    field("axes", axes);
+  } else {
     if (kinds.size() != value.warnings.size()) return;
     for (std::size_t index = 0; index < kinds.size(); ++index)
       value.warnings[index].kind = kinds[index];

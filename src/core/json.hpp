@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ridgeline/core/record.hpp"
+#include "ridgeline/core/trace_summary.hpp"
 
 namespace ridgeline {
 
@@ -98,5 +99,6 @@ RIDGELINE_DECLARE_JSON(Problem);
 RIDGELINE_DECLARE_JSON(Backend);
 RIDGELINE_DECLARE_JSON(Record);
 RIDGELINE_DECLARE_JSON(Context);
+RIDGELINE_DECLARE_JSON(TraceSummary);
 
 }  // namespace ridgeline

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <string>
+#include <variant>
 
 #include "ridgeline/core/record.hpp"
+#include "ridgeline/core/trace_summary.hpp"
 
 namespace ridgeline {
 
@@ -10,7 +12,12 @@ inline constexpr int schema_version = 1;
 
 std::string results_json(const Results& results);
 
-/// Throws UsageError, with the file's name and the cause.
+using SavedFile = std::variant<Results, TraceSummary>;
+
+/// Results, or a trace by its summary or its directory. Throws UsageError, with the file's name and
+/// the cause.
+SavedFile read_saved(const std::string& path);
+/// The same, and it refuses a trace.
 Results read_results(const std::string& path);
 
 }  // namespace ridgeline

@@ -4,11 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace ridgeline {
+
+inline constexpr int trace_version = 1;
 
 /// All the calls of one name, over all ranks.
 struct Tally {
@@ -59,8 +60,5 @@ struct TraceSummary {
 };
 
 std::string trace_summary_json(const TraceSummary& summary);
-
-/// Reads a trace's directory or its summary file; nothing for any other file. Throws UsageError.
-std::optional<TraceSummary> read_trace_summary(const std::string& path);
 
 }  // namespace ridgeline

@@ -62,4 +62,9 @@ void upgrade(const Json& json, Record& row) {
   }
 }
 
+std::vector<std::string> implied_axes(const Record& row) {
+  if (row.kernel != "matmul") return {};
+  return {"m", "n", "k"};
+}
+
 }  // namespace ridgeline

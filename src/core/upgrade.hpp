@@ -10,4 +10,7 @@ namespace ridgeline {
 void upgrade(const Json& json, Context& context);
 void upgrade(const Json& json, Record& row);
 
+/// The order of the axes of a row that does not list them; empty if its size is as good as any.
+std::vector<std::string> implied_axes(const Record& row);
+
 }  // namespace ridgeline

@@ -27,8 +27,29 @@ TEST_F(ReleasedFiles, OpenWhole) {
     expect_nothing_lost(name, results_json(read_results(folder + name)));
   }
   expect_nothing_lost("tuning.json", tuning_json(read_tuning(folder + "tuning.json")));
-  expect_nothing_lost("summary.json",
-                      trace_summary_json(read_trace_summary(folder + "summary.json").value()));
+  expect_nothing_lost(
+      "summary.json",
+      trace_summary_json(std::get<TraceSummary>(read_saved(folder + "summary.json"))));
+}
+
+TEST_F(ReleasedFiles, ReadTheSameWithSortedKeys) {
+  const auto sorted = [&](const std::string& file) {
+    write("sorted.json", nlohmann::json::parse(std::ifstream(file)).dump(1));
+    return path("sorted.json");
+  };
+  for (const std::string& file :
+       {folder + "results.json", std::string(RIDGELINE_TEST_DATA "/cpu_lesson.json")}) {
+    EXPECT_EQ(results_json(read_results(sorted(file))), results_json(read_results(file)));
+  }
+  EXPECT_EQ(tuning_json(read_tuning(sorted(folder + "tuning.json"))),
+            tuning_json(read_tuning(folder + "tuning.json")));
+  const std::string report =
+      shell("ridgeline report \"$DATA/../released/files/summary.json\" | tail -n +2").out;
+  EXPECT_THAT(report, HasSubstr("MPI_Isend"));
+  sorted(folder + "summary.json");
+  EXPECT_EQ(shell("ridgeline report sorted.json | tail -n +2").out, report);
+  EXPECT_EQ(shell("cat sorted.json | ridgeline report /dev/stdin | tail -n +2").out, report);
+  EXPECT_THAT(shell("ridgeline compare sorted.json sorted.json").err, HasSubstr("it is a trace"));
 }
 
 TEST_F(ReleasedFiles, ServeTheCommands) {

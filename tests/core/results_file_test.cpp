@@ -20,6 +20,14 @@ TEST_F(ResultsFile, ComesBackAsItWasWritten) {
   EXPECT_EQ(results_json(read_results(path("a.json"))), read("a.json"));
 }
 
+TEST_F(ResultsFile, KeepsTheOrderOfAnyKernelsAxesUnderSortedKeys) {
+  Record row = timed_row("tuned", "openmp", 0.5);
+  row.kernel = "own";
+  row.size = {{{"width", 3}, {"height", 5}, {"steps", 7}}};
+  write("a.json", nlohmann::json::parse(results_json({{}, {row}})).dump());
+  EXPECT_EQ(read_results(path("a.json")).rows.at(0).size.text(), "3x5, 7 steps");
+}
+
 TEST_F(ResultsFile, IsStrictJsonWithNullForWhatIsNotKnown) {
   Record row = timed_row("bad \xff name\n", "cuda", 0.5);
   row.error = NAN;

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "ridgeline/core/trace_summary.hpp"
+#include "ridgeline/core/results_file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {
@@ -21,7 +21,7 @@ class Trace : public CommandTest {
     return shell("OMP_PROC_BIND=false PATH=$RIDGELINE_TESTS:$PATH " + variables +
                  " ridgeline trace -o t -- " + program);
   }
-  TraceSummary summary() const { return read_trace_summary(path("t")).value(); }
+  TraceSummary summary() const { return std::get<TraceSummary>(read_saved(path("t"))); }
   nlohmann::json chrome() const {
     return nlohmann::json::parse(read("t/trace.json")).at("traceEvents");
   }
