@@ -1,5 +1,8 @@
 // The `ridgeline` command, and the one place where errors become exit statuses.
 #include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <new>
 #include <system_error>
 
 #include "ridgeline/cli/commands.hpp"
@@ -26,7 +29,28 @@ int dispatch(const std::vector<std::string>& arguments) {
   throw std::system_error(errno, std::generic_category(), "stdout");
 }
 
+int report_no_memory() {
+  std::fputs(
+      "ridgeline: out of memory; use smaller or fewer files, or allow it more (see ulimit -v)\n",
+      stderr);
+  return static_cast<int>(ExitStatus::failed);
+}
+
+/// The JSON library allocates in its destructors, from which std::bad_alloc cannot reach `main`.
+void report_no_memory_on_terminate() {
+  static bool ran_out = false;
+  std::set_new_handler([] {
+    ran_out = true;
+    throw std::bad_alloc();
+  });
+  static const std::terminate_handler usual = std::set_terminate([] {
+    if (ran_out) std::_Exit(report_no_memory());
+    usual();
+  });
+}
+
 int fail(const std::exception& fault) {
+  if (dynamic_cast<const std::bad_alloc*>(&fault) != nullptr) return report_no_memory();
   const auto* const system = dynamic_cast<const std::system_error*>(&fault);
   if (system != nullptr && system->code().value() == EPIPE)
     return 128 + SIGPIPE;  // as under `| head`
@@ -40,6 +64,7 @@ int fail(const std::exception& fault) {
 
 int main(int count, char** arguments) {
   ridgeline::secure_streams();
+  ridgeline::report_no_memory_on_terminate();
   try {
     return ridgeline::dispatch({arguments + 1, arguments + count});
   } catch (const std::exception& fault) {

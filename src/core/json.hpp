@@ -59,6 +59,8 @@ class FieldReader {
     try {
       if (!has(key)) throw std::runtime_error("is missing");
       json_[key].get_to(value);
+    } catch (const std::bad_alloc&) {
+      throw;
     } catch (const std::exception& fault) {
       throw std::runtime_error("'" + std::string(key) + "' " + fault.what());
     }

@@ -116,6 +116,8 @@ SavedFile read_saved(const std::string& path) {
   } catch (const Json::parse_error& fault) {
     throw UsageError("cannot read '" + name + "': it is truncated or not JSON (at byte " +
                      std::to_string(fault.byte) + ")");
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& fault) {
     throw UsageError("cannot read '" + name + "': " + excerpt(fault.what(), 300));
   }

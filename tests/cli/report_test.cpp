@@ -74,6 +74,31 @@ TEST_F(Report, NeverReplacesItsInputAndNoticesAFullDisk) {
   EXPECT_NE(shell("ridgeline report a.json --format csv > /dev/full").status, 0);
 }
 
+TEST_F(Report, ShortOfMemoryItSaysSoAndKeepsTheOldOutput) {
+  if (shell("ulimit -v 200000; ridgeline --version").status != 0)
+    GTEST_SKIP() << "a sanitizer needs more address space";
+  Results results;
+  for (int size = 1; size <= 1500; ++size)
+    results.rows.emplace_back(timed_row("tuned", "cuda", 1)).size.extents[0].second = size;
+  write("a.json", results_json(results));
+  for (const char* command : {"report a.json -o out.html", "report a.json -o out.txt",
+                              "compare a.json a.json --format json"}) {
+    int refusals = 0;
+    // From the least in which the program starts, until it is enough.
+    for (int mebibytes = 8;; mebibytes += 2) {
+      const std::string limit = "ulimit -v " + std::to_string(1024 * mebibytes) + "; ridgeline ";
+      if (refusals == 0 && shell(limit + "--version").status != 0) continue;
+      const Outcome outcome = shell("echo old | tee out.html > out.txt; " + limit + command);
+      if (outcome.status == 0) break;
+      ASSERT_EQ(outcome.status, 1) << command << " in " << mebibytes << " MiB: " << outcome.err;
+      ASSERT_THAT(outcome.err, HasSubstr("out of memory"));
+      EXPECT_EQ(read("out.html") + read("out.txt"), "old\nold\n");
+      ++refusals;
+    }
+    EXPECT_GT(refusals, 0) << command;
+  }
+}
+
 TEST_F(Report, NamesStayTextInASpreadsheetAndInMarkdown) {
   write("a.json", results_json({{}, {timed_row("=cmd(\"x\",1)|<b>*", "cuda", 1)}}));
   EXPECT_THAT(shell("ridgeline report a.json --format csv").out,

@@ -52,11 +52,14 @@ std::string folded(const std::string& text) {
 }
 
 std::string wrapped(const std::string& text, std::size_t indent) {
-  std::istringstream words(printable(text));
+  const std::string words = printable(text);
   std::string result;
   std::string line(indent, ' ');
-  bool fresh = true;
-  for (std::string word; words >> word; fresh = false) {
+  for (std::size_t start = 0, end = 0;
+       (start = words.find_first_not_of(' ', end)) != std::string::npos;) {
+    const bool fresh = end == 0;
+    end = words.find(' ', start);
+    const std::string word = words.substr(start, end - start);
     if (!fresh && line.size() + 1 + word.size() > line_width) {
       result += line + "\n";
       line = std::string(indent + 2, ' ') + word;
