@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <array>
+#include <utility>
 
 #include "ridgeline/report/analysis/diagnosis.hpp"
 #include "ridgeline/report/analysis/roofline.hpp"
@@ -21,8 +22,13 @@ std::pair<RowKey, std::string> any_size(const Record& row) {
           row.role == Role::ceiling ? row.fits_in.value_or("") : row.size.form()};
 }
 
-RowKey on_its_backend(const RowKey& row) {
-  return row.but_for(&Job::shape, &Job::size, &Job::memory, &Job::ranks, &RowKey::threads);
+/// Where a row on ranks looks for its like in one process, the best place first.
+std::array<std::pair<RowKey, std::optional<std::int64_t>>, 3> one_process_keys(const Record& row) {
+  const RowKey same_size = row.but_for(&Job::shape, &Job::memory, &Job::ranks, &RowKey::threads);
+  const RowKey other_size = same_size.but_for(&Job::size);
+  return {{{same_size, std::nullopt},
+           {other_size, row.flops / std::max(1, row.ranks)},
+           {other_size, std::nullopt}}};
 }
 
 RowKey place_of(const RowKey& row) {
@@ -38,6 +44,23 @@ const Record* found_in(const Map& map, const Key& key) {
 
 void keep_faster(const Record*& kept, const Record& row) {
   if (kept == nullptr || row.seconds->median < kept->seconds->median) kept = &row;
+}
+
+void keep_highest(std::vector<const Record*>& kept, const Record& ceiling) {
+  const auto rate = [](const Record& row) {
+    return row.ceiling == Ceiling::arithmetic ? row.gflops : row.gbytes_per_s;
+  };
+  for (const Record*& other : kept) {
+    if (other->fits_in != ceiling.fits_in || other->units != ceiling.units) continue;
+    if (rate(ceiling) > rate(*other)) other = &ceiling;
+    return;
+  }
+  kept.push_back(&ceiling);
+}
+
+void keep_if_threads_are_new(std::vector<const Record*>& kept, const Record& row) {
+  const auto has_them = [&](const Record* other) { return other->threads == row.threads; };
+  if (std::none_of(kept.begin(), kept.end(), has_them)) kept.push_back(&row);
 }
 
 std::string why_past_ceiling(const Record& row, const Processor* processor, bool arithmetic) {
@@ -58,11 +81,16 @@ Ratio speed_over(const Record& row, const Record& other) {
 }
 
 RowIndex::RowIndex(const std::vector<Record>& rows) {
+  const bool has_ranks =
+      std::any_of(rows.begin(), rows.end(), [](const Record& row) { return row.ranks != 1; });
   for (const Record& row : rows) {
     if (row.status != Status::ok) continue;
     keep_faster(exact_[row.key()], row);
-    if (row.ceiling != Ceiling::none) ceilings_[{place_of(row), row.ceiling}].push_back(&row);
-    if (row.is_local()) alone_[on_its_backend(row)].push_back(&row);
+    if (row.ceiling != Ceiling::none) keep_highest(ceilings_[{place_of(row), row.ceiling}], row);
+    if (row.ceiling == Ceiling::copy && row.bytes != 0) copies_[place_of(row)] = &row;
+    if (has_ranks && row.is_local()) {
+      for (const auto& key : one_process_keys(row)) keep_if_threads_are_new(alone_[key], row);
+    }
     if (!row.is_serial()) continue;
     keep_faster(serial_[on_any_backend(row)], row);
     const Record*& largest = largest_serial_[any_size(row)];
@@ -83,16 +111,18 @@ const std::vector<const Record*>& RowIndex::beside(const Record& row, Ceiling ce
 }
 
 const Record* RowIndex::one_process(const Record& row) const {
-  const auto found = alone_.find(on_its_backend(row));
-  if (found == alone_.end()) return nullptr;
   const auto likeness = [&](const Record* other) {
-    return std::tuple(other->size == row.size, other->flops == row.flops / row.ranks,
-                      other->threads == row.threads.value_or(0) * row.ranks,
-                      other->threads == row.threads);
+    return std::pair(other->threads == row.threads.value_or(0) * row.ranks,
+                     other->threads == row.threads);
   };
-  return *std::max_element(
-      found->second.begin(), found->second.end(),
-      [&](const Record* a, const Record* b) { return likeness(a) < likeness(b); });
+  for (const auto& key : one_process_keys(row)) {
+    const auto found = alone_.find(key);
+    if (found == alone_.end()) continue;
+    return *std::max_element(
+        found->second.begin(), found->second.end(),
+        [&](const Record* a, const Record* b) { return likeness(a) < likeness(b); });
+  }
+  return nullptr;
 }
 
 Ratios RowIndex::ratios(const Record& row) const {
@@ -113,9 +143,8 @@ Ratios RowIndex::ratios(const Record& row) const {
   ratios.native = over("native");
   ratios.native_naive = over("native-naive");
   ratios.vendor = over("vendor");
-  for (const Record* copy : beside(row, Ceiling::copy)) {
-    if (!row.is_local() || !row.is_set_beside_copy() || row.bytes == 0 || copy->bytes == 0)
-      continue;
+  const Record* const copy = found_in(copies_, place_of(row));
+  if (copy != nullptr && row.is_local() && row.is_set_beside_copy() && row.bytes != 0) {
     ratios.copy = paired_or(
         "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.is_gpu())
                     .times(static_cast<double>(row.bytes) / static_cast<double>(copy->bytes)));

@@ -25,7 +25,8 @@ class RowIndex {
  public:
   explicit RowIndex(const std::vector<Record>& rows);
   Ratios ratios(const Record& row) const;
-  /// The correct rows of a ceiling on the back end, threads and precision of `row`.
+  /// A ceiling's best row for each level and kind of unit, on the back end, threads and precision
+  /// of `row`.
   const std::vector<const Record*>& beside(const Record& row, Ceiling ceiling) const;
   /// The same variant in one process: at the same size if it ran that, and then on as many cores if
   /// it ran on those. Null if there is none.
@@ -34,10 +35,11 @@ class RowIndex {
   const Record* find(const Record& row, const std::string& variant) const;
 
  private:
-  std::map<RowKey, const Record*> exact_, serial_;
+  std::map<RowKey, const Record*> exact_, serial_, copies_;
   std::map<std::pair<RowKey, std::string>, const Record*> largest_serial_;
   std::map<std::pair<RowKey, Ceiling>, std::vector<const Record*>> ceilings_;
-  std::map<RowKey, std::vector<const Record*>> alone_;
+  /// Rows in one process, one for each thread count: by size, by operations, and at any size.
+  std::map<std::pair<RowKey, std::optional<std::int64_t>>, std::vector<const Record*>> alone_;
 };
 
 /// Adds to each row what only the whole run can tell, in place of what it added before.

@@ -1,6 +1,9 @@
 #include "ridgeline/report/analysis/answers.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
 #include <tuple>
 
 #include "ridgeline/core/lists.hpp"
@@ -8,41 +11,59 @@
 namespace ridgeline {
 namespace {
 
-/// At the largest size where the variant had a rival, or else the largest that it ran.
-std::optional<double> efficiency(const Ladder& ladder, const std::string& variant) {
-  std::optional<double> share;
-  bool contested = false;
+/// Each variant's speed over the best one's: at the largest size where it had a rival, or else the
+/// largest that it ran. A variant that was wrong or failed at any size is left out.
+std::map<std::string, double> efficiencies(const Ladder& ladder) {
+  std::map<std::string, double> shares;
+  std::set<std::string> contested, bad;
   for (const Rung& rung : ladder.rungs) {
+    std::map<std::string, double> quickest;
     for (const Entry* entry : rung.entries) {
-      if (!entry->superseded && entry->row->variant == variant && entry->row->is_bad())
-        return std::nullopt;
+      const Record& row = *entry->row;
+      if (entry->superseded) continue;
+      if (row.is_bad()) bad.insert(row.variant);
+      if (row.status != Status::ok) continue;
+      double& seconds = quickest.try_emplace(row.variant, row.seconds->median).first->second;
+      seconds = std::min(seconds, row.seconds->median);
     }
-    const Entry* const own =
-        rung.fastest([&](const Record& row) { return row.variant == variant; });
-    const Entry* const rival = rung.fastest([&](const Record& row) {
-      return row.variant != variant && !row.warns_of(Warning::Kind::handicap);
-    });
-    if (own == nullptr || (contested && rival == nullptr)) continue;
-    contested = rival != nullptr;
-    share = contested ? std::min(1.0, rival->row->seconds->median / own->row->seconds->median) : 1;
-  }
-  return share;
-}
-
-void score_variants(const std::vector<const Ladder*>& platforms, std::vector<Portability>& list) {
-  std::vector<std::string> variants;
-  for (const Ladder* ladder : platforms) {
-    for (const Rung& rung : ladder->rungs) {
-      for (const Entry* entry : rung.entries) {
-        if (entry->row->role == Role::portable) add_once(variants, entry->row->variant);
+    const auto is_fair = [](const Record& row) { return !row.warns_of(Warning::Kind::handicap); };
+    const Entry* const first = rung.fastest(is_fair);
+    const auto is_first = [&](const std::string& variant) {
+      return first != nullptr && variant == first->row->variant;
+    };
+    const Entry* const second =
+        rung.fastest([&](const Record& row) { return is_fair(row) && !is_first(row.variant); });
+    for (const auto& [variant, seconds] : quickest) {
+      if (const Entry* rival = is_first(variant) ? second : first) {
+        contested.insert(variant);
+        shares[variant] = std::min(1.0, rival->row->seconds->median / seconds);
+      } else if (contested.count(variant) == 0) {
+        shares[variant] = 1;
       }
     }
   }
-  for (const std::string& variant : variants) {
-    const Record& row = platforms.front()->any();
-    Portability& item = list.emplace_back(Portability{row.kernel, row.precision, variant, {}});
-    for (const Ladder* ladder : platforms) {
-      item.efficiencies.emplace_back(ladder, efficiency(*ladder, variant));
+  for (const std::string& variant : bad) shares.erase(variant);
+  return shares;
+}
+
+void score_variants(const std::vector<const Ladder*>& platforms, std::vector<Portability>& list) {
+  const std::size_t first = list.size();
+  std::set<std::string> known;
+  for (const Ladder* ladder : platforms) {
+    for (const Rung& rung : ladder->rungs) {
+      for (const Entry* entry : rung.entries) {
+        const Record& row = *entry->row;
+        if (row.role == Role::portable && known.insert(row.variant).second)
+          list.push_back({row.kernel, row.precision, row.variant, {}});
+      }
+    }
+  }
+  for (const Ladder* ladder : platforms) {
+    const std::map<std::string, double> shares = efficiencies(*ladder);
+    for (std::size_t index = first; index < list.size(); ++index) {
+      const auto share = shares.find(list[index].variant);
+      list[index].efficiencies.emplace_back(
+          ladder, share != shares.end() ? std::optional(share->second) : std::nullopt);
     }
   }
 }
@@ -72,8 +93,7 @@ Nearness nearness_of(const Ladder& ladder, const Rung& rung, const Entry& portab
 }
 
 /// The largest size comes first; then the latest file, and then the fastest row.
-auto claim(const Nearness& item) {
-  const Entry& entry = *item.portable;
+auto claim(const Entry& entry) {
   return std::tuple(entry.row->work(), !entry.superseded, -entry.row->seconds->median);
 }
 
@@ -83,17 +103,23 @@ std::vector<Nearness> nearness(const Survey& survey) {
   std::vector<Nearness> list;
   for (const Ladder& ladder : survey.ladders()) {
     if (!ladder.leads) continue;
-    std::optional<Nearness> best;
+    const Entry* best = nullptr;
+    const Rung* at = nullptr;
     for (const Rung& rung : ladder.rungs) {
+      std::set<const SavedRun*> with_plain;
+      for (const Entry* entry : rung.entries) {
+        if (entry->row->variant == "naive" && entry->ratios.native_naive)
+          with_plain.insert(entry->run);
+      }
       for (const Entry* entry : rung.entries) {
         if (entry->row->status != Status::ok || !rung.stands_for_portable(*entry->row)) continue;
-        const Nearness found = nearness_of(ladder, rung, *entry);
-        if ((found.plain || found.native || entry->ratios.vendor) &&
-            (!best || claim(found) >= claim(*best)))
-          best = found;
+        const bool has_baseline =
+            with_plain.count(entry->run) > 0 || entry->ratios.native || entry->ratios.vendor;
+        if (has_baseline && (best == nullptr || claim(*entry) >= claim(*best)))
+          best = entry, at = &rung;
       }
     }
-    if (best) list.push_back(*best);
+    if (best != nullptr) list.push_back(nearness_of(ladder, *at, *best));
   }
   return list;
 }
@@ -108,14 +134,11 @@ double Portability::score() const {
 }
 
 std::vector<Portability> portability(const Survey& survey) {
-  std::vector<std::vector<const Ladder*>> kernels;
-  for (const Ladder& ladder : survey.ladders()) {
-    if (!ladder.leads) continue;
-    if (kernels.empty() || !kernels.back().front()->has_kernel_of(ladder)) kernels.emplace_back();
-    kernels.back().push_back(&ladder);
-  }
   std::vector<Portability> list;
-  for (const auto& platforms : kernels) {
+  for (const auto& kernel : ladders_by_kernel(survey)) {
+    std::vector<const Ladder*> platforms;
+    std::copy_if(kernel.begin(), kernel.end(), std::back_inserter(platforms),
+                 [](const Ladder* ladder) { return ladder->leads; });
     if (platforms.size() > 1) score_variants(platforms, list);
   }
   return list;

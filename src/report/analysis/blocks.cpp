@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -17,15 +16,14 @@ std::string Block::name_of(const Record& row) const {
            (row.bytes > 0 ? capacity_text(static_cast<double>(row.footprint.value_or(0)))
                           : row.variant);
   }
-  const bool has_twin = std::any_of(rows.begin(), rows.end(), [&](const Record* other) {
-    return other->shape != row.shape && other->key() == row.key();
-  });
-  return (has_twin && row.shape ? row.variant + " " + *row.shape : row.variant) + row.holding();
+  const bool needs_shape = row.shape && with_shapes.count(row.key()) > 0;
+  return (needs_shape ? row.variant + " " + *row.shape : row.variant) + row.holding();
 }
 
 std::vector<Block> blocks_of(const std::vector<Record>& rows) {
   std::map<std::string, std::size_t> kernel_order;
   std::map<std::tuple<bool, std::size_t, std::string, std::int64_t, std::string>, Block> blocks;
+  std::map<RowKey, const Record*> first_of;
   for (const Record& row : rows) {
     const std::size_t order =
         kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
@@ -38,6 +36,8 @@ std::vector<Block> blocks_of(const std::vector<Record>& rows) {
         blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
     block.title = title;
     block.rows.push_back(&row);
+    if (first_of.try_emplace(row.key(), &row).first->second->shape != row.shape)
+      block.with_shapes.insert(row.key());
   }
   std::vector<Block> list;
   list.reserve(blocks.size());

@@ -1,6 +1,7 @@
 // Rows gathered for side-by-side reading.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ namespace ridgeline {
 struct Block {
   std::string title;
   std::vector<const Record*> rows;
+  std::set<RowKey> with_shapes;  ///< The keys of those that ran with several tile shapes.
 
   /// What tells `row` from the others on its back end: its variant, and its shape or size if need
   /// be.

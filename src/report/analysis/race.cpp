@@ -5,46 +5,67 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <tuple>
 
 #include "ridgeline/core/lists.hpp"
 
 namespace ridgeline {
 namespace {
 
-using Curve = std::vector<const Record*>;  // from the least work to the most
 using Ladders = std::vector<const Ladder*>;
 
-Curve best_curve(const Ladder& ladder) {
-  Curve curve;
-  for (const Rung& rung : ladder.rungs) {
-    const Entry* const entry = best_of(rung);
-    if (entry != nullptr && entry->row->work() > 0) curve.push_back(entry->row);
+/// A ladder's fastest row at each size.
+class Curve {
+ public:
+  explicit Curve(const Ladder& ladder) {
+    for (const Rung& rung : ladder.rungs) {
+      const Entry* const entry = best_of(rung);
+      if (entry == nullptr || entry->row->work() <= 0) continue;
+      const Record* const row = rows_.emplace_back(entry->row);
+      by_size_.emplace(key_of(row->size), row);
+      if (row->size.has_equal_sides()) series_[row->size.steps()].emplace(row->work(), row);
+    }
   }
-  return curve;
-}
 
-/// The curve's speed at the size of `row`. Sweeps choose sizes by each processor's caches, so
-/// between two sizes of equal sides it is interpolated, on logarithmic axes.
-std::optional<double> speed_at(const Curve& curve, const Record& row) {
-  const Record* below = nullptr;
-  const Record* above = nullptr;
-  for (const Record* point : curve) {
-    if (point->size == row.size) return point->speed();
-    if (!point->size.has_equal_sides() || point->size.steps() != row.size.steps()) continue;
-    if (point->work() < row.work()) below = point;
-    if (point->work() > row.work() && above == nullptr) above = point;
+  /// From the least work to the most.
+  const std::vector<const Record*>& rows() const { return rows_; }
+
+  /// Null if it lacks that size.
+  const Record* at(const Problem& size) const {
+    const auto found = by_size_.find(key_of(size));
+    return found == by_size_.end() ? nullptr : found->second;
   }
-  if (below == nullptr || above == nullptr || !row.size.has_equal_sides()) return std::nullopt;
-  const double part =
-      std::log(row.work() / below->work()) / std::log(above->work() / below->work());
-  return below->speed() * std::pow(above->speed() / below->speed(), part);
-}
+
+  /// Its speed at the size of `row`. Sweeps choose sizes by each processor's caches, so between two
+  /// sizes of equal sides it is interpolated, on logarithmic axes.
+  std::optional<double> speed_like(const Record& row) const {
+    if (const Record* same = at(row.size)) return same->speed();
+    const auto series = series_.find(row.size.steps());
+    if (series == series_.end() || !row.size.has_equal_sides()) return std::nullopt;
+    const auto& points = series->second;
+    const auto [not_less, more] = points.equal_range(row.work());
+    if (not_less == points.begin() || more == points.end()) return std::nullopt;
+    const Record& below = *std::prev(not_less)->second;
+    const Record& above = *more->second;
+    const double part = std::log(row.work() / below.work()) / std::log(above.work() / below.work());
+    return below.speed() * std::pow(above.speed() / below.speed(), part);
+  }
+
+ private:
+  using Key = std::tuple<decltype(Problem::extents), std::string, std::int64_t>;
+  static Key key_of(const Problem& size) { return {size.extents, size.layout, size.batch}; }
+
+  std::vector<const Record*> rows_;
+  std::map<Key, const Record*> by_size_;
+  std::map<std::int64_t, std::map<double, const Record*>>
+      series_;  // of equal sides: by steps, and work
+};
 
 /// A CPU's curves, one for each back end and thread count. The first is the widest.
 class Cpu {
  public:
   explicit Cpu(const Ladders& ladders) {
-    for (const Ladder* ladder : ladders) curves_.push_back(best_curve(*ladder));
+    for (const Ladder* ladder : ladders) curves_.emplace_back(*ladder);
   }
   const Curve& widest() const { return curves_.front(); }
 
@@ -52,18 +73,17 @@ class Cpu {
   const Record* best_at(const Problem& size) const {
     const Record* best = nullptr;
     for (const Curve& curve : curves_) {
-      for (const Record* row : curve) {
-        if (row->size == size && (best == nullptr || row->speed() > best->speed())) best = row;
-      }
+      const Record* const row = curve.at(size);
+      if (row != nullptr && (best == nullptr || row->speed() > best->speed())) best = row;
       if (best == nullptr) break;
     }
     return best;
   }
 
   std::optional<double> speed_like(const Record& row) const {
-    std::optional<double> best = speed_at(widest(), row);
+    std::optional<double> best = widest().speed_like(row);
     for (std::size_t index = 1; best && index < curves_.size(); ++index)
-      best = std::max(best, speed_at(curves_[index], row));
+      best = std::max(best, curves_[index].speed_like(row));
     return best;
   }
 
@@ -74,8 +94,8 @@ class Cpu {
 void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
   std::map<std::pair<double, std::string>, std::pair<const Record*, bool>> gpu_wins;
   for (const Curve* curve : {&gpu, &cpu.widest()}) {
-    for (const Record* row : *curve) {
-      const auto on_gpu = speed_at(gpu, *row);
+    for (const Record* row : curve->rows()) {
+      const auto on_gpu = gpu.speed_like(*row);
       const auto on_cpu = cpu.speed_like(*row);
       // Only sizes of one shape make a series.
       const bool is_like =
@@ -95,18 +115,18 @@ void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
   }
 }
 
-void add_round_trips(const Survey& survey, const std::vector<Heat>& heats, Race& race) {
-  for (const Ladder& moved : survey.ladders()) {
-    const Memory mode = moved.any().memory;
-    if (moved.site != race.gpu->site || !moved.has_kernel_of(*race.gpu) ||
-        moved.any().cold != race.gpu->any().cold ||
+void add_round_trips(const Ladders& kernel, const Curve& gpu, const Cpu& cpu, Race& race) {
+  for (const Ladder* moved : kernel) {
+    const Memory mode = moved->any().memory;
+    if (moved->site != race.gpu->site || moved->any().cold != race.gpu->any().cold ||
         (mode != Memory::once_pageable && mode != Memory::once_pinned))
       continue;
     std::optional<RoundTrip> largest;
-    for (const Record* row : best_curve(moved)) {
-      for (const Heat& heat : heats) {
-        if (row->transfers && heat.gpu->size == row->size) largest = RoundTrip{heat, row};
-      }
+    const Curve with_copies(*moved);
+    for (const Record* row : with_copies.rows()) {
+      const Heat heat{gpu.at(row->size), cpu.best_at(row->size)};
+      if (row->transfers && heat.gpu != nullptr && heat.cpu != nullptr)
+        largest = RoundTrip{heat, row};
     }
     if (largest) race.round_trips.push_back(*largest);
   }
@@ -131,19 +151,35 @@ void add_race_caveats(const Ladders& cpus, Race& race) {
   }
 }
 
-std::optional<Race> race_of(const Survey& survey, const Ladder& gpu, const Ladders& cpus) {
-  const Curve on_gpu = best_curve(gpu);
+std::optional<Race> race_of(const Ladders& kernel, const Ladder& gpu, const Ladders& cpus) {
+  const Curve on_gpu(gpu);
   const Cpu cpu(cpus);
-  std::vector<Heat> heats;
-  for (const Record* row : on_gpu) {
-    if (const Record* rival = cpu.best_at(row->size)) heats.push_back({row, rival});
+  std::optional<Heat> largest;
+  for (const Record* row : on_gpu.rows()) {
+    if (const Record* rival = cpu.best_at(row->size)) largest = Heat{row, rival};
   }
-  if (heats.empty()) return std::nullopt;
-  Race race{&gpu, cpus.front(), heats.back()};
+  if (!largest) return std::nullopt;
+  Race race{&gpu, cpus.front(), *largest};
   find_crossover(on_gpu, cpu, race);
-  add_round_trips(survey, heats, race);
+  add_round_trips(kernel, on_gpu, cpu, race);
   add_race_caveats(cpus, race);
   return race;
+}
+
+void add_races(const Ladders& kernel, const Ladder& gpu, std::vector<Race>& list) {
+  std::map<std::size_t, Ladders> cpus;
+  for (const Ladder* cpu : kernel) {
+    const Record& row = cpu->any();
+    if (!row.is_gpu() && row.conditions() == gpu.any().conditions() &&
+        row.size.form() == gpu.any().size.form())
+      cpus[cpu->site].push_back(cpu);
+  }
+  for (auto& [site, ladders] : cpus) {
+    std::stable_sort(ladders.begin(), ladders.end(), [](const Ladder* a, const Ladder* b) {
+      return a->any().threads > b->any().threads;
+    });
+    if (const std::optional<Race> race = race_of(kernel, gpu, ladders)) list.push_back(*race);
+  }
 }
 
 double copy_seconds(const Record& row) {
@@ -185,20 +221,9 @@ std::string Race::crossover_text() const {
 
 std::vector<Race> races(const Survey& survey) {
   std::vector<Race> list;
-  for (const Ladder& gpu : survey.ladders()) {
-    if (!gpu.any().is_gpu() || !gpu.leads || !gpu.any().is_local()) continue;
-    std::map<std::size_t, Ladders> cpus;
-    for (const Ladder& cpu : survey.ladders()) {
-      const Record& row = cpu.any();
-      if (!row.is_gpu() && cpu.has_kernel_of(gpu) && row.conditions() == gpu.any().conditions() &&
-          row.size.form() == gpu.any().size.form())
-        cpus[cpu.site].push_back(&cpu);
-    }
-    for (auto& [site, ladders] : cpus) {
-      std::stable_sort(ladders.begin(), ladders.end(), [](const Ladder* a, const Ladder* b) {
-        return a->any().threads > b->any().threads;
-      });
-      if (const std::optional<Race> race = race_of(survey, gpu, ladders)) list.push_back(*race);
+  for (const Ladders& kernel : ladders_by_kernel(survey)) {
+    for (const Ladder* gpu : kernel) {
+      if (gpu->any().is_gpu() && gpu->leads && gpu->any().is_local()) add_races(kernel, *gpu, list);
     }
   }
   return list;

@@ -39,9 +39,6 @@ const Entry* Rung::fastest(const std::function<bool(const Record&)>& wanted) con
 }
 
 bool Rung::stands_for_portable(const Record& row) const {
-  const bool has_tuned = std::any_of(entries.begin(), entries.end(), [](const Entry* entry) {
-    return entry->row->variant == "tuned";
-  });
   return has_tuned ? row.variant == "tuned" : row.role == Role::portable;
 }
 
@@ -117,10 +114,11 @@ void Survey::build_ladders() {
     if (row.role == Role::ceiling) continue;
     const std::size_t order =
         kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
-    groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
-          [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
-          [{row.work(), row.size.text()}]
-              .entries.push_back(&entry);
+    Rung& rung = groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
+                       [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
+                       [{row.work(), row.size.text()}];
+    rung.entries.push_back(&entry);
+    rung.has_tuned = rung.has_tuned || row.variant == "tuned";
   }
   for (auto& [backing, settings] : groups) {
     std::size_t leader = ladders_.size();
@@ -135,6 +133,15 @@ void Survey::build_ladders() {
     }
     ladders_[leader].leads = true;
   }
+}
+
+std::vector<std::vector<const Ladder*>> ladders_by_kernel(const Survey& survey) {
+  std::vector<std::vector<const Ladder*>> kernels;
+  for (const Ladder& ladder : survey.ladders()) {
+    if (kernels.empty() || !kernels.back().front()->has_kernel_of(ladder)) kernels.emplace_back();
+    kernels.back().push_back(&ladder);
+  }
+  return kernels;
 }
 
 std::string Rate::text() const {

@@ -42,6 +42,7 @@ struct Entry {
 /// The variants that ran on one problem.
 struct Rung {
   std::vector<const Entry*> entries;
+  bool has_tuned = false;
 
   const Record& any() const { return *entries.front()->row; }
   /// Of those that are not superseded, the fastest correct row that `wanted` accepts, or null.
@@ -90,6 +91,9 @@ class Survey {
   std::vector<Entry> entries_;
   std::vector<Ladder> ladders_;
 };
+
+/// The ladders of each kernel and precision.
+std::vector<std::vector<const Ladder*>> ladders_by_kernel(const Survey& survey);
 
 /// The rate that a row is best known by.
 struct Rate {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
@@ -14,26 +16,29 @@ std::string copies_text(const Copies& copies) {
   return fmt::format("{} in {}, {}", bytes, copies.count, seconds_text(copies.seconds));
 }
 
-/// The same variant at its fastest on the CPU.
-std::optional<Ratio> over_cpu(const Record& row, const Block& block) {
-  const Record* fastest = nullptr;
-  for (const Record* other : block.rows) {
-    if (other->is_gpu() || other->variant != row.variant || other->status != Status::ok) continue;
-    if (fastest == nullptr || other->seconds->median < fastest->seconds->median) fastest = other;
+/// Each variant at its fastest on the CPU.
+std::map<std::string, const Record*> fastest_on_cpu(const Block& block) {
+  std::map<std::string, const Record*> rows;
+  for (const Record* row : block.rows) {
+    if (row->is_gpu() || row->status != Status::ok) continue;
+    const Record*& fastest = rows[row->variant];
+    if (fastest == nullptr || row->seconds->median < fastest->seconds->median) fastest = row;
   }
-  return fastest != nullptr ? std::optional(speed_over(row, *fastest)) : std::nullopt;
+  return rows;
 }
 
 std::string transfers_text(const Block& block) {
+  const std::map<std::string, const Record*> on_cpu = fastest_on_cpu(block);
   TextTable table("lrrrrr");
   std::string diagnosis;
   bool any = false;
   for (const Record* row : block.rows) {
     if (!row->transfers || row->status != Status::ok) continue;
     const Transfers& parts = *row->transfers;
+    const auto cpu = on_cpu.find(row->variant);
     table.add({block.name_of(*row), seconds_text(parts.kernel_seconds), copies_text(parts.to_gpu),
                copies_text(parts.to_host), percent_text(parts.share()),
-               ratio_text(over_cpu(*row, block))});
+               cpu != on_cpu.end() ? speed_over(*row, *cpu->second).text() : ""});
     for (const Finding& finding : row->diagnosis)
       diagnosis += wrapped(block.name_of(*row) + ": " + finding.text, 2);
     any = true;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "ridgeline/core/lists.hpp"
@@ -88,34 +90,46 @@ std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& m
           cached ? "ok (" + *row.fits_in + ")" : "ok"};
 }
 
-std::string block_text(const Block& block, const RowIndex& index, Marks& marks) {
-  TextTable table("llrrrrrrrrl");
-  std::string notes;
+/// Reasons and warnings. What all rows of a back end share is said once.
+std::string notes_text(const Block& block) {
+  std::map<std::string, int> rows_on;
+  std::map<std::pair<std::string, std::string>, int> rows_warned;
   for (const Record* row : block.rows) {
-    std::vector<std::string> line = cells(*row, index.ratios(*row), marks);
-    line.insert(line.begin(), {row->place(), block.name_of(*row)});
-    table.add(line);
+    ++rows_on[row->place()];
+    for (const std::string& warning :
+         std::set<std::string>(row->warnings.begin(), row->warnings.end()))
+      ++rows_warned[{row->place(), warning}];
+  }
+  std::string notes;
+  std::set<std::string> said;
+  for (const Record* row : block.rows) {
     const std::string who = row->place() + " " + block.name_of(*row) + ": ";
     if (row->reason) notes += wrapped(who + to_text(row->status) + ": " + *row->reason, 2);
     for (const Warning& warning : row->warnings) {
-      const auto has_it = [&](const Record* other) {
-        return other->place() != row->place() || contains(other->warnings, warning);
-      };
-      // What all rows of a back end share is said once.
-      const bool shared = std::all_of(block.rows.begin(), block.rows.end(), has_it);
-      const std::string said = wrapped((shared ? row->place() + ": " : who) + warning, 2);
-      if (warning.kind != Warning::Kind::noisy && notes.find(said) == std::string::npos)
-        notes += said;
+      const bool shared = rows_warned[{row->place(), warning}] == rows_on[row->place()];
+      const std::string line = (shared ? row->place() + ": " : who) + warning;
+      if (warning.kind != Warning::Kind::noisy && said.insert(line).second)
+        notes += wrapped(line, 2);
     }
     if (row->units == Units::tensor && row->primitives && row->role != Role::ceiling) {
       notes += wrapped(who + "runs on " + *row->primitives, 2);
     }
   }
+  return notes;
+}
+
+std::string block_text(const Block& block, const RowIndex& index, Marks& marks) {
+  TextTable table("llrrrrrrrrl");
+  for (const Record* row : block.rows) {
+    std::vector<std::string> line = cells(*row, index.ratios(*row), marks);
+    line.insert(line.begin(), {row->place(), block.name_of(*row)});
+    table.add(line);
+  }
   const char* const rate = block.rows.front()->cell_steps ? "Gcell/s" : "GFLOP/s";
   return "\n" + wrapped(block.title) +
          table.text({"back end", "variant", "time", "noise", rate, "GB/s", "/native", "/vendor",
                      "/copy", "/serial", "check"}) +
-         notes;
+         notes_text(block);
 }
 
 }  // namespace

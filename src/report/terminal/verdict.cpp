@@ -71,7 +71,9 @@ std::string race_text(const Race& race) {
 }  // namespace
 
 std::string verdict_text(const Results& results) {
-  const Survey survey({{"", results}});
+  std::vector<SavedRun> runs;
+  runs.push_back({"", results});
+  const Survey survey(std::move(runs));
   std::vector<Nearness> costs = nearness(survey);
   std::vector<Race> contests = races(survey);
   if (costs.empty() && contests.empty()) return "";
@@ -89,7 +91,14 @@ std::string verdict_text(const Results& results) {
       contests.end());
 
   // Where there is too much to say, whole figures go, and never a figure's caveats.
-  for (std::size_t left_out = 0;; ++left_out) {
+  std::size_t left_out = 0;
+  const auto leave_one_out = [&] {
+    costs.size() > 3 * contests.size() || contests.empty() ? costs.pop_back() : contests.pop_back();
+    ++left_out;
+  };
+  while (costs.size() + contests.size() > verdict_lines)
+    leave_one_out();  // each takes a line or more
+  for (;; leave_one_out()) {
     std::string text = cost_text(costs, precision);
     for (const Race& race : contests) text += race_text(race);
     if (left_out > 0)
@@ -97,7 +106,6 @@ std::string verdict_text(const Results& results) {
                           left_out);
     if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')) <= verdict_lines)
       return text;
-    costs.size() > 3 * contests.size() || contests.empty() ? costs.pop_back() : contests.pop_back();
   }
 }
 
