@@ -23,6 +23,8 @@ int main(int count, char** arguments) {
     usleep(200'000);
     std::raise(SIGKILL);
   }
+  Kokkos::deep_copy(b, 1);
+  Kokkos::deep_copy(Kokkos::DefaultHostExecutionSpace(), b, 2);
   Kokkos::deep_copy(b, a);
   Kokkos::Profiling::popRegion();
   std::printf("%.0f\n", b(0));

@@ -15,6 +15,11 @@ TEST_F(Trace, ShowsRegionsAndHostCopies) {
   EXPECT_THAT(summary().timeline, testing::Contains(testing::Field(&Track::group, "regions")));
 }
 
+TEST_F(Trace, FillingAViewIsNoCopy) {
+  trace("launches 0 0");
+  EXPECT_THAT(summary().copies, ElementsAre(testing::Field(&Tally::calls, 1)));
+}
+
 TEST_F(Trace, AForkedChildDoesNotEndItsParentsRegion) {
   trace("launches 0 0 fork");
   EXPECT_EQ(tally_of(summary().regions, "copying").unfinished, 1);

@@ -103,8 +103,11 @@ void kokkosp_pop_profile_region() {
 void kokkosp_begin_deep_copy(SpaceHandle to, const char* /*to_label*/, const void* /*to_data*/,
                              SpaceHandle from, const char* from_label, const void* /*from_data*/,
                              std::uint64_t bytes) {
-  // Kokkos reports the filling of a view as a copy from a scalar.
-  const bool is_fill = std::strcmp(from_label, "Scalar") == 0;
+  // Kokkos reports the filling of a view as a copy from the host. Its label for the value depends
+  // on whether the call names an execution space.
+  const std::string_view source = from_label;
+  const bool is_fill =
+      std::strcmp(from.name.data(), "Host") == 0 && (source == "Scalar" || source == "(none)");
   copies.push(is_fill ? nullptr
                       : begin(Kind::copy, std::string(from.name.data()) + " to " + to.name.data(),
                               static_cast<std::int64_t>(bytes)));
