@@ -28,6 +28,20 @@ void poll_and_allocate() {
   for (int done = 0; done == 0;) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
 }
 
+/// Two kinds of poll in turn, and now and then another call between them.
+void poll_in_turn() {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(&word, 1, MPI_CHAR, rank, 0, MPI_COMM_WORLD, &request);
+  for (int turn = 0, found = 0; turn < 20'000; ++turn) {
+    MPI_Iprobe(rank, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+    MPI_Test(&request, &found, MPI_STATUS_IGNORE);
+    if (turn % 1000 == 0) MPI_Barrier(MPI_COMM_SELF);
+  }
+  const char last = 0;
+  MPI_Send(&last, 1, MPI_CHAR, rank, 0, MPI_COMM_WORLD);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 int use_a_session() {
 #if MPI_VERSION >= 4
   MPI_Session session = MPI_SESSION_NULL;
@@ -63,6 +77,6 @@ int main(int count, char** arguments) {
     alarm(1);
     MPI_Recv(&word, 1, MPI_CHAR, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
-  poll_and_allocate();
+  way == "in-turn" ? poll_in_turn() : poll_and_allocate();
   return MPI_Finalize();
 }

@@ -51,6 +51,27 @@ TEST_F(Trace, WaitingIsMpiFruitlessPollsMergeAndARejectedSendIsNoMessage) {
   EXPECT_THAT(matrix(), ElementsAre("1>0 1 1"));
 }
 
+TEST_F(Trace, PollsOfTwoKindsInTurnCountNoMomentTwice) {
+  if (!use_mpi()) GTEST_SKIP() << "no MPI";
+  ASSERT_EQ(trace("mpiexec -n 1 waiter in-turn").status, 0);
+  const TraceSummary result = summary();
+  EXPECT_EQ(tally_of(result.mpi_calls, "MPI_Iprobe").calls, 20'000);
+  EXPECT_EQ(tally_of(result.mpi_calls, "MPI_Test").calls, 20'000);
+  double tallied = 0;
+  for (const Tally& tally : result.mpi_calls) {
+    if (tally.name != "MPI_Init" && tally.name != "MPI_Finalize") tallied += tally.seconds;
+  }
+  EXPECT_LE(tallied, result.ranks.at(0).mpi + 1e-9);
+
+  double end = 0;
+  for (const auto& event : chrome()) {
+    if (event.at("ph") != "X") continue;
+    ASSERT_GE(event.at("ts").get<double>(), end - 1e-4) << event;
+    end = event.at("ts").get<double>() + event.at("dur").get<double>();
+  }
+  EXPECT_GT(end, 0);
+}
+
 TEST_F(Trace, TakesSessionsAndTheCallsOfMpi4) {
   if (!use_mpi()) GTEST_SKIP() << "no MPI";
   const Outcome outcome = trace("mpiexec -n 2 waiter session");

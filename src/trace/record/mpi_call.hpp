@@ -36,7 +36,7 @@ class Call {
 };
 
 /// Records a call that only looked, and has returned. Fruitless ones in quick succession become
-/// one event.
+/// one event of each name.
 void record_poll(const char* name, std::int64_t start, bool found);
 
 /// The type of one of a function's parameters, so that a wrapper need not spell them out.

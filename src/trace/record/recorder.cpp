@@ -179,6 +179,7 @@ class Recorder {
 Recorder* current = nullptr;
 std::mutex recording;
 thread_local std::uint32_t own_thread = 0;
+thread_local std::uint64_t own_activity = 0;
 
 template <class Act>
 auto with_recorder(const Act& act) {
@@ -229,6 +230,7 @@ std::uint32_t name_of(std::string_view text) {
 }
 
 Event* record(Event event) {
+  ++own_activity;
   if (own_thread == 0) own_thread = static_cast<std::uint32_t>(gettid());
   if (event.thread == 0 && event.kind != Kind::gpu_kernel && event.kind != Kind::gpu_copy) {
     event.thread = own_thread;
@@ -242,7 +244,12 @@ Event* begin(Kind kind, std::string_view name, std::int64_t bytes) {
 }
 
 void finish(Event* event) {
+  ++own_activity;
   if (event != nullptr) event->end = now();
+}
+
+std::uint64_t thread_activity() {
+  return own_activity;
 }
 
 void edit_header(const std::function<void(Header&)>& edit) {

@@ -22,6 +22,9 @@ Event* record(Event event);
 Event* begin(Kind kind, std::string_view name, std::int64_t bytes = 0);
 void finish(Event* event);
 
+/// How often the calling thread has recorded or finished an event.
+std::uint64_t thread_activity();
+
 void edit_header(const std::function<void(Header&)>& edit);
 
 /// A line on stderr, with all but printable ASCII escaped.
