@@ -8,6 +8,7 @@
 
 #include <tuple>
 
+#include "ridgeline/trace/record/mpi_macros.hpp"
 #include "ridgeline/trace/record/recorder.hpp"
 
 namespace ridgeline::trace {
@@ -57,23 +58,6 @@ int traced(const Tracer& tracer, const char* name, Function* call, Arguments... 
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define PARAMETER(f, n) decltype(ridgeline::trace::parameter<n>(f)) a##n
-#define ARGUMENT(f, n) , a##n
-#define EACH_0(item, f, comma)
-#define EACH_1(item, f, comma) item(f, 0)
-#define EACH_2(item, f, comma) EACH_1(item, f, comma) comma() item(f, 1)
-#define EACH_3(item, f, comma) EACH_2(item, f, comma) comma() item(f, 2)
-#define EACH_4(item, f, comma) EACH_3(item, f, comma) comma() item(f, 3)
-#define EACH_5(item, f, comma) EACH_4(item, f, comma) comma() item(f, 4)
-#define EACH_6(item, f, comma) EACH_5(item, f, comma) comma() item(f, 5)
-#define EACH_7(item, f, comma) EACH_6(item, f, comma) comma() item(f, 6)
-#define EACH_8(item, f, comma) EACH_7(item, f, comma) comma() item(f, 7)
-#define EACH_9(item, f, comma) EACH_8(item, f, comma) comma() item(f, 8)
-#define EACH_10(item, f, comma) EACH_9(item, f, comma) comma() item(f, 9)
-#define EACH_11(item, f, comma) EACH_10(item, f, comma) comma() item(f, 10)
-#define EACH_12(item, f, comma) EACH_11(item, f, comma) comma() item(f, 11)
-#define EACH_13(item, f, comma) EACH_12(item, f, comma) comma() item(f, 12)
-#define COMMA() ,
-#define NO_COMMA()
 
 /// Defines MPI_name, of `count` parameters, as `tracer(text, function, arguments...)`.
 #define WRAP(name, count, tracer)                                                               \
@@ -93,11 +77,4 @@ int traced(const Tracer& tracer, const char* name, Function* call, Arguments... 
                ? traced(tracer, "MPI_" #name, own_##name() EACH_##count(ARGUMENT, _, NO_COMMA)) \
                : pass_on("", own_##name() EACH_##count(ARGUMENT, _, NO_COMMA));                 \
   }
-
-/// The same, and its twin for large counts where there is one.
-#if MPI_VERSION >= 4
-#define WRAP_LARGE(name, count, tracer) WRAP(name, count, tracer) WRAP(name##_c, count, tracer)
-#else
-#define WRAP_LARGE WRAP
-#endif
 // NOLINTEND(bugprone-macro-parentheses)

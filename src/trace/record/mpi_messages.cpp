@@ -252,23 +252,6 @@ const auto try_to_match = [](const char* name, auto* call, int from, int tag, MP
 
 }  // namespace
 
-// clang-format off
-WRAP_LARGE(Send, 6, send) WRAP_LARGE(Bsend, 6, send) WRAP_LARGE(Ssend, 6, send)
-WRAP_LARGE(Rsend, 6, send) WRAP_LARGE(Isend, 7, send) WRAP_LARGE(Ibsend, 7, send)
-WRAP_LARGE(Issend, 7, send) WRAP_LARGE(Irsend, 7, send)
-WRAP_LARGE(Send_init, 7, set_up_send) WRAP_LARGE(Bsend_init, 7, set_up_send)
-WRAP_LARGE(Ssend_init, 7, set_up_send) WRAP_LARGE(Rsend_init, 7, set_up_send)
-WRAP_LARGE(Recv, 7, receive<false>) WRAP_LARGE(Irecv, 7, receive<false>)
-WRAP_LARGE(Recv_init, 7, receive<true>) WRAP(Mprobe, 5, match)
-WRAP_LARGE(Sendrecv, 12, exchange) WRAP_LARGE(Sendrecv_replace, 9, replace)
-#if MPI_VERSION >= 4
-WRAP_LARGE(Isendrecv, 12, exchange) WRAP_LARGE(Isendrecv_replace, 9, replace)
-#endif
-WRAP(Start, 1, start_one) WRAP(Startall, 2, start_all) WRAP(Request_free, 1, release)
-WRAP(Wait, 2, wait_one) WRAP(Waitall, 3, wait_all) WRAP(Waitany, 4, wait_any)
-WRAP(Waitsome, 5, wait_some) WRAP(Test, 3, test_one) WRAP(Testall, 4, test_all)
-WRAP(Testany, 5, test_any) WRAP(Testsome, 5, test_some) WRAP(Win_test, 2, test_window)
-WRAP(Request_get_status, 3, peek) WRAP(Iprobe, 5, probe) WRAP(Improbe, 6, try_to_match)
-// clang-format on
+#include "ridgeline/trace/record/mpi_messages.inc"
 
 }  // namespace ridgeline::trace
