@@ -170,8 +170,7 @@ void add_trace(const Command& parent) {
   command.rest("program", "After --; with none, merges what DIR already holds", options->program);
   command.value("-o,--output", "DIR", "Where the trace goes (default ridgeline-trace)",
                 text(options->directory));
-  command.flag("--no-mpi", "Leave MPI alone, for a program built with another one",
-               options->no_mpi);
+  command.flag("--no-mpi", "Leave MPI calls untraced", options->no_mpi);
   command.flag("--library", "Print the library that a batch script puts in LD_PRELOAD",
                options->print_library);
   command.runs(options, trace_command);

@@ -1,7 +1,5 @@
 #include "ridgeline/trace/record/mpi_call.hpp"
 
-#include <dlfcn.h>
-
 #include <array>
 
 namespace ridgeline::trace {
@@ -55,15 +53,6 @@ class Streak {
 };
 
 }  // namespace
-
-bool has_fortran_bindings() {
-  static const bool has = dlsym(RTLD_DEFAULT, "mpi_init_") != nullptr;
-  return has;
-}
-
-void* library_function(const char* name) {
-  return dlsym(RTLD_NEXT, name);
-}
 
 void record_poll(const char* name, std::int64_t start, bool found) {
   thread_local Streak streak;

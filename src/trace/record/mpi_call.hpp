@@ -1,7 +1,5 @@
-// What the MPI interposer's wrappers share. Each records its call, and passes it to the library.
-//
-// Fortran's bindings call the C functions, in some libraries by their PMPI names. So in a program
-// that has those bindings, both names are wrapped, and only the outermost call is recorded.
+// What the MPI wrappers share. Each records its call, and passes it to the library. Calls that MPI
+// makes within one are not recorded.
 #pragma once
 
 #include <mpi.h>
@@ -14,10 +12,6 @@
 namespace ridgeline::trace {
 
 inline thread_local bool is_in_mpi = false;
-
-bool has_fortran_bindings();
-/// The library's own function of that name.
-void* library_function(const char* name);
 
 /// An MPI call, from its construction to the end of its scope.
 class Call {
@@ -57,24 +51,12 @@ int traced(const Tracer& tracer, const char* name, Function* call, Arguments... 
 }  // namespace ridgeline::trace
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define PARAMETER(f, n) decltype(ridgeline::trace::parameter<n>(f)) a##n
+#define PARAMETER(f, n) , decltype(ridgeline::trace::parameter<n>(f)) a##n
 
-/// Defines MPI_name, of `count` parameters, as `tracer(text, function, arguments...)`.
-#define WRAP(name, count, tracer)                                                               \
-  static auto* own_##name() {                                                                   \
-    static auto* const call =                                                                   \
-        reinterpret_cast<decltype(&PMPI_##name)>(library_function("PMPI_" #name));              \
-    return call;                                                                                \
-  }                                                                                             \
-  extern "C" int MPI_##name(EACH_##count(PARAMETER, PMPI_##name, COMMA)) {                      \
-    return traced(tracer, "MPI_" #name, own_##name() EACH_##count(ARGUMENT, _, NO_COMMA));      \
-  }                                                                                             \
-  extern "C" int PMPI_##name(EACH_##count(PARAMETER, MPI_##name, COMMA)) {                      \
-    const auto pass_on = [](const char* /*text*/, auto* call, auto... all) {                    \
-      return call(all...);                                                                      \
-    };                                                                                          \
-    return has_fortran_bindings()                                                               \
-               ? traced(tracer, "MPI_" #name, own_##name() EACH_##count(ARGUMENT, _, NO_COMMA)) \
-               : pass_on("", own_##name() EACH_##count(ARGUMENT, _, NO_COMMA));                 \
+/// Defines the wrapper of MPI_name, of `count` parameters, as `tracer(text, call, arguments...)`.
+#define WRAP(name, count, tracer)                                                   \
+  extern "C" int ridgeline_MPI_##name(                                              \
+      decltype(&PMPI_##name) call EACH_##count(PARAMETER, PMPI_##name, NO_COMMA)) { \
+    return traced(tracer, "MPI_" #name, call EACH_##count(ARGUMENT, _, NO_COMMA));  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
