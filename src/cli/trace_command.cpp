@@ -154,7 +154,9 @@ int trace_command(const TraceOptions& options) {
     for (fs::path file : earlier) fs::remove(file), fs::remove(file.replace_extension(".names"));
     merge_trace(directory);
   } catch (const std::exception& failure) {
-    note(fmt::format("ridgeline: {}; the events are kept", failure.what()));
+    const bool no_memory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+    note(fmt::format("ridgeline: {}; the events are kept",
+                     no_memory ? "out of memory" : failure.what()));
     if (status == 0) return static_cast<int>(ExitStatus::failed);
   }
   return status;
