@@ -45,7 +45,9 @@ RIDGELINE_INLINE void copy_lanes(T* target, const T* source) {
 /// An array that is always copied like that.
 template <class T, int Width>
 struct LoopArray {
-  T values[Width];
+  // The zeros are never read, and vanish once the loops become vectors. Where they stay loops, GCC
+  // sees no other sign that the array is in use, and gives its place to another (its bug 90348).
+  T values[Width] = {};
 
   LoopArray() = default;
   RIDGELINE_INLINE LoopArray(const LoopArray& other) { *this = other; }

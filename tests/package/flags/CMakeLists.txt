@@ -18,3 +18,7 @@ foreach(name plain fast)
   target_link_libraries(${name} PRIVATE ridgeline::kernels Kokkos::kokkos)
   target_link_libraries(flags PRIVATE ${name})
 endforeach()
+
+add_executable(light light.cpp)
+target_compile_options(light PRIVATE -O1 -march=native)
+target_link_libraries(light PRIVATE ridgeline::kernels Kokkos::kokkos)
