@@ -11,7 +11,8 @@
 
 namespace ridgeline {
 
-inline constexpr int protocol_version = 1;
+/// Raise it whenever requests or replies change, so that a stale worker says so.
+inline constexpr int protocol_version = 2;
 inline constexpr std::int64_t input_seed = 20260101;
 
 /// Which rows the user wants. An empty list means the defaults.
@@ -89,7 +90,7 @@ struct Reply {
   std::optional<bool> timing;
   std::optional<Record> row;
   std::optional<Progress> progress{};
-  /// Which job it speaks of, and is working on. Workers that do not say go through them in order.
+  /// Which job it speaks of, and is working on.
   std::optional<std::size_t> job{};
   bool provisional = false;  ///< The row is checked, but its samples are still to come.
 };

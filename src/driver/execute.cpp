@@ -162,7 +162,7 @@ class Executor {
         if (!line->empty()) last_words.hear(*line), note(*line);
         continue;
       }
-      job = reply->job.value_or(job);
+      job = reply->job.value();
       timing = reply->timing.value_or(false);
       if (reply->row) {
         take(batch.at(job), *reply->row, reply->provisional);
