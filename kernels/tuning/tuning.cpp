@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "ridgeline/core/printable.hpp"
 #include "ridgeline/kernels/tuning/file.hpp"
 
 namespace ridgeline {
@@ -15,7 +16,7 @@ namespace {
 void warn(const std::string& problem) {
   std::fprintf(stderr,
                "ridgeline: warning: %s: %s; using the default shapes (ridgeline tune renews it)\n",
-               tuning_path().c_str(), problem.c_str());
+               printable(tuning_path()).c_str(), printable(problem).c_str());
 }
 
 const std::vector<TuningEntry>& saved_entries() {

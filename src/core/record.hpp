@@ -52,8 +52,8 @@ struct Timing {
 struct Roofline {
   double intensity = 0;  ///< Executed operations for each of the least bytes.
   double share = 0;      ///< The time that the ceilings allow, over the time taken.
-  std::string bound;     ///< "memory", "arithmetic" or "launch latency".
-  std::string level;     ///< Whose bandwidth applies: "L1", "L2", "L3" or "memory".
+  std::string bound;  ///< "memory", "arithmetic" or "launch latency"; empty far under every roof.
+  std::string level;  ///< Whose bandwidth applies: "L1", "L2", "L3" or "memory".
   double gbytes_per_s = 0, peak_gflops = 0;
 };
 
