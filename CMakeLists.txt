@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ridgeline VERSION 0.2.0 LANGUAGES CXX
+project(ridgeline VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Kernels written once, benchmarked against hand-written code")
 
 set(RIDGELINE_CUDA AUTO CACHE STRING "Build the CUDA worker: AUTO (if there is a GPU), ON or OFF")
