@@ -76,7 +76,7 @@
 //   tile_rows, tile_packs    the largest tile in a thread's registers
 //   side                     it takes products whose shorter side is about this or less
 //
-// A STAGED PRODUCT SHAPE (LoneProduct, TeamProduct)
+// A STAGED PRODUCT SHAPE (CpuProduct, TeamProduct)
 //
 //   sums, units              see Sums below, and Units
 //   block_rows, block_columns, tile_rows, tile_columns
@@ -94,7 +94,7 @@
 //                            multiply_add(left, right) for each panel, then finish(); then
 //                            for_each(visit) calls visit(row, column, pack) on its sums
 //
-// A PLANE SHAPE (LonePlanes, TeamPlanes)
+// A PLANE SHAPE (CpuPlanes, TeamPlanes)
 //
 //   tile_width, tile_height  the largest tile; `is_flat` if that is one row high
 //   levels                   the most steps that one pass fuses
@@ -112,8 +112,8 @@
 //                            one thread's part of every plane in a field's queue. first_column(),
 //                            first_row(), packs() and rows() place it. row(slot, y) has get, set,
 //                            left_of and right_of. north and south(slot, y), and west and
-//                            east(slot, y, mend), are a row's neighbours once share_edges() has run;
-//                            `mend` applies a fixed wall. shift() moves the queue on
+//                            east(slot, y, ghost), are a row's neighbours once share_edges() has run;
+//                            `ghost` applies a fixed wall. shift() moves the queue on
 // clang-format on
 #pragma once
 

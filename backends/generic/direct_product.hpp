@@ -10,8 +10,9 @@ namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
 /// A thread's tile is at most `Rows` rows of `Packs` packs. A team of several threads shares out
-/// the sum over k, and a lone thread sweeps its tiles over a block. It takes over from the staged
-/// shapes where the shorter side of C, or of a lone thread's block of it, is about `Side` or less.
+/// the sum over k, and a single thread sweeps its tiles over a block. It takes over from the staged
+/// shapes where the shorter side of C, or of a single thread's block of it, is about `Side` or
+/// less.
 template <class PackType, int Threads, int Rows, int Packs, int Side>
 struct DirectProduct {
   using Pack = PackType;

@@ -125,13 +125,13 @@ struct TeamPlanes {
     RIDGELINE_INLINE Copy south(int slot, int y) {
       return {y + 1 < Rows ? row(slot, y + 1).get(0) : Pack::load(south_ + slot / 2 * edges_size)};
     }
-    template <class Mend>
-    RIDGELINE_INLINE Pack west(int slot, int y, const Mend& mend) {
-      return mend(Pack::all(sides_.west(slot / 2, y, row(slot, y).get(0))));
+    template <class Ghost>
+    RIDGELINE_INLINE Pack west(int slot, int y, const Ghost& ghost) {
+      return ghost(Pack::all(sides_.west(slot / 2, y, row(slot, y).get(0))));
     }
-    template <class Mend>
-    RIDGELINE_INLINE Pack east(int slot, int y, const Mend& mend) {
-      return mend(Pack::all(sides_.east(slot / 2, y, row(slot, y).get(0))));
+    template <class Ghost>
+    RIDGELINE_INLINE Pack east(int slot, int y, const Ghost& ghost) {
+      return ghost(Pack::all(sides_.east(slot / 2, y, row(slot, y).get(0))));
     }
 
     /// Moves every plane to the next slot.

@@ -11,18 +11,18 @@ namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
 /// Copies by plain loads, which wait in registers while the panel before theirs is multiplied.
-struct HeldCopies {
+struct RegisterCopies {
   static constexpr int most_stages = 2;
 
   template <class T, int Width>
   struct Piece {
     using Pack = ArrayPack<T, Width>;
-    Pack held;
+    Pack loaded;
 
     RIDGELINE_INLINE void start(T* /*target*/, const T* source, bool wanted) {
-      held = wanted ? Pack::load(source) : Pack::all(0);
+      loaded = wanted ? Pack::load(source) : Pack::all(0);
     }
-    RIDGELINE_INLINE void land(T* target) const { held.store(target); }
+    RIDGELINE_INLINE void land(T* target) const { loaded.store(target); }
   };
 
   RIDGELINE_INLINE static void commit() {}

@@ -8,9 +8,9 @@
 
 #include "ridgeline/backends/common/launch.hpp"
 #include "ridgeline/backends/common/shape_list.hpp"
+#include "ridgeline/backends/generic/cpu_planes.hpp"
+#include "ridgeline/backends/generic/cpu_product.hpp"
 #include "ridgeline/backends/generic/direct_product.hpp"
-#include "ridgeline/backends/generic/lone_planes.hpp"
-#include "ridgeline/backends/generic/lone_product.hpp"
 #include "ridgeline/backends/generic/team_planes.hpp"
 #include "ridgeline/backends/generic/team_product.hpp"
 
@@ -23,18 +23,17 @@ struct NarrowSizes {
   using Pack = LoopPack<T>;
 
   // Direct: pack, threads, tile rows and packs, side.
-  // Lone: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
+  // Staged: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
   template <class T>
   using ProductShapes =
       ShapeList<DirectProduct<Pack<T>, 1, 4, 2, 12>,
-                LoneProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
+                CpuProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
   // Pack, tile width and height, levels, cost.
   template <class T, int Fields = 1>
   using PlaneShapes = ShapeList<
-      LonePlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields <= 2 ? 4 : 2, 25>>;
+      CpuPlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields <= 2 ? 4 : 2, 25>>;
   template <class T, int Fields = 1>
-  using LineShapes =
-      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 20>>;
+  using LineShapes = ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 20>>;
 
   static constexpr int item_packs = 1024;
   static constexpr int item_rows = 16;
@@ -66,10 +65,11 @@ struct WideSizes {
   template <class T>
   using ProductShapes = std::conditional_t<
       std::is_same_v<T, float>,
-      ShapeList<Direct<T>, TeamProduct<HeldCopies, ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
-                TeamProduct<HeldCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 157>>,
       ShapeList<Direct<T>,
-                TeamProduct<HeldCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
+                TeamProduct<RegisterCopies, ScalarTile<float, 8, 8>, 64, 128, 16, 2, 3, 100>,
+                TeamProduct<RegisterCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 157>>,
+      ShapeList<Direct<T>,
+                TeamProduct<RegisterCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
   // Sides, pack, lanes along x, bands along y, rows a band, levels, teams a processor, cost.
   template <class T, int Fields = 1>
   using PlaneShapes =

@@ -52,7 +52,7 @@ class Scratch {
 };
 
 /// As much of Kokkos's team handle as the kernels use.
-struct LoneTeam {
+struct SingleThreadTeam {
   int league;
   void* scratch;
 
@@ -61,7 +61,7 @@ struct LoneTeam {
 };
 
 template <class Kernel>
-struct RunLoneTeams {
+struct RunSingleThreadTeams {
   Kernel kernel;
   int teams, processors;
   Scratch scratch;
@@ -70,22 +70,22 @@ struct RunLoneTeams {
     const auto each = ceil_div<Index>(teams, processors);
     for (Index team = processor * each; team < lesser<Index>(teams, (processor + 1) * each);
          ++team) {
-      kernel(LoneTeam{static_cast<int>(team), scratch.of(processor)});
+      kernel(SingleThreadTeam{static_cast<int>(team), scratch.of(processor)});
     }
   }
 };
 
 template <class Space, class Kernel>
-void launch_lone_teams(const char* label, const Space& space, int teams, std::size_t scratch_bytes,
-                       const Kernel& kernel) {
+void launch_single_thread_teams(const char* label, const Space& space, int teams,
+                                std::size_t scratch_bytes, const Kernel& kernel) {
   const int processors = lesser<int>(teams, space.concurrency());
   const Scratch scratch(processors, scratch_bytes);
   // Kokkos would wake every thread for one team. A profiling tool must still see the launch.
   if (teams == 1 && !Kokkos::Profiling::profileLibraryLoaded())
-    return kernel(LoneTeam{0, scratch.of(0)});
+    return kernel(SingleThreadTeam{0, scratch.of(0)});
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   launch(label, space, Policy(space, 0, processors).set_chunk_size(1),
-         RunLoneTeams<Kernel>{kernel, teams, processors, scratch});
+         RunSingleThreadTeams<Kernel>{kernel, teams, processors, scratch});
 }
 
 }  // namespace RIDGELINE_ISA

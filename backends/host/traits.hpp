@@ -19,28 +19,27 @@ struct HostTraits : GenericTraits<Space> {
   using Pack = VectorPack<T>;
 
   // Direct: pack, threads, tile rows and packs, side.
-  // Lone: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
+  // Staged: pack, tile rows and packs, depth, columns a sweep, steps of prefetch.
   template <class T>
   using ProductShapes =
       std::conditional_t<host_vector_registers == 32,
                          ShapeList<DirectProduct<Pack<T>, 1, 6, 4, 96>,
-                                   LoneProduct<Pack<T>, 8, 3, 384, 1920 / sizeof(T), 8>,
-                                   LoneProduct<Pack<T>, 6, 4, 384, 2048 / sizeof(T), 4>>,
+                                   CpuProduct<Pack<T>, 8, 3, 384, 1920 / sizeof(T), 8>,
+                                   CpuProduct<Pack<T>, 6, 4, 384, 2048 / sizeof(T), 4>>,
                          ShapeList<DirectProduct<Pack<T>, 1, 6, 2, 64>,
-                                   LoneProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
-                                   LoneProduct<Pack<T>, 6, 2, 384, 640 / sizeof(T), 0>>>;
+                                   CpuProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
+                                   CpuProduct<Pack<T>, 6, 2, 384, 640 / sizeof(T), 0>>>;
 
   // Pack, tile width and height, levels, cost. The largest lives in the third cache, which is slow
   // on AVX-512 Xeons; AVX2 EPYCs have too small a second one for any.
   template <class T, int Fields = 1>
   using PlaneShapes = std::conditional_t<
-      Fields != 1, ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 24, Fields <= 2 ? 4 : 2, 20>>,
-      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 20>,
-                LonePlanes<Pack<T>, 2048 / sizeof(T), 48, 6, 20>,
-                LonePlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 40 : 19>>>;
+      Fields != 1, ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 24, Fields <= 2 ? 4 : 2, 20>>,
+      ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 20>,
+                CpuPlanes<Pack<T>, 2048 / sizeof(T), 48, 6, 20>,
+                CpuPlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 40 : 19>>>;
   template <class T, int Fields = 1>
-  using LineShapes =
-      ShapeList<LonePlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 15>>;
+  using LineShapes = ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 15>>;
 
   /// The processor's model, the vector width built for, and the threads.
   static std::string device_key(const Space& space) {
@@ -52,15 +51,15 @@ struct HostTraits : GenericTraits<Space> {
   template <class Shape, class Kernel>
   static void launch_teams(const char* label, const Space& space, int teams, std::size_t bytes,
                            const Kernel& kernel) {
-    host::launch_lone_teams(label, space, teams, bytes, kernel);
+    host::launch_single_thread_teams(label, space, teams, bytes, kernel);
   }
 
   template <class T>
-  RIDGELINE_INLINE static T* scratch(const host::LoneTeam& team, std::size_t /*elements*/) {
+  RIDGELINE_INLINE static T* scratch(const host::SingleThreadTeam& team, std::size_t /*elements*/) {
     return static_cast<T*>(team.scratch);
   }
 
-  RIDGELINE_INLINE static void barrier(const host::LoneTeam& /*team*/) {}
+  RIDGELINE_INLINE static void barrier(const host::SingleThreadTeam& /*team*/) {}
 
   /// The system's own copy, a share for each processor.
   static void library_copy(const Space& space, void* target, const void* source,

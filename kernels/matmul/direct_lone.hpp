@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "ridgeline/backends/common/lone_copy.hpp"
+#include "ridgeline/backends/common/copy_by_rows.hpp"
 #include "ridgeline/kernels/common/mapping.hpp"
 #include "ridgeline/kernels/matmul/direct_tiles.hpp"
 

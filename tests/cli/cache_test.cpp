@@ -67,7 +67,7 @@ TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
 #endif
   if (shell("command -v valgrind").status != 0) GTEST_SKIP() << "no Valgrind";
   const std::vector<Record> rows =
-      run(lesson + "--backend $LONE --size 48x512x512 --simulate").rows;
+      run(lesson + "--backend $SINGLE --size 48x512x512 --simulate").rows;
   for (int index = 0; index < 3; ++index) {
     const CacheFigures& cache = rows.at(index).cache.value();
     ASSERT_EQ(cache.source, CacheSource::simulated) << cache.reason.value_or("");
@@ -88,7 +88,7 @@ TEST_F(Cache, TheLessonWorksOnACpuWithoutCounters) {
 
 TEST_F(Cache, WithoutValgrindTheTimingsStayAndTheRemedyIsNamed) {
   const Record row =
-      run(lesson + "--backend $LONE --size 16 --simulate", 0, "PATH=\"$RIDGELINE_TESTS/../bin\"")
+      run(lesson + "--backend $SINGLE --size 16 --simulate", 0, "PATH=\"$RIDGELINE_TESTS/../bin\"")
           .rows.at(0);
   EXPECT_EQ(row.status, Status::ok);
   EXPECT_EQ(row.cache->source, CacheSource::unavailable);
@@ -120,7 +120,7 @@ TEST_F(Cache, GpuCountsAreSummedOverLaunches) {
 
 TEST_F(Cache, OncePrintsACommandThatRunsTheRow) {
   const Outcome outcome = shell(
-      "ridgeline run matmul --once --backend $LONE --variant tuned --precision f32 --size 8 2>&1 "
+      "ridgeline run matmul --once --backend $SINGLE --variant tuned --precision f32 --size 8 2>&1 "
       "|\n"
       "  sed -n 's/^For a debugger: //p' | bash");
   EXPECT_THAT(outcome.out, HasSubstr("\"status\":\"ok\""));

@@ -55,7 +55,7 @@ TEST_F(Compare, RefusesWhatCouldNeverFail) {
 }
 
 TEST_F(Compare, RepeatedRunsKeepEachRoundAndThePace) {
-  const Results results = run("matmul --backend $LONE --variant tuned --size 32 --repeat 3");
+  const Results results = run("matmul --backend $SINGLE --variant tuned --size 32 --repeat 3");
   ASSERT_EQ(results.rows.size(), 2);
   const Timing& timing = results.rows[1].seconds.value();
   EXPECT_EQ(timing.rounds.size(), 3);
@@ -141,7 +141,7 @@ TEST_F(Compare, ARoundThatDiesOrHangsFailsWithTheCause) {
 TEST_F(Compare, InterleavesTwoFoldersOfWorkers) {
   const Outcome outcome = shell(
       "for side in a b; do mkdir $side; ln -s \"$FAULTY\" $side/ridgeline-worker-host; done\n"
-      "ridgeline compare a b --interleave 2 --threshold 1e6 -- --variant first --backend $LONE "
+      "ridgeline compare a b --interleave 2 --threshold 1e6 -- --variant first --backend $SINGLE "
       "--min-time 0.001");
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.out, testing::ContainsRegex("faulty first (serial|openmp:[0-9]+) f64 10"));

@@ -52,7 +52,7 @@ TEST_F(ControlCharacters, AreEscapedByEveryCommand) {
         R"(ridgeline trace -o "$N.t" -- $RIDGELINE_TESTS/launches 1 0)",
         R"(RIDGELINE_TRACE_DIR="name/$N" ASAN_OPTIONS=verify_asan_link_order=0 \
            LD_PRELOAD=$(ridgeline trace --library) $RIDGELINE_TESTS/launches 1 0)",
-        R"(RIDGELINE_TUNING="$N.tuning" ridgeline tune matmul --backend $LONE --precision f32 \
+        R"(RIDGELINE_TUNING="$N.tuning" ridgeline tune matmul --backend $SINGLE --precision f32 \
            --size 8 --min-time 0.001)"}) {
     const Outcome outcome = shell(std::string("N=$(cat name)\n") + line);
     const std::string shown = outcome.out + outcome.err;

@@ -88,7 +88,7 @@ TEST_F(DiffuseFiles, UntilEndsWithAShorterStepWhereDtIsGiven) {
   const std::string command = "ridgeline diffuse --input f.npy --dx 1 -o o.npy ";
   std::vector<std::string> ways{"--variant native", "--variant naive"};
   for (const std::string& backend : backends()) ways.push_back("--backend " + backend);
-  if (use_mpi()) ways.emplace_back("--backend $LONE --ranks 2");
+  if (use_mpi()) ways.emplace_back("--backend $SINGLE --ranks 2");
   for (const std::string& way : ways) {
     EXPECT_THAT(succeed(command + way + " --until 1 --dt 0.4"),
                 HasSubstr("2 of dt 0.4 and 1 of 0.2, to t = 1\n"));
@@ -109,7 +109,7 @@ TEST_F(DiffuseFiles, UntilEndsWithAShorterStepWhereDtIsGiven) {
 TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {
   numpy("np.save('f.npy', random.random((6, 8)))");
   const std::string command =
-      "ridgeline diffuse --backend $LONE --steps 20 --snapshot-every 10 -o run.npy --input ";
+      "ridgeline diffuse --backend $SINGLE --steps 20 --snapshot-every 10 -o run.npy --input ";
   succeed(command + "f.npy && " + command +
           "f.npy && cp run_20.npy copy.npy && md5sum run_* > sums");
   for (const char* input : {"run_20.npy", "run.npy", "copy.npy", "run_10.npy --first-step 20",
@@ -127,12 +127,13 @@ TEST_F(DiffuseFiles, ASeriesGoesOnOnlyFromItsStep) {
 TEST_F(DiffuseFiles, ACollectionKeepsItsEarlierImagesAndIsNeverAUsersFile) {
   numpy("np.save('f.npy', random.random((6, 8)))");
   const std::string command =
-      "ridgeline diffuse --backend $LONE --dx 1 --steps 2 --snapshot-every 1 -o run.vti --input ";
+      "ridgeline diffuse --backend $SINGLE --dx 1 --steps 2 --snapshot-every 1 -o run.vti --input ";
   write("run.pvd", "mine");
   EXPECT_EQ(shell(command + "f.npy").status, 2);
   EXPECT_EQ(read("run.pvd"), "mine");
   succeed(
-      "rm run.pvd; ridgeline diffuse --backend $LONE --dx 1 --steps 2 --input f.npy -o two.npy; " +
+      "rm run.pvd; ridgeline diffuse --backend $SINGLE --dx 1 --steps 2 --input f.npy -o "
+      "two.npy; " +
       command + "f.npy && " + command + "two.npy --first-step 2");
   EXPECT_EQ(numpy("from xml.etree import ElementTree\nfor item in "
                   "ElementTree.parse('run.pvd').iter('DataSet'): print(item.get('timestep'), "

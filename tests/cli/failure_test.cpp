@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string faulty = "faulty --worker \"$FAULTY\" --backend $LONE --precision f32 ";
+const std::string faulty = "faulty --worker \"$FAULTY\" --backend $SINGLE --precision f32 ";
 
 class Failure : public CommandTest {
  protected:

@@ -30,7 +30,7 @@ TEST_F(HeatFiles, AFloat32FieldKeepsChangesSmallerThanItsRounding) {
   std::vector<std::string> places;
   for (const std::string& backend : backends())
     places.push_back("--threads 1 --backend " + backend);
-  if (use_mpi()) places.emplace_back("--backend $LONE --ranks 2");
+  if (use_mpi()) places.emplace_back("--backend $SINGLE --ranks 2");
   for (const std::string& place : places) {
     for (const auto& [terms, expected] :
          std::map<std::string, std::string>{{"--source 0.01", "300.1"},
@@ -61,7 +61,7 @@ TEST_F(HeatFiles, RanksAgreeWithOneProcess) {
                               "--wall y+=insulated"}) {
       const std::string solve =
           std::string("ridgeline diffuse --input f.npy --steps 11 --backend ") +
-          (has_gpu() ? "cuda " : "$LONE ") + terms;
+          (has_gpu() ? "cuda " : "$SINGLE ") + terms;
       succeed(solve + " -o one.npy");
       for (const char* ranks : {" --ranks 3 -o many.npy", " --ranks 4 --grid 2x2x1 -o many.npy"}) {
         succeed(solve + ranks);

@@ -18,7 +18,7 @@ for index, (kind, end, order) in enumerate(forms):
     with open(f'a{index}.npy', 'wb') as file: np.lib.format.write_array(file, a, (1 + index % 3, 0))
 )");
   succeed(
-      "for i in $(seq 0 39); do ridgeline matmul a$i.npy b.npy -o c$i.npy --backend $LONE || "
+      "for i in $(seq 0 39); do ridgeline matmul a$i.npy b.npy -o c$i.npy --backend $SINGLE || "
       "exit; done");
   EXPECT_EQ(numpy(R"(
 for index in range(40):
@@ -75,7 +75,7 @@ TEST_F(MatmulFiles, FullSizeBroadcastsStayWithinTheMemoryBound) {
       "4096, 1)))");
   for (const std::string variant : {"tuned", "native"}) {
     EXPECT_LT(
-        peak_bytes("ridgeline matmul a.npy b.npy -o c.npy --backend $LONE --variant " + variant),
+        peak_bytes("ridgeline matmul a.npy b.npy -o c.npy --backend $SINGLE --variant " + variant),
         2 * 6.7e6 + 200e6)
         << variant;
     EXPECT_LT(number("error('c.npy', np.load('a.npy') @ np.load('b.npy'))"), 1e-13) << variant;
@@ -93,7 +93,7 @@ for name in 'float64', '<d', 'int16':
 )");
   succeed(
       "for a in half float64 d int16; do ridgeline matmul $a.npy true.npy -o c$a.npy --backend "
-      "$LONE || exit; done");
+      "$SINGLE || exit; done");
   EXPECT_EQ(numpy(R"(
 for a in 'half', 'float64', 'd', 'int16':
     c = np.load(f'c{a}.npy'); print(c.dtype, (c == np.load(f'{a}.npy')).all())
@@ -181,7 +181,7 @@ np.save('column.npy', np.ones((3000000, 1), 'i1')); np.save('row.npy', np.ones((
 TEST_F(MatmulFiles, AFailedWriteLeavesTheOldOutputAndNoLitter) {
   numpy("np.save('a.npy', np.ones((200, 200)))");
   write("c.npy", "precious");
-  EXPECT_EQ(shell("ulimit -f 100; ridgeline matmul a.npy a.npy -o c.npy --backend $LONE").status,
+  EXPECT_EQ(shell("ulimit -f 100; ridgeline matmul a.npy a.npy -o c.npy --backend $SINGLE").status,
             1);
   EXPECT_EQ(read("c.npy"), "precious");
   EXPECT_EQ(shell("ls").out, "a.npy\nc.npy\nscript.py\n");

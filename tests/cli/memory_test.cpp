@@ -8,7 +8,7 @@ using MemoryModes = CommandTest;
 TEST_F(MemoryModes, TheCpuHasItsOneRowAndAnUnknownModeIsRefused) {
   EXPECT_EQ(run("diffusion --memory --size 16 --precision f32 --backend openmp").rows.size(), 1);
   EXPECT_EQ(run("--memory diffusion matmul --size 16 --backend openmp").rows.size(), 4);
-  EXPECT_EQ(run("--memory once-pinned,resident matmul --size 16 --backend $LONE").rows.size(), 2);
+  EXPECT_EQ(run("--memory once-pinned,resident matmul --size 16 --backend $SINGLE").rows.size(), 2);
   const Outcome outcome = shell("ridgeline run --memory swapped");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, testing::HasSubstr("step-pinned"));

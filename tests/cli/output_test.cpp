@@ -14,7 +14,7 @@ class Output : public CommandTest, public testing::WithParamInterface<const char
   void SetUp() override {
     CommandTest::SetUp();
     shell(
-        "ridgeline diffuse --size 4x4x1 --steps 0 --backend $LONE -o .f.npy\n"
+        "ridgeline diffuse --size 4x4x1 --steps 0 --backend $SINGLE -o .f.npy\n"
         "sed 's/(1, 4, 4)/(4, 4)   /' .f.npy > .m.npy; cp \"$DATA/version1.json\" .r.json");
   }
   /// The command, up to the name of its output.
@@ -28,9 +28,9 @@ class Output : public CommandTest, public testing::WithParamInterface<const char
 
 INSTANTIATE_TEST_SUITE_P(
     Commands, Output,
-    testing::Values("run matmul --size 8 --variant tuned --backend $LONE --min-time 0.001 --json",
-                    "report .r.json --format csv -o", "matmul .m.npy .m.npy --backend $LONE -o",
-                    "diffuse --size 8 --backend $LONE -o"),
+    testing::Values("run matmul --size 8 --variant tuned --backend $SINGLE --min-time 0.001 --json",
+                    "report .r.json --format csv -o", "matmul .m.npy .m.npy --backend $SINGLE -o",
+                    "diffuse --size 8 --backend $SINGLE -o"),
     [](const auto& test) { return std::string(test.param, std::strchr(test.param, ' ')); });
 
 TEST_P(Output, StreamsAreWrittenThrough) {
@@ -80,11 +80,12 @@ TEST_F(Outputs, TheExtensionChoosesTheFormatInAnyCase) {
 
 TEST_F(Outputs, NoSignalThatCanBeCaughtLeavesLitter) {
   for (const char* signal : {"QUIT", "USR1", "ALRM", "XCPU", "ABRT"}) {
-    const Outcome outcome = shell(
-        std::string("set -m; ridgeline diffuse --size 16 --steps 1e12 --backend $LONE -o out.npy & "
-                    "for i in $(seq 600); do [ -n \"$(ls)\" ] && break; sleep 0.05; done; ls | wc "
-                    "-l; kill -") +
-        signal + " $!; wait $!; kill -l $?; ls");
+    const Outcome outcome =
+        shell(std::string(
+                  "set -m; ridgeline diffuse --size 16 --steps 1e12 --backend $SINGLE -o out.npy & "
+                  "for i in $(seq 600); do [ -n \"$(ls)\" ] && break; sleep 0.05; done; ls | wc "
+                  "-l; kill -") +
+              signal + " $!; wait $!; kill -l $?; ls");
     EXPECT_EQ(outcome.out, std::string("1\n") + signal + "\n");
   }
 }
@@ -111,7 +112,7 @@ TEST_F(Outputs, DeepOrWideJsonGetsAShortRefusal) {
       EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(cause), testing::SizeIs(testing::Lt(500))));
     }
   }
-  run("matmul --size 8 --variant tuned --backend $LONE", 0, "RIDGELINE_TUNING=deep.json");
+  run("matmul --size 8 --variant tuned --backend $SINGLE", 0, "RIDGELINE_TUNING=deep.json");
   EXPECT_THAT(read(".err"), HasSubstr("limit of 64 levels"));
 }
 

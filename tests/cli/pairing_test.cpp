@@ -64,7 +64,7 @@ TEST_F(Paired, EveryThreadOfAPlainOpenMpBaselineHasWork) {
 }
 
 TEST_F(Paired, AUsersKernelUpdatesInPlaceAndGetsItsTunedShape) {
-  const std::string selection = "doubling --backend $LONE" + users;
+  const std::string selection = "doubling --backend $SINGLE" + users;
   ASSERT_EQ(shell("ridgeline tune --min-time 0.002 --size 4096 " + selection).status, 0);
   std::vector<TuningEntry> entries = read_tuning(path("tuning.json"));
   for (const char* shape : {"wide", "tall"}) {

@@ -29,7 +29,7 @@ TEST_F(Report, AVersionOneFileOpensWholeInEveryFormat) {
 
 TEST_F(Report, TheTableIsTheOneThatTheRunPrinted) {
   const Outcome live =
-      shell("ridgeline run matmul --size 48 --backend $LONE --min-time 0.002 --json a.json");
+      shell("ridgeline run matmul --size 48 --backend $SINGLE --min-time 0.002 --json a.json");
   EXPECT_THAT(live.out, HasSubstr("interchanged"));
   EXPECT_EQ(shell("ridgeline report a.json").out, live.out);
 }

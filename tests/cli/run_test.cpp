@@ -92,7 +92,7 @@ TEST_F(RunCommand, PinsThreadsUnlessTheUserSaysOtherwise) {
 }
 
 TEST_F(RunCommand, TheVendorGetsOurThreads) {
-  if (shell("ridgeline run matmul --backend $LONE --variant vendor --size 8").status != 0)
+  if (shell("ridgeline run matmul --backend $SINGLE --variant vendor --size 8").status != 0)
     GTEST_SKIP() << "no CBLAS";
   for (const Record& row :
        run("matmul --backend $CPUS --variant vendor --size 64 --threads 2").rows) {
@@ -107,8 +107,9 @@ TEST_F(RunCommand, AMissingGpuIsOneLineUnlessAskedFor) {
       "CUDA_VISIBLE_DEVICES= ridgeline run matmul --variant tuned --size 8 --min-time 0.001";
   const Outcome any = shell(line);
   EXPECT_EQ(any.status, 0);
-  EXPECT_THAT(any.out, testing::AllOf(HasSubstr("cuda: skipped: "), HasSubstr(lone_backend())));
-  const Outcome named = shell(line + " --backend $LONE,cuda");
+  EXPECT_THAT(any.out,
+              testing::AllOf(HasSubstr("cuda: skipped: "), HasSubstr(single_thread_backend())));
+  const Outcome named = shell(line + " --backend $SINGLE,cuda");
   EXPECT_EQ(named.status, 4);
   EXPECT_THAT(named.err, HasSubstr("cuda is unavailable: "));
 }

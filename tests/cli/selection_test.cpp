@@ -21,9 +21,9 @@ TEST_F(Selecting, TakesNamesAndNumbersAsPeopleTypeThem) {
   EXPECT_THAT(shell("ridgeline compare rows.json rows.json --threshold 7% --format Table").out,
               HasSubstr("threshold is 7%"));
   EXPECT_THAT(
-      shell("ridgeline diffuse --size 8 --precision F32 --variant Naive --backend ${LONE^^}").out,
+      shell("ridgeline diffuse --size 8 --precision F32 --variant Naive --backend ${SINGLE^^}").out,
       testing::ContainsRegex("naive on (serial|openmp:[0-9]+), f32"));
-  EXPECT_EQ(run("copy --backend $LONE --precision f32 --size 8,192").rows.size(), 2U);
+  EXPECT_EQ(run("copy --backend $SINGLE --precision f32 --size 8,192").rows.size(), 2U);
   EXPECT_THAT(read(".err"), HasSubstr("for one number, write 8192"));
 }
 
@@ -42,11 +42,12 @@ TEST_F(Selecting, ABatchThatDoesNotFitIsRefused) {
 }
 
 TEST_F(Selecting, AnyKernelMayFollowMemory) {
-  EXPECT_EQ(run("--memory triad --size 64 --backend $LONE --precision f32").rows.at(0).kernel,
+  EXPECT_EQ(run("--memory triad --size 64 --backend $SINGLE --precision f32").rows.at(0).kernel,
             "triad");
-  EXPECT_EQ(
-      run("--memory faulty --worker \"$FAULTY\" --variant first --backend $LONE").rows.at(0).kernel,
-      "faulty");
+  EXPECT_EQ(run("--memory faulty --worker \"$FAULTY\" --variant first --backend $SINGLE")
+                .rows.at(0)
+                .kernel,
+            "faulty");
 }
 
 TEST_F(Selecting, SaysWhatHasNoEffect) {
@@ -58,14 +59,14 @@ TEST_F(Selecting, SaysWhatHasNoEffect) {
                                           {"--launcher srun", "--launcher"},
                                           {"diffusion --variant interchanged --shape all", ""},
                                           {"", ""}}) {
-    run(std::string(small).append("--backend $LONE ").append(options));
+    run(std::string(small).append("--backend $SINGLE ").append(options));
     if (idle.empty()) {
       EXPECT_THAT(read(".err"), testing::Not(HasSubstr("no effect"))) << options;
     } else {
       EXPECT_THAT(read(".err"), HasSubstr(idle + " has no effect"));
     }
   }
-  run("matmul diffusion --size 8 --variant interchanged --backend $LONE");
+  run("matmul diffusion --size 8 --variant interchanged --backend $SINGLE");
   EXPECT_THAT(read(".err"), HasSubstr("'diffusion' has no effect"));
 }
 
@@ -111,11 +112,11 @@ TEST_F(Selecting, SizesGoByTheAddressSpace) {
   GTEST_SKIP() << "a sanitizer needs a vast address space";
 #endif
   const Outcome outcome =
-      shell("ulimit -v 400000; ridgeline run matmul --size 8000 --backend $LONE");
+      shell("ulimit -v 400000; ridgeline run matmul --size 8000 --backend $SINGLE");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("are free"));
   const Record row =
-      run("diffusion --backend $LONE --variant tuned --precision f64", 0, "ulimit -v 400000;")
+      run("diffusion --backend $SINGLE --variant tuned --precision f64", 0, "ulimit -v 400000;")
           .rows.at(0);
   EXPECT_EQ(row.status, Status::ok);
   EXPECT_LT(row.footprint, 300'000'000);

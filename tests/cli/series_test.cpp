@@ -14,7 +14,7 @@ class Series : public NumpyTest {
   }
 
   static std::string diffuse(const std::string& options) {
-    return "ridgeline diffuse --backend $LONE --dx 1 " + options;
+    return "ridgeline diffuse --backend $SINGLE --dx 1 " + options;
   }
 
   /// The times and files of the one collection here, all of which must exist.

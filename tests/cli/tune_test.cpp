@@ -10,13 +10,13 @@ class Tune : public CommandTest {
  protected:
   std::vector<TuningEntry> tune(const std::string& kernel) const {
     EXPECT_EQ(shell("ridgeline tune " + kernel +
-                    " --backend $LONE --precision f32 --size 64 --min-time 0.002")
+                    " --backend $SINGLE --precision f32 --size 64 --min-time 0.002")
                   .status,
               0);
     return read_tuning(path("tuning.json"));
   }
   std::string shape_used(const std::string& size = "60") const {
-    return run("matmul --backend $LONE --precision f32 --variant tuned --size " + size)
+    return run("matmul --backend $SINGLE --precision f32 --variant tuned --size " + size)
         .rows.at(0)
         .shape.value();
   }
@@ -68,7 +68,7 @@ TEST_F(Tune, AStaleOrDamagedFileGetsAWarningAndTheDefaults) {
 
 TEST_F(Tune, SeveralAtOnceKeepEveryWinner) {
   shell(
-      "for n in 2 4 8 16 32 64; do ridgeline tune matmul --backend $LONE --precision f32 --size "
+      "for n in 2 4 8 16 32 64; do ridgeline tune matmul --backend $SINGLE --precision f32 --size "
       "$n --min-time 0.002 & done; wait");
   EXPECT_EQ(read_tuning(path("tuning.json")).size(), 6U);
   EXPECT_EQ(shell("ls").out, "tuning.json\n");

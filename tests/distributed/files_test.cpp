@@ -19,7 +19,7 @@ class RankFiles : public NumpyTest {
 // Along x, one rank has a chunk more than the other.
 TEST_F(RankFiles, AreByteForByteThoseOfOneProcess) {
   numpy("np.save('f.npy', random.random((32, 256, 257)).astype('f4'))");
-  const std::string copy = "ridgeline diffuse --input f.npy --steps 0 --backend $LONE ";
+  const std::string copy = "ridgeline diffuse --input f.npy --steps 0 --backend $SINGLE ";
   succeed("mkdir 10:30; " + copy + "-o one.npy && " + copy + "--precision f64 -o one.vti");
   for (const std::string& implementation : implementations()) {
     for (const char* rest :
@@ -40,7 +40,7 @@ TEST_F(RankFiles, AFailedWriteLeavesTheOldOutputAndNoLitter) {
     for (const char* grid : {"2x1x1", "1x1x2"}) {
       const Outcome outcome = shell("chmod +x site; " + implementation +
                                     "timeout 120 ridgeline diffuse --size 128 --steps 0 --backend "
-                                    "$LONE --ranks 2 --launcher ./site -o out.npy --grid " +
+                                    "$SINGLE --ranks 2 --launcher ./site -o out.npy --grid " +
                                     grid);
       EXPECT_EQ(outcome.status, 1) << implementation << grid;
       EXPECT_THAT(outcome.err, testing::HasSubstr("cannot write the output"));

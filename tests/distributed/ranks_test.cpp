@@ -19,7 +19,7 @@ TEST_F(Ranks, AgreeWithOneRankAndWithNumpyOnUnevenSplits) {
   numpy(
       "f = random.random((53, 29, 41)); np.save('f.npy', f); np.save('exact.npy', diffused(f, "
       "[0.2, 0.05, 0.0125], 19))");
-  for (const std::string backend : {"openmp", has_gpu() ? "cuda" : "$LONE"}) {
+  for (const std::string backend : {"openmp", has_gpu() ? "cuda" : "$SINGLE"}) {
     for (const char* ranks : {"1", "2", "3", "4", "8", "8 --grid 2x2x2", "3 --grid 3x1x1"}) {
       succeed(
           "ridgeline diffuse --input f.npy --kappa 1 --dt 0.2 --dx 1,2,4 --steps 19 -o out.npy "
@@ -42,7 +42,7 @@ TEST_F(Ranks, BlocksThinnerThanAHaloAndFlatFieldsAreRightToo) {
     numpy(std::string("np.save('f.npy', np.asfortranarray(random.random(") + shape + ")))");
     succeed(
         "ridgeline diffuse --input f.npy --steps 13 --snapshot-every 7 -o out.npy --ranks 8 "
-        "--backend $LONE");
+        "--backend $SINGLE");
     EXPECT_LT(number("max(error(name, diffused(f, [0.1] * f.ndim, n)) for f in [np.load('f.npy')] "
                      "for name, n in (('out.npy', 13), ('out_07.npy', 7)))"),
               1e-14)
@@ -58,20 +58,20 @@ TEST_F(Ranks, RunChecksItsRowsAndReportsStrongAndWeakScaling) {
   EXPECT_THAT(succeed("ridgeline report rows.json"),
               AllOf(HasSubstr("efficiency"), HasSubstr("1x1x3")));
   const Results weak =
-      run("diffusion --ranks 1,4 --weak --size 16 --precision f32 --backend $LONE");
+      run("diffusion --ranks 1,4 --weak --size 16 --precision f32 --backend $SINGLE");
   EXPECT_EQ(weak.rows.at(1).flops, 4 * weak.rows.at(0).flops);
   EXPECT_THAT(succeed("ridgeline report rows.json"),
               testing::ContainsRegex("(serial|openmp:[0-9]+) at 16x16x16"));
-  EXPECT_EQ(
-      run("diffusion --ranks 2 --size 40 --shape all --precision f32 --backend $LONE").rows.size(),
-      3);
+  EXPECT_EQ(run("diffusion --ranks 2 --size 40 --shape all --precision f32 --backend $SINGLE")
+                .rows.size(),
+            3);
 }
 
 TEST_F(Ranks, AreRightWithOverlapAndWithout) {
   for (const auto& [wish, overlap] : {std::pair("0", "no"), std::pair("1", "yes")}) {
     for (const char* grid : {"1x2x2", "2x1x2", "1x1x4"}) {
       const Results results = run(
-          std::string("diffusion --ranks 4 --size 33x30x99 --steps 14 --backend $LONE --grid ") +
+          std::string("diffusion --ranks 4 --size 33x30x99 --steps 14 --backend $SINGLE --grid ") +
               grid,
           0, std::string("RIDGELINE_OVERLAP=") + wish);
       EXPECT_EQ(results.rows.at(0).status, Status::ok) << grid;
@@ -83,7 +83,7 @@ TEST_F(Ranks, AreRightWithOverlapAndWithout) {
 TEST_F(Ranks, HalosInSharedMemoryAreRightOverManyPassesAndRuns) {
   for (const std::string grid : {"1x1x4", "2x1x2"}) {
     const Results results = run("diffusion --ranks 4 --size 21x18x70 --steps 43 --grid " + grid +
-                                    " --backend " + (has_gpu() ? "cuda" : "$LONE"),
+                                    " --backend " + (has_gpu() ? "cuda" : "$SINGLE"),
                                 0, "RIDGELINE_SHARED_HALOS=1 RIDGELINE_OVERLAP=1");
     EXPECT_EQ(results.rows.at(0).status, Status::ok) << grid;
     EXPECT_EQ(results.rows.at(0).details.at("halos"), "through shared memory");
@@ -95,17 +95,18 @@ TEST_F(Ranks, DoNotOverlapWhereMpiMovesNothingUnattended) {
             "btl_vader_single_copy_mechanism")
           .status != 0)
     GTEST_SKIP() << "needs Open MPI 4";
-  const Results results = run("diffusion --ranks 2 --size 20 --backend $LONE", 0,
+  const Results results = run("diffusion --ranks 2 --size 20 --backend $SINGLE", 0,
                               "OMPI_MCA_btl_vader_single_copy_mechanism=none");
   EXPECT_EQ(results.rows.at(0).details.at("overlap"), "no");
 }
 
 TEST_F(Ranks, RunUnderTheSitesOwnLauncher) {
-  EXPECT_THAT(succeed("mpiexec -n 3 ridgeline diffuse --size 32 -o out.npy --backend $LONE | grep "
-                      "-c 7.118277e-05; ls"),
-              "1\nout.npy\n");
+  EXPECT_THAT(
+      succeed("mpiexec -n 3 ridgeline diffuse --size 32 -o out.npy --backend $SINGLE | grep "
+              "-c 7.118277e-05; ls"),
+      "1\nout.npy\n");
   succeed(
-      "mpiexec -n 2 ridgeline run diffusion --ranks 2 --size 20 --backend $LONE --min-time 0.002 "
+      "mpiexec -n 2 ridgeline run diffusion --ranks 2 --size 20 --backend $SINGLE --min-time 0.002 "
       "--json a.json");
   EXPECT_THAT(read("a.json"), HasSubstr("\"ranks\":2"));
   if (has_serial()) {
@@ -114,7 +115,7 @@ TEST_F(Ranks, RunUnderTheSitesOwnLauncher) {
   }
   write("site", "#!/bin/sh\necho \"$1 $2 $3\" > called; shift; exec mpiexec \"$@\"\n");
   succeed(
-      "chmod +x site; ridgeline diffuse --size 8 --ranks 2 --backend $LONE --launcher './site "
+      "chmod +x site; ridgeline diffuse --size 8 --ranks 2 --backend $SINGLE --launcher './site "
       "--flag'");
   EXPECT_EQ(read("called"), "--flag -n 2\n");
 }
@@ -138,7 +139,7 @@ TEST_F(Ranks, BadRequestsNameTheirCause) {
 TEST_F(Ranks, ARankThatDiesOrACtrlCEndsTheWholeJob) {
   const std::string start =
       "set -m; echo precious > out.npy; rm -f log; "
-      "timeout 120 ridgeline diffuse --size 48 --steps 999999999 --ranks 2 --backend $LONE -o "
+      "timeout 120 ridgeline diffuse --size 48 --steps 999999999 --ranks 2 --backend $SINGLE -o "
       "out.npy 2> log & "
       "for i in $(seq 1000); do grep -qs 'of 999999999' log && break; sleep 0.1; done; "
       "children() { cat /proc/$1/task/*/children; }; "
@@ -172,7 +173,7 @@ TEST_F(Ranks, PingsGiveLatencyAndBandwidthAgainstSize) {
 
 TEST_F(Ranks, FullSizeNoRankHoldsTheWholeField) {
   EXPECT_THAT(
-      peak_bytes("ridgeline diffuse --size 400 --steps 4 --ranks 8 --backend $LONE -o out.npy"),
+      peak_bytes("ridgeline diffuse --size 400 --steps 4 --ranks 8 --backend $SINGLE -o out.npy"),
       AllOf(testing::Gt(128e6), testing::Lt(256e6)));  // of a field of 512 MB
 }
 

@@ -11,7 +11,7 @@
 namespace ridgeline::test {
 namespace {
 
-/// A product and a solve, with what each choice makes of them for a lone caller.
+/// A product and a solve, with what each choice makes of them for a single caller.
 class Callers : public testing::Test {
  protected:
   Callers() {

@@ -50,12 +50,12 @@ TEST(Comparison, OneQuickSampleHidesNoLargeSlowdown) {
   EXPECT_EQ(verdict(sampled(1), erratic), "slower");
 }
 
-TEST(Comparison, ConcludesNothingFromScatteredOrLoneSamples) {
+TEST(Comparison, ConcludesNothingFromScatteredOrSingleSamples) {
   EXPECT_EQ(verdict(sampled(1, 1, 0.2), sampled(1.2, 1, 0.2)), "inconclusive");
   EXPECT_EQ(verdict(sampled(1, 1, 0.2), sampled(1, 1, 0.2)), "inconclusive");
-  Record lone = sampled(1);
-  lone.accept(summarise({1.3}, 1));
-  EXPECT_EQ(verdict(sampled(1), lone), "inconclusive");
+  Record single = sampled(1);
+  single.accept(summarise({1.3}, 1));
+  EXPECT_EQ(verdict(sampled(1), single), "inconclusive");
 }
 
 TEST(Comparison, JudgesRepeatedRunsByTheirQuietRounds) {

@@ -10,7 +10,7 @@
 
 namespace ridgeline::test {
 
-std::string lone_backend() {
+std::string single_thread_backend() {
 #ifdef RIDGELINE_HAS_SERIAL
   return "serial";
 #else
@@ -24,7 +24,7 @@ void CommandTest::SetUp() {
   directory_ = pattern;
   const std::filesystem::path tests = std::filesystem::canonical("/proc/self/exe").parent_path();
   setenv("RIDGELINE_TESTS", tests.c_str(), 1);
-  setenv("LONE", lone_backend().c_str(), 1);
+  setenv("SINGLE", single_thread_backend().c_str(), 1);
   setenv("CPUS", has_serial() ? "serial,openmp" : "openmp", 1);
   setenv("DATA", RIDGELINE_TEST_DATA, 1);
   setenv("RIDGELINE_TEST_DIRECTORY", pattern.c_str(), 1);

@@ -15,10 +15,11 @@ struct Outcome {
   std::string out, err;
 };
 
-/// Serial, or OpenMP where this Kokkos lacks that. A shell line has it as $LONE, and both as $CPUS.
-std::string lone_backend();
+/// Serial, or OpenMP where this Kokkos lacks that. A shell line has it as $SINGLE, and both as
+/// $CPUS.
+std::string single_thread_backend();
 inline bool has_serial() {
-  return lone_backend() == "serial";
+  return single_thread_backend() == "serial";
 }
 
 /// Each test works in a directory of its own.

@@ -13,7 +13,7 @@ struct SmallTeams : GenericTraits<Space> {
   template <class T>
   using ProductShapes =
       ShapeList<DirectProduct<Pack<T>, 8, 4, 1, 4>,
-                TeamProduct<HeldCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
+                TeamProduct<RegisterCopies, ScalarTile<T, 4, 8, 2, 2>, 16, 16, 4, 2, 1, 100>>;
   template <class T, int Fields = 1>
   using PlaneShapes = ShapeList<TeamPlanes<ScratchSides, Pack<T>, 4, 2, 6, 2, 1, 15>>;
   template <class T, int Fields = 1>

@@ -149,7 +149,7 @@ using TracePage = PageTest;
 
 TEST_F(TracePage, HasTheHeatMapAndATimelineByGroupOrByName) {
   if (!use_mpi()) GTEST_SKIP() << "built without MPI";
-  shell("ridgeline trace -o t -- ridgeline diffuse --size 24 --ranks 3 --backend $LONE");
+  shell("ridgeline trace -o t -- ridgeline diffuse --size 24 --ranks 3 --backend $SINGLE");
   const auto page = probe("t", R"(
       const legend = () => all('.chart')[0].data.map((trace) => trace.name);
       const grouped = legend();

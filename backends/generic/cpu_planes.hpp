@@ -11,7 +11,7 @@ namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
 template <class PackType, int Width, int Height, int Levels, int CostPercent>
-struct LonePlanes {
+struct CpuPlanes {
   using Pack = PackType;
   using Scalar = typename Pack::Scalar;
   using T = Scalar;
@@ -95,17 +95,17 @@ struct LonePlanes {
     RIDGELINE_INLINE Row south(int slot, int y) const {
       return row(slot, lesser(y + 1, height_ - 1));
     }
-    template <class Mend>
-    RIDGELINE_INLINE Pack west(int slot, int y, const Mend& mend) const {
+    template <class Ghost>
+    RIDGELINE_INLINE Pack west(int slot, int y, const Ghost& ghost) const {
       T* const first = start(slot, y);
-      Pack beyond = mend(Pack::all(*first));
+      Pack beyond = ghost(Pack::all(*first));
       if (margin > 0) first[-1] = beyond[0];
       return beyond;
     }
-    template <class Mend>
-    RIDGELINE_INLINE Pack east(int slot, int y, const Mend& mend) const {
+    template <class Ghost>
+    RIDGELINE_INLINE Pack east(int slot, int y, const Ghost& ghost) const {
       T* const last = start(slot, y) + width_ - 1;
-      Pack beyond = mend(Pack::all(*last));
+      Pack beyond = ghost(Pack::all(*last));
       if (margin > 0) last[1] = beyond[0];
       return beyond;
     }

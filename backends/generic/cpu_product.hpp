@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "ridgeline/backends/common/lone_copy.hpp"
+#include "ridgeline/backends/common/copy_by_rows.hpp"
 #include "ridgeline/backends/common/strided.hpp"
 #include "ridgeline/backends/contract.hpp"
 
@@ -15,7 +15,7 @@ inline namespace RIDGELINE_ISA {
 /// panel in L1 while `Sweep` columns of the right panel stream from L2, asked for `Ahead` steps
 /// early.
 template <class PackType, int TileRows, int TilePacks, int Depth, int Sweep, int Ahead>
-struct LoneProduct {
+struct CpuProduct {
   using Pack = PackType;
   using Scalar = typename Pack::Scalar;
   using T = Scalar;
