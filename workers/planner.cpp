@@ -160,8 +160,8 @@ class Planner {
       Problem problem = make_problem(kernel.name, kernel.axes, size, steps);
       if (kernel.ranks == 0)
         Decomposition({problem["nz"], problem["ny"], problem["nx"]}, ranks, selection_.grid);
-      const auto chosen = [&](const auto& wishes, const auto& plain) {
-        return kernel.has_forms && !wishes.empty() ? wishes : std::vector{plain};
+      const auto chosen = [&](const auto& asked, const auto& plain) {
+        return kernel.has_forms && !asked.empty() ? asked : std::vector{plain};
       };
       for (const std::int64_t batch : chosen(selection_.batches, Problem().batch)) {
         for (const std::string& layout : chosen(selection_.layouts, Problem().layout)) {

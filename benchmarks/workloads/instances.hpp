@@ -7,9 +7,9 @@
 
 // `Prefix` is `extern` to declare the instances, and empty to define them.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define RIDGELINE_MATMUL_INSTANCE(Prefix, Backend, Shapes, T)                           \
-  Prefix template Mapping tuned_matmul<Backend, Backend::Shapes>(                       \
-      const Backend::Space&, const Product<T>&, const Blend<T>&, const ShapeWish&, int, \
+#define RIDGELINE_MATMUL_INSTANCE(Prefix, Backend, Shapes, T)                              \
+  Prefix template Mapping tuned_matmul<Backend, Backend::Shapes>(                          \
+      const Backend::Space&, const Product<T>&, const Blend<T>&, const ShapeRequest&, int, \
       Workspace<Backend::Space>&);
 #define RIDGELINE_MATMUL_INSTANCES(Prefix, Space)                                                \
   RIDGELINE_MATMUL_INSTANCE(Prefix, Traits<Space>, ProductShapes<float>, float)                  \

@@ -22,7 +22,7 @@ inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" :
 inline constexpr double prohibitive_cost = std::numeric_limits<double>::max();
 
 /// What a caller says of the tile shape.
-struct ShapeWish {
+struct ShapeRequest {
   const char* variant;
   std::string named;
   bool use_tuning;
@@ -30,12 +30,12 @@ struct ShapeWish {
 
 /// The position of the shape that the caller named or `ridgeline tune` saved, or -1 for neither.
 template <class Shapes, class T, class Space>
-int preferred_shape(const Space& space, const ShapeWish& wish, const char* kernel,
+int preferred_shape(const Space& space, const ShapeRequest& request, const char* kernel,
                     std::initializer_list<Index> extents) {
-  if (!wish.named.empty() || !wish.use_tuning || !has_saved_shapes()) {
-    return Shapes::position(wish.named);
+  if (!request.named.empty() || !request.use_tuning || !has_saved_shapes()) {
+    return Shapes::position(request.named);
   }
-  const TuningKey key{Traits<Space>::device_key(space), kernel, wish.variant, precision_name<T>,
+  const TuningKey key{Traits<Space>::device_key(space), kernel, request.variant, precision_name<T>,
                       size_class(extents)};
   return Shapes::position(saved_shape(key, Shapes::names()));
 }

@@ -11,11 +11,11 @@ namespace ridgeline {
 template <class Space>
 class Workspace {
  public:
-  /// Uninitialised room for `count` values, valid until the next call for that `shelf`. A kernel
-  /// that calls another keeps its own memory on shelf 1.
+  /// Uninitialised room for `count` values, valid until the next call for that `buffer`. A kernel
+  /// that calls another keeps its own memory on buffer 1.
   template <class T>
-  T* borrow(const Space& space, std::size_t count, int shelf = 0) {
-    Bytes& bytes = shelves_.at(shelf);
+  T* borrow(const Space& space, std::size_t count, int buffer = 0) {
+    Bytes& bytes = buffers_.at(buffer);
     if (count * sizeof(T) > bytes.size()) {
       release(space, bytes);
       bytes = Bytes(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, "ridgeline::workspace"),
@@ -26,11 +26,11 @@ class Workspace {
 
   /// Frees the memory once the work queued on `space` is done with it.
   void release(const Space& space) {
-    for (Bytes& bytes : shelves_) release(space, bytes);
+    for (Bytes& bytes : buffers_) release(space, bytes);
   }
 
   /// How much memory it holds.
-  std::size_t bytes() const { return shelves_[0].size() + shelves_[1].size(); }
+  std::size_t bytes() const { return buffers_[0].size() + buffers_[1].size(); }
 
  private:
   using Bytes = Kokkos::View<char*, typename Space::memory_space>;
@@ -41,7 +41,7 @@ class Workspace {
     bytes = Bytes();
   }
 
-  std::array<Bytes, 2> shelves_;
+  std::array<Bytes, 2> buffers_;
 };
 
 }  // namespace ridgeline

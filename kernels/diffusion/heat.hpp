@@ -56,13 +56,13 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
     out.plane_pitch = out.row_pitch;
     window = {0, 1, window.y_first, window.y_last, window.sharers};
   }
-  const ShapeWish wish{options.variant == DiffusionVariant::generic ? "generic" : "tuned", shape,
-                       options.use_tuning && fuses};
-  const Method method{options.variant,
-                      is_flat
-                          ? FlatShapes::position(shape)
-                          : preferred_shape<Planes, T>(space, wish, "diffusion", {n.x, n.y, n.z}),
-                      !shape.empty()};
+  const ShapeRequest request{options.variant == DiffusionVariant::generic ? "generic" : "tuned",
+                             shape, options.use_tuning && fuses};
+  const Method method{
+      options.variant,
+      is_flat ? FlatShapes::position(shape)
+              : preferred_shape<Planes, T>(space, request, "diffusion", {n.x, n.y, n.z}),
+      !shape.empty()};
   if (varies && (kappas.data == nullptr || sources.data == nullptr)) {
     const bool lacks_kappa = kappas.data == nullptr;
     (lacks_kappa ? kappas : sources) =

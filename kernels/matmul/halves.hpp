@@ -68,11 +68,11 @@ Misfits split_operands(const Space& space, const Product<float>& product, SplitL
 /// room.
 template <class Backend, class Epilogue>
 Mapping half_matmul(const typename Backend::Space& space, Product<float> product,
-                    Blend<float, Epilogue> blend, const ShapeWish& wish, int slices,
+                    Blend<float, Epilogue> blend, const ShapeRequest& request, int slices,
                     Workspace<typename Backend::Space>& workspace) {
   using Shapes = typename Backend::HalfProductShapes;
   using PlainShapes = typename Backend::template ProductShapes<float>;
-  const ShapeWish plain{"tuned", "", wish.use_tuning};
+  const ShapeRequest plain{"tuned", "", request.use_tuning};
   if (product.c.column_stride != 1) {
     product = product.transposed();
     blend = blend.transposed();
@@ -83,12 +83,12 @@ Mapping half_matmul(const typename Backend::Space& space, Product<float> product
 
   SplitLayout layout(product);
   const Index room = product.size() - layout.size;
-  const MatmulPlan plan = plan_matmul<Backend, Shapes>(space, layout.split, wish, slices, room);
+  const MatmulPlan plan = plan_matmul<Backend, Shapes>(space, layout.split, request, slices, room);
   const double splitting = 8 * Backend::launch_multiply_adds + static_cast<double>(layout.size) *
                                                                    2 * Backend::partial_sum_cost /
                                                                    Backend::processors(space);
   if (layout.lines > INT32_MAX ||
-      (wish.named.empty() &&
+      (request.named.empty() &&
        (room < 0 || plan.cost + splitting > plan_matmul<Backend, PlainShapes>(
                                                 space, product, plain, slices, product.size())
                                                 .cost))) {

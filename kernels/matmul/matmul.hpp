@@ -92,15 +92,15 @@ Mapping split_matmul([[maybe_unused]] const typename Backend::Space& space,
                      const MatmulOptions& options,
                      [[maybe_unused]] Workspace<typename Backend::Space>& workspace) {
   const bool in_halves = options.variant == MatmulVariant::f16x3;
-  const ShapeWish wish{in_halves ? "f16x3" : "tf32x3", options.shape, options.use_tuning};
+  const ShapeRequest request{in_halves ? "f16x3" : "tf32x3", options.shape, options.use_tuning};
   if constexpr (Backend::HalfProductShapes::size > 0) {
     if (in_halves)
-      return half_matmul<Backend>(space, product, blend, wish, options.slices, workspace);
+      return half_matmul<Backend>(space, product, blend, request, options.slices, workspace);
   }
   if constexpr (Backend::SplitProductShapes::size > 0) {
     if (!in_halves)
       return tuned_matmul<Backend, typename Backend::SplitProductShapes>(
-          space, product, blend, wish, options.slices, workspace);
+          space, product, blend, request, options.slices, workspace);
   }
   refuse_split<Backend, float>(options.variant);
 }

@@ -40,13 +40,13 @@ void sum_slices(const Space& space, const Product<T>& product, const Blend& blen
 /// The cheapest plan among `Shapes`, whose scratch takes at most `room` values.
 template <class Backend, class Shapes, class T>
 MatmulPlan plan_matmul(const typename Backend::Space& space, const Product<T>& product,
-                       ShapeWish wish, int slices, Index room) {
+                       ShapeRequest request, int slices, Index room) {
   const int processors = Backend::processors(space);
   const StridedMatrix<T> c =
       product.c.column_stride > product.c.row_stride ? product.c.transposed() : product.c;
-  wish.use_tuning = wish.use_tuning && product.items == 1;
+  request.use_tuning = request.use_tuning && product.items == 1;
   return cheapest_plan<Shapes, MatmulPlan>(
-      preferred_shape<Shapes, T>(space, wish, "matmul", {c.rows, c.columns, product.a.columns}),
+      preferred_shape<Shapes, T>(space, request, "matmul", {c.rows, c.columns, product.a.columns}),
       [&](auto shape) {
         using Shape = decltype(shape);
         if constexpr (Shape::sums != Sums::direct) {
@@ -118,10 +118,10 @@ Mapping run_matmul(const typename Backend::Space& space, const Product<T>& given
 /// No operand may be empty.
 template <class Backend, class Shapes, class T, class Blend>
 Mapping tuned_matmul(const typename Backend::Space& space, const Product<T>& product,
-                     const Blend& blend, const ShapeWish& wish, int slices,
+                     const Blend& blend, const ShapeRequest& request, int slices,
                      Workspace<typename Backend::Space>& workspace) {
   const MatmulPlan plan =
-      plan_matmul<Backend, Shapes>(space, product, wish, slices, product.size());
+      plan_matmul<Backend, Shapes>(space, product, request, slices, product.size());
   return run_matmul<Backend, Shapes>(space, product, blend, plan, workspace);
 }
 

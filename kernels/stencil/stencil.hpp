@@ -109,10 +109,10 @@ Mapping advance_along(const typename Backend::Space& space, const Functor& stenc
     step.in[one] = {data[one], row, plane};
     if (one < Functor::fields) step.out[one] = {const_cast<T*>(data[one]), row, plane};
   }
-  const ShapeWish wish{options.variant == StencilVariant::generic ? "generic" : "tuned",
-                       options.shape, options.use_tuning};
+  const ShapeRequest request{options.variant == StencilVariant::generic ? "generic" : "tuned",
+                             options.shape, options.use_tuning};
   const auto preferred = [&](std::initializer_list<Index> sides) {
-    return preferred_shape<Shapes, T>(space, wish, tuning_name<Functor>, sides);
+    return preferred_shape<Shapes, T>(space, request, tuning_name<Functor>, sides);
   };
   const GridExtents n = step.extents();
   const int shape = axes == 3 ? preferred({n.x, n.y, n.z}) : preferred({n.x, n.z});

@@ -68,12 +68,12 @@ TEST_F(Ranks, RunChecksItsRowsAndReportsStrongAndWeakScaling) {
 }
 
 TEST_F(Ranks, AreRightWithOverlapAndWithout) {
-  for (const auto& [wish, overlap] : {std::pair("0", "no"), std::pair("1", "yes")}) {
+  for (const auto& [setting, overlap] : {std::pair("0", "no"), std::pair("1", "yes")}) {
     for (const char* grid : {"1x2x2", "2x1x2", "1x1x4"}) {
       const Results results = run(
           std::string("diffusion --ranks 4 --size 33x30x99 --steps 14 --backend $SINGLE --grid ") +
               grid,
-          0, std::string("RIDGELINE_OVERLAP=") + wish);
+          0, std::string("RIDGELINE_OVERLAP=") + setting);
       EXPECT_EQ(results.rows.at(0).status, Status::ok) << grid;
       EXPECT_EQ(results.rows.at(0).details.at("overlap"), overlap);
     }

@@ -63,7 +63,7 @@ void take_cores(int threads, int local_rank, World& world) {
   bind_thread(parts.at(place * threads + omp_get_thread_num()));
 }
 
-std::optional<bool> wish_of_first_rank(const char* variable) {
+std::optional<bool> setting_of_first_rank(const char* variable) {
   const char* const own = std::getenv(variable);
   const std::string text = broadcast(own != nullptr ? own : "");
   return text.empty() ? std::nullopt : std::optional(text != "0");
@@ -104,11 +104,11 @@ ExitStatus serve_as_rank(Request request) {
     std::unique_ptr<Device> own = open_device(backend, device);
     world.backend = backend;
     world.device = own.get();
-    const std::optional<bool> overlap = wish_of_first_rank("RIDGELINE_OVERLAP");
+    const std::optional<bool> overlap = setting_of_first_rank("RIDGELINE_OVERLAP");
     world.overlaps = overlap ? *overlap : backend.is_gpu() || messages_move_unattended(world);
     int staged = world.reaches_device() ? 0 : 1;
     MPI_Allreduce(MPI_IN_PLACE, &staged, 1, MPI_INT, MPI_MAX, world.machine);
-    world.shares_halos = wish_of_first_rank("RIDGELINE_SHARED_HALOS").value_or(staged != 0);
+    world.shares_halos = setting_of_first_rank("RIDGELINE_SHARED_HALOS").value_or(staged != 0);
     MPI_Barrier(MPI_COMM_WORLD);  // all have read the free memory before any takes it
     return std::make_unique<AllRanks>(std::move(own));
   };
