@@ -11,7 +11,7 @@
 #include "ridgeline/driver/last_words.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/driver/workers.hpp"
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 namespace ridgeline {
 namespace {

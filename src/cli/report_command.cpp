@@ -23,7 +23,7 @@ struct ReportOptions {
 };
 
 /// A report gets shared, so a file goes by its name alone unless another has the same.
-Survey read_all(const std::vector<std::string>& paths) {
+ResultSet read_all(const std::vector<std::string>& paths) {
   std::map<std::string, int> uses;
   for (const std::string& path : paths) ++uses[short_name(path)];
   std::vector<SavedRun> runs;
@@ -37,11 +37,11 @@ Survey read_all(const std::vector<std::string>& paths) {
       runs.push_back({name, std::get<Results>(std::move(file))});
     }
   }
-  return Survey(std::move(runs), std::move(traces));
+  return ResultSet(std::move(runs), std::move(traces));
 }
 
 int report_command(const ReportOptions& options) {
-  const Survey survey = read_all(options.files);
+  const ResultSet result_set = read_all(options.files);
   const OutputFile file(options.output, options.format
                                             ? std::vector{*options.format}
                                             : std::vector{Format::table, Format::markdown,
@@ -53,23 +53,23 @@ int report_command(const ReportOptions& options) {
   }
 
   const Format format = file.format();
-  if (!survey.traces().empty() && (format == Format::csv || format == Format::json)) {
-    throw UsageError("'" + survey.traces().front().name +
+  if (!result_set.traces().empty() && (format == Format::csv || format == Format::json)) {
+    throw UsageError("'" + result_set.traces().front().name +
                      "' is a trace; those render as table, markdown or html");
   }
   if (format == Format::html && !has_chart_library()) {
     warn("the page has no charts, since Plotly.js was missing at build time; see docs/building.md");
   }
-  for (const auto& [name, results] : survey.runs()) {
+  for (const auto& [name, results] : result_set.runs()) {
     if (!results.context.complete) warn("'" + name + "' is incomplete: its run was cut short");
   }
-  const std::map<Format, std::string (*)(const Survey&)> renderers{
+  const std::map<Format, std::string (*)(const ResultSet&)> renderers{
       {Format::table, render_tables},
       {Format::markdown, render_markdown},
       {Format::csv, render_csv},
       {Format::json, render_gbench},
       {Format::html, render_html}};
-  file.replace(renderers.at(format)(survey));
+  file.replace(renderers.at(format)(result_set));
   return 0;
 }
 

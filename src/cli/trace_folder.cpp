@@ -56,7 +56,7 @@ bool merge_trace(const fs::path& directory) {
 
   OutputFile(directory / "summary.json").replace(trace_summary_json(summary));
   OutputFile(directory / "report.html")
-      .replace(render_html(Survey({}, {{short_name(directory), summary}})));
+      .replace(render_html(ResultSet({}, {{short_name(directory), summary}})));
   catch_interruptions();
   const OutputFile chrome(directory / "trace.json");
   const TemporaryDirectory staging(chrome.directory());

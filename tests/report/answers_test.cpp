@@ -39,21 +39,21 @@ Record with_copies(Record row, double seconds) {
   return row;
 }
 
-TEST(Survey, OneProcessorIsOneSiteAndItsLatestRowCounts) {
-  const Survey survey({saved("a", {sized("openmp", 64, 3)}), saved("b", {sized("openmp", 128, 1)}),
-                       saved("c", {sized("openmp", 64, 2)}),
-                       saved("d", {sized("openmp", 32, 1)}, "Other")});
-  ASSERT_EQ(survey.sites().size(), 2);
-  ASSERT_EQ(survey.ladders()[0].rungs.size(), 2);
-  EXPECT_EQ(survey.ladders()[0].rungs[0].portable()->run->name, "c");
+TEST(ResultSet, OneProcessorIsOneSiteAndItsLatestRowCounts) {
+  const ResultSet result_set(
+      {saved("a", {sized("openmp", 64, 3)}), saved("b", {sized("openmp", 128, 1)}),
+       saved("c", {sized("openmp", 64, 2)}), saved("d", {sized("openmp", 32, 1)}, "Other")});
+  ASSERT_EQ(result_set.sites().size(), 2);
+  ASSERT_EQ(result_set.all_series()[0].sizes.size(), 2);
+  EXPECT_EQ(result_set.all_series()[0].sizes[0].portable()->run->name, "c");
 }
 
 TEST(Nearness, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
   Record noisy = sized("openmp", 64, 4, "native-naive");
   noisy.warnings.emplace_back(Warning::Kind::noisy, "noisy: very");
-  const Survey survey({saved("a", {sized("openmp", 64, 80), sized("openmp", 64, 1, "naive"), noisy,
-                                   handicapped(sized("openmp", 64, 10, "vendor"))})});
-  const Nearness item = nearness(survey).at(0);
+  const ResultSet result_set({saved("a", {sized("openmp", 64, 80), sized("openmp", 64, 1, "naive"),
+                                          noisy, handicapped(sized("openmp", 64, 10, "vendor"))})});
+  const Nearness item = nearness(result_set).at(0);
   EXPECT_FALSE(item.vendor);
   EXPECT_NEAR(item.plain.value().value, 0.25, 1e-12);
   std::vector<std::string> briefs;
@@ -62,54 +62,54 @@ TEST(Nearness, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
 }
 
 TEST(Nearness, TakesTheLargestSizeWithABaselineInTheSameRun) {
-  const Survey survey(
+  const ResultSet result_set(
       {saved("a", {sized("cuda", 64, 1), sized("cuda", 64, 4, "vendor"), sized("cuda", 128, 9),
                    sized("cuda", 128, 10, "vendor"), sized("cuda", 256, 5)}),
        saved("b", {sized("cuda", 256, 50, "vendor")})});
-  const std::vector<Nearness> list = nearness(survey);
+  const std::vector<Nearness> list = nearness(result_set);
   ASSERT_EQ(list.size(), 1);
   EXPECT_NEAR(list[0].portable->ratios.vendor.value().value, 0.9, 1e-12);
 }
 
 TEST(Race, StartsAfterTheLastSizeThatTheCpuWins) {
-  const Survey survey(
+  const ResultSet result_set(
       {saved("gpu", {sized("cuda", 16, 20), sized("cuda", 32, 5), sized("cuda", 64, 30),
                      sized("cuda", 128, 70), sized("cuda", 4096, 900)}),
        saved("cpu", {sized("serial", 128, 1), sized("openmp", 16, 10), sized("openmp", 32, 10),
                      sized("openmp", 64, 10), sized("openmp", 128, 10)})});
-  const std::vector<Race> list = races(survey);
+  const std::vector<Race> list = races(result_set);
   ASSERT_EQ(list.size(), 1);
   EXPECT_NEAR(list[0].resident.ratio().value, 7, 1e-12);
   EXPECT_EQ(list[0].crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
 TEST(Race, InterpolatesBetweenSweepsOfDifferentSizes) {
-  const Survey survey(
+  const ResultSet result_set(
       {saved("a", {sized("cuda", 16, 1), sized("cuda", 256, 100), sized("openmp", 8, 9),
                    sized("openmp", 32, 9), sized("openmp", 64, 9), sized("openmp", 256, 9)})});
-  EXPECT_EQ(races(survey).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
+  EXPECT_EQ(races(result_set).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
 TEST(Race, NeedsASizeThatBothRan) {
-  const Survey survey({saved("a", {sized("cuda", 4096, 100), sized("openmp", 512, 10)})});
-  EXPECT_THAT(races(survey), testing::IsEmpty());
+  const ResultSet result_set({saved("a", {sized("cuda", 4096, 100), sized("openmp", 512, 10)})});
+  EXPECT_THAT(races(result_set), testing::IsEmpty());
 }
 
 TEST(Race, IsAgainstTheCpusBestVariantAndBackEnd) {
-  const Survey survey(
+  const ResultSet result_set(
       {saved("a", {sized("cuda", 32, 5), sized("cuda", 64, 30), sized("cuda", 128, 90),
                    sized("openmp", 32, 1), sized("serial", 32, 6), sized("openmp", 64, 10),
                    sized("openmp", 64, 40, "vendor"), sized("openmp", 128, 10),
                    sized("openmp", 128, 45, "vendor")})});
-  EXPECT_NEAR(races(survey).at(0).resident.ratio().value, 2, 1e-12);
-  EXPECT_EQ(races(survey).at(0).crossover_text(), "from 128x128x128; not at 64x64x64");
+  EXPECT_NEAR(races(result_set).at(0).resident.ratio().value, 2, 1e-12);
+  EXPECT_EQ(races(result_set).at(0).crossover_text(), "from 128x128x128; not at 64x64x64");
 }
 
 TEST(Race, CopiesAddAFigureAndChangeNone) {
   const Record gpu = sized("cuda", 1000, 1000);  // 2 ms, against 20
-  const Survey survey(
+  const ResultSet result_set(
       {saved("a", {gpu, sized("openmp", 1000, 100)}), saved("b", {with_copies(gpu, 0.038)})});
-  const Race race = races(survey).at(0);
+  const Race race = races(result_set).at(0);
   EXPECT_NEAR(race.resident.ratio().value, 10, 1e-9);
   EXPECT_FALSE(race.resident.ratio().paired);
   EXPECT_NEAR(race.round_trips.at(0).ratio().value, 0.5, 1e-9);
@@ -137,20 +137,20 @@ TEST(Verdict, FitsItsLinesHoweverMuchThereIsToSay) {
 }
 
 TEST(Portability, OnePlatformHasNoScore) {
-  EXPECT_THAT(
-      portability(Survey({saved("a", {sized("cuda", 64, 50), sized("cuda", 64, 100, "vendor")})})),
-      testing::IsEmpty());
+  EXPECT_THAT(portability(ResultSet(
+                  {saved("a", {sized("cuda", 64, 50), sized("cuda", 64, 100, "vendor")})})),
+              testing::IsEmpty());
 }
 
 TEST(Portability, IsTheHarmonicMeanAndZeroWhereAVariantIsMissingOrWrong) {
   Record wrong = sized("openmp", 64, 1000, "naive");
   wrong.status = Status::wrong;
-  const Survey survey(
+  const ResultSet result_set(
       {saved("a", {sized("cuda", 64, 50), sized("cuda", 64, 100, "vendor"),
                    sized("cuda", 64, 1, "naive"), sized("cuda", 64, 80, "tf32x3"),
                    sized("openmp", 64, 10), sized("openmp", 64, 5, "vendor"), wrong})});
   std::map<std::string, double> scores;
-  for (const Portability& item : portability(survey)) scores[item.variant] = item.score();
+  for (const Portability& item : portability(result_set)) scores[item.variant] = item.score();
   EXPECT_THAT(scores,
               testing::ElementsAre(testing::Pair("naive", 0), testing::Pair("tf32x3", 0),
                                    testing::Pair("tuned", testing::DoubleNear(2.0 / 3, 1e-12))));

@@ -160,13 +160,13 @@ TEST(Roofline, NoReportRepeatsSuchABoundFromAStoredFile) {
   for (const auto& [variant, is_bound] : {std::pair("naive", false), std::pair("tuned", true)}) {
     const Results results{{}, {gpu(variant).row}};
     ASSERT_EQ(results.rows[0].roofline->bound, "arithmetic");
-    const Survey survey({{"stored", results}});
+    const ResultSet result_set({{"stored", results}});
     const auto has = [](const std::string& text, const char* part) {
       return text.find(part) != std::string::npos;
     };
     EXPECT_EQ(has(render_table(results, true), "bound by"), is_bound);
-    EXPECT_EQ(has(render_csv(survey), ",arithmetic,"), is_bound);
-    EXPECT_EQ(has(render_html(survey), R"("bound":"arithmetic")"), is_bound);
+    EXPECT_EQ(has(render_csv(result_set), ",arithmetic,"), is_bound);
+    EXPECT_EQ(has(render_html(result_set), R"("bound":"arithmetic")"), is_bound);
   }
 }
 

@@ -13,12 +13,12 @@ namespace {
 
 /// Each variant's speed over the best one's: at the largest size where it had a rival, or else the
 /// largest that it ran. A variant that was wrong or failed at any size is left out.
-std::map<std::string, double> efficiencies(const Ladder& ladder) {
+std::map<std::string, double> efficiencies(const Series& series) {
   std::map<std::string, double> shares;
   std::set<std::string> contested, bad;
-  for (const Rung& rung : ladder.rungs) {
+  for (const SizeGroup& group : series.sizes) {
     std::map<std::string, double> quickest;
-    for (const Entry* entry : rung.entries) {
+    for (const Entry* entry : group.entries) {
       const Record& row = *entry->row;
       if (entry->superseded) continue;
       if (row.is_bad()) bad.insert(row.variant);
@@ -27,12 +27,12 @@ std::map<std::string, double> efficiencies(const Ladder& ladder) {
       seconds = std::min(seconds, row.seconds->median);
     }
     const auto is_fair = [](const Record& row) { return !row.warns_of(Warning::Kind::handicap); };
-    const Entry* const first = rung.fastest(is_fair);
+    const Entry* const first = group.fastest(is_fair);
     const auto is_first = [&](const std::string& variant) {
       return first != nullptr && variant == first->row->variant;
     };
     const Entry* const second =
-        rung.fastest([&](const Record& row) { return is_fair(row) && !is_first(row.variant); });
+        group.fastest([&](const Record& row) { return is_fair(row) && !is_first(row.variant); });
     for (const auto& [variant, seconds] : quickest) {
       if (const Entry* rival = is_first(variant) ? second : first) {
         contested.insert(variant);
@@ -46,40 +46,40 @@ std::map<std::string, double> efficiencies(const Ladder& ladder) {
   return shares;
 }
 
-void score_variants(const std::vector<const Ladder*>& platforms, std::vector<Portability>& list) {
+void score_variants(const std::vector<const Series*>& platforms, std::vector<Portability>& list) {
   const std::size_t first = list.size();
   std::set<std::string> known;
-  for (const Ladder* ladder : platforms) {
-    for (const Rung& rung : ladder->rungs) {
-      for (const Entry* entry : rung.entries) {
+  for (const Series* series : platforms) {
+    for (const SizeGroup& group : series->sizes) {
+      for (const Entry* entry : group.entries) {
         const Record& row = *entry->row;
         if (row.role == Role::portable && known.insert(row.variant).second)
           list.push_back({row.kernel, row.precision, row.variant, {}});
       }
     }
   }
-  for (const Ladder* ladder : platforms) {
-    const std::map<std::string, double> shares = efficiencies(*ladder);
+  for (const Series* series : platforms) {
+    const std::map<std::string, double> shares = efficiencies(*series);
     for (std::size_t index = first; index < list.size(); ++index) {
       const auto share = shares.find(list[index].variant);
       list[index].efficiencies.emplace_back(
-          ladder, share != shares.end() ? std::optional(share->second) : std::nullopt);
+          series, share != shares.end() ? std::optional(share->second) : std::nullopt);
     }
   }
 }
 
-Nearness nearness_of(const Ladder& ladder, const Rung& rung, const Entry& portable) {
-  Nearness result{&ladder, &portable};
+Nearness nearness_of(const Series& series, const SizeGroup& group, const Entry& portable) {
+  Nearness result{&series, &portable};
   result.native = portable.ratios.native;
   result.vendor = portable.ratios.vendor;
   add_caveats(*portable.row, result.caveats);
-  for (const Entry* entry : rung.entries) {
+  for (const Entry* entry : group.entries) {
     const Record& row = *entry->row;
     if (entry->run != portable.run) continue;
     if (row.variant == "naive") result.plain = entry->ratios.native_naive;
     if (row.role == Role::vendor && row.warns_of(Warning::Kind::handicap)) result.vendor.reset();
   }
-  for (const Entry* entry : rung.entries) {
+  for (const Entry* entry : group.entries) {
     const std::string& variant = entry->row->variant;
     const bool is_behind = variant == "native" || variant == "vendor" ||
                            (result.plain && (variant == "naive" || variant == "native-naive"));
@@ -99,46 +99,46 @@ auto claim(const Entry& entry) {
 
 }  // namespace
 
-std::vector<Nearness> nearness(const Survey& survey) {
+std::vector<Nearness> nearness(const ResultSet& result_set) {
   std::vector<Nearness> list;
-  for (const Ladder& ladder : survey.ladders()) {
-    if (!ladder.leads) continue;
+  for (const Series& series : result_set.all_series()) {
+    if (!series.leads) continue;
     const Entry* best = nullptr;
-    const Rung* at = nullptr;
-    for (const Rung& rung : ladder.rungs) {
+    const SizeGroup* at = nullptr;
+    for (const SizeGroup& group : series.sizes) {
       std::set<const SavedRun*> with_plain;
-      for (const Entry* entry : rung.entries) {
+      for (const Entry* entry : group.entries) {
         if (entry->row->variant == "naive" && entry->ratios.native_naive)
           with_plain.insert(entry->run);
       }
-      for (const Entry* entry : rung.entries) {
-        if (entry->row->status != Status::ok || !rung.stands_for_portable(*entry->row)) continue;
+      for (const Entry* entry : group.entries) {
+        if (entry->row->status != Status::ok || !group.stands_for_portable(*entry->row)) continue;
         const bool has_baseline =
             with_plain.count(entry->run) > 0 || entry->ratios.native || entry->ratios.vendor;
         if (has_baseline && (best == nullptr || claim(*entry) >= claim(*best)))
-          best = entry, at = &rung;
+          best = entry, at = &group;
       }
     }
-    if (best != nullptr) list.push_back(nearness_of(ladder, *at, *best));
+    if (best != nullptr) list.push_back(nearness_of(series, *at, *best));
   }
   return list;
 }
 
 double Portability::score() const {
   double sum = 0;
-  for (const auto& [ladder, share] : efficiencies) {
+  for (const auto& [series, share] : efficiencies) {
     if (!share) return 0;
     sum += 1 / *share;
   }
   return static_cast<double>(efficiencies.size()) / sum;
 }
 
-std::vector<Portability> portability(const Survey& survey) {
+std::vector<Portability> portability(const ResultSet& result_set) {
   std::vector<Portability> list;
-  for (const auto& kernel : ladders_by_kernel(survey)) {
-    std::vector<const Ladder*> platforms;
+  for (const auto& kernel : series_by_kernel(result_set)) {
+    std::vector<const Series*> platforms;
     std::copy_if(kernel.begin(), kernel.end(), std::back_inserter(platforms),
-                 [](const Ladder* ladder) { return ladder->leads; });
+                 [](const Series* series) { return series->leads; });
     if (platforms.size() > 1) score_variants(platforms, list);
   }
   return list;

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "ridgeline/report/analysis/caveats.hpp"
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 namespace ridgeline {
 
 /// The portable code beside its baselines on one platform, at the largest size that has any.
 struct Nearness {
-  const Ladder* ladder;
+  const Series* series;
   const Entry* portable;
   std::optional<Ratio> plain{};  ///< `naive` over `native-naive`.
   std::optional<Ratio> native{};
@@ -20,7 +20,7 @@ struct Nearness {
   std::vector<Caveat> caveats{};
 };
 
-std::vector<Nearness> nearness(const Survey& survey);
+std::vector<Nearness> nearness(const ResultSet& result_set);
 
 /// What the hand-written code beside `row` is written in.
 inline const char* native_name(const RowKey& row) {
@@ -32,11 +32,11 @@ inline const char* native_name(const RowKey& row) {
 struct Portability {
   std::string kernel, precision, variant;
   /// Its speed over the best variant's on each platform; empty where it has no correct row.
-  std::vector<std::pair<const Ladder*, std::optional<double>>> efficiencies;
+  std::vector<std::pair<const Series*, std::optional<double>>> efficiencies;
 
   double score() const;
 };
 
-std::vector<Portability> portability(const Survey& survey);
+std::vector<Portability> portability(const ResultSet& result_set);
 
 }  // namespace ridgeline

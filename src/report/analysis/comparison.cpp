@@ -9,7 +9,7 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/statistics.hpp"
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 namespace ridgeline {
 namespace {

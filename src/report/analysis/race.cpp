@@ -12,14 +12,14 @@
 namespace ridgeline {
 namespace {
 
-using Ladders = std::vector<const Ladder*>;
+using SeriesList = std::vector<const Series*>;
 
-/// A ladder's fastest row at each size.
+/// A series's fastest row at each size.
 class Curve {
  public:
-  explicit Curve(const Ladder& ladder) {
-    for (const Rung& rung : ladder.rungs) {
-      const Entry* const entry = best_of(rung);
+  explicit Curve(const Series& series) {
+    for (const SizeGroup& group : series.sizes) {
+      const Entry* const entry = best_of(group);
       if (entry == nullptr || entry->row->work() <= 0) continue;
       const Record* const row = rows_.emplace_back(entry->row);
       by_size_.emplace(key_of(row->size), row);
@@ -64,8 +64,8 @@ class Curve {
 /// A CPU's curves, one for each back end and thread count. The first is the widest.
 class Cpu {
  public:
-  explicit Cpu(const Ladders& ladders) {
-    for (const Ladder* ladder : ladders) curves_.emplace_back(*ladder);
+  explicit Cpu(const SeriesList& all_series) {
+    for (const Series* series : all_series) curves_.emplace_back(*series);
   }
   const Curve& widest() const { return curves_.front(); }
 
@@ -115,8 +115,8 @@ void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
   }
 }
 
-void add_round_trips(const Ladders& kernel, const Curve& gpu, const Cpu& cpu, Race& race) {
-  for (const Ladder* moved : kernel) {
+void add_round_trips(const SeriesList& kernel, const Curve& gpu, const Cpu& cpu, Race& race) {
+  for (const Series* moved : kernel) {
     const Memory mode = moved->any().memory;
     if (moved->site != race.gpu->site || moved->any().cold != race.gpu->any().cold ||
         (mode != Memory::once_pageable && mode != Memory::once_pinned))
@@ -132,16 +132,16 @@ void add_round_trips(const Ladders& kernel, const Curve& gpu, const Cpu& cpu, Ra
   }
 }
 
-void add_race_caveats(const Ladders& cpus, Race& race) {
+void add_race_caveats(const SeriesList& cpus, Race& race) {
   add_once(race.caveats,
            {"not paired", "a GPU and a CPU are timed apart, so their ratio is not paired"});
   for (const Record* row : {race.resident.gpu, race.resident.cpu}) add_caveats(*row, race.caveats);
   for (const RoundTrip& trip : race.round_trips) {
     for (const Record* row : {trip.gpu, trip.cpu, trip.copies}) add_caveats(*row, race.caveats);
   }
-  for (const Ladder* ladder : {race.gpu, cpus.front()}) {
-    for (const Rung& rung : ladder->rungs) {
-      for (const Entry* entry : rung.entries) {
+  for (const Series* series : {race.gpu, cpus.front()}) {
+    for (const SizeGroup& group : series->sizes) {
+      for (const Entry* entry : group.entries) {
         const Record& row = *entry->row;
         if (!entry->superseded && row.size == race.resident.gpu->size &&
             row.warns_of(Warning::Kind::handicap))
@@ -151,7 +151,7 @@ void add_race_caveats(const Ladders& cpus, Race& race) {
   }
 }
 
-std::optional<Race> race_of(const Ladders& kernel, const Ladder& gpu, const Ladders& cpus) {
+std::optional<Race> race_of(const SeriesList& kernel, const Series& gpu, const SeriesList& cpus) {
   const Curve on_gpu(gpu);
   const Cpu cpu(cpus);
   std::optional<Heat> largest;
@@ -166,19 +166,19 @@ std::optional<Race> race_of(const Ladders& kernel, const Ladder& gpu, const Ladd
   return race;
 }
 
-void add_races(const Ladders& kernel, const Ladder& gpu, std::vector<Race>& list) {
-  std::map<std::size_t, Ladders> cpus;
-  for (const Ladder* cpu : kernel) {
+void add_races(const SeriesList& kernel, const Series& gpu, std::vector<Race>& list) {
+  std::map<std::size_t, SeriesList> cpus;
+  for (const Series* cpu : kernel) {
     const Record& row = cpu->any();
     if (!row.is_gpu() && row.conditions() == gpu.any().conditions() &&
         row.size.form() == gpu.any().size.form())
       cpus[cpu->site].push_back(cpu);
   }
-  for (auto& [site, ladders] : cpus) {
-    std::stable_sort(ladders.begin(), ladders.end(), [](const Ladder* a, const Ladder* b) {
+  for (auto& [site, all_series] : cpus) {
+    std::stable_sort(all_series.begin(), all_series.end(), [](const Series* a, const Series* b) {
       return a->any().threads > b->any().threads;
     });
-    if (const std::optional<Race> race = race_of(kernel, gpu, ladders)) list.push_back(*race);
+    if (const std::optional<Race> race = race_of(kernel, gpu, all_series)) list.push_back(*race);
   }
 }
 
@@ -188,8 +188,8 @@ double copy_seconds(const Record& row) {
 
 }  // namespace
 
-const Entry* best_of(const Rung& rung) {
-  return rung.fastest([](const Record& row) { return !row.warns_of(Warning::Kind::handicap); });
+const Entry* best_of(const SizeGroup& group) {
+  return group.fastest([](const Record& row) { return !row.warns_of(Warning::Kind::handicap); });
 }
 
 Ratio RoundTrip::ratio() const {
@@ -219,10 +219,10 @@ std::string Race::crossover_text() const {
          (loses_at ? "; not at " + loses_at->text() : ", the least size compared");
 }
 
-std::vector<Race> races(const Survey& survey) {
+std::vector<Race> races(const ResultSet& result_set) {
   std::vector<Race> list;
-  for (const Ladders& kernel : ladders_by_kernel(survey)) {
-    for (const Ladder* gpu : kernel) {
+  for (const SeriesList& kernel : series_by_kernel(result_set)) {
+    for (const Series* gpu : kernel) {
       if (gpu->any().is_gpu() && gpu->leads && gpu->any().is_local()) add_races(kernel, *gpu, list);
     }
   }

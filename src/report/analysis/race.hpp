@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ridgeline/report/analysis/caveats.hpp"
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 namespace ridgeline {
 
@@ -28,7 +28,7 @@ struct RoundTrip : Heat {
 
 /// A GPU against a CPU, for one kernel and precision.
 struct Race {
-  const Ladder *gpu, *cpu;               ///< The CPU at its widest.
+  const Series *gpu, *cpu;               ///< The CPU at its widest.
   Heat resident;                         ///< At the largest size that both ran.
   std::vector<RoundTrip> round_trips{};  ///< For each way of copying, at the largest such size.
   std::vector<Caveat> caveats{};
@@ -41,8 +41,8 @@ struct Race {
 };
 
 /// A handicapped vendor is never the best.
-const Entry* best_of(const Rung& rung);
+const Entry* best_of(const SizeGroup& group);
 
-std::vector<Race> races(const Survey& survey);
+std::vector<Race> races(const ResultSet& result_set);
 
 }  // namespace ridgeline

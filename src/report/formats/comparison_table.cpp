@@ -6,7 +6,7 @@
 #include "ridgeline/core/json.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/comparison.hpp"
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 #include "ridgeline/report/formats/sheets.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 

@@ -108,11 +108,11 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
 
 }  // namespace
 
-std::string render_csv(const Survey& survey) {
+std::string render_csv(const ResultSet& result_set) {
   std::string text;
   for (const auto& [name, value] : columns({}, {}, "", "")) text += std::string(name) + ",";
   text.back() = '\n';
-  for (const Entry& entry : survey.entries()) {
+  for (const Entry& entry : result_set.entries()) {
     const std::string processor = entry.run->results.context.processor_name(*entry.row);
     for (const auto& [name, value] :
          columns(*entry.row, entry.ratios, entry.run->name, processor)) {

@@ -46,18 +46,18 @@ void append_row(std::string& text, const Record& row, const std::string& name) {
 
 }  // namespace
 
-std::string render_gbench(const Survey& survey) {
-  const Context& first = survey.runs().front().results.context;
+std::string render_gbench(const ResultSet& result_set) {
+  const Context& first = result_set.runs().front().results.context;
   const Json context{{"date", first.date},
                      {"executable", "ridgeline"},
                      {"cpu", first.cpu ? Json(*first.cpu) : Json()},
                      {"gpu", first.gpu ? Json(*first.gpu) : Json()}};
   std::string text = "{\"context\":" + json_text(context) + ",\n\"benchmarks\":[";
-  auto entry = survey.entries().begin();
-  for (const SavedRun& run : survey.runs()) {
+  auto entry = result_set.entries().begin();
+  for (const SavedRun& run : result_set.runs()) {
     for (const RowKey& key : row_keys(run.results.rows)) {
       std::string name = name_of(key);
-      if (survey.runs().size() > 1) name += ", " + survey.sites()[entry->site].name;
+      if (result_set.runs().size() > 1) name += ", " + result_set.sites()[entry->site].name;
       if (entry->superseded) name += " (" + run.name + ")";
       if (entry->row->status == Status::ok) append_row(text, *entry->row, benchmark_name(name));
       ++entry;

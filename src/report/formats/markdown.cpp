@@ -78,16 +78,16 @@ std::string markdown_section(const Sheet& sheet, const std::string& level) {
   return text;
 }
 
-std::string render_markdown(const Survey& survey) {
+std::string render_markdown(const ResultSet& result_set) {
   std::string text = "# Ridgeline report\n";
   for (const auto make : {nearness_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
-    if (!survey.runs().empty()) text += markdown_section(make(survey), "##");
+    if (!result_set.runs().empty()) text += markdown_section(make(result_set), "##");
   }
-  for (const auto& [name, summary] : survey.traces()) {
+  for (const auto& [name, summary] : result_set.traces()) {
     text += "\n## Trace: " + markdown_escaped(name) + "\n\n" + trace_note(summary) + "\n";
     for (const Sheet& sheet : trace_sheets(summary)) text += markdown_section(sheet, "###");
   }
-  for (const auto& [name, results] : survey.runs()) {
+  for (const auto& [name, results] : result_set.runs()) {
     text += "\n## " + markdown_escaped(name) + "\n";
     if (!results.context.complete) text += std::string("\n") + incomplete_notice + "\n";
     const RowIndex index(results.rows);

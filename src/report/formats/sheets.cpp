@@ -45,7 +45,7 @@ std::string ratio_cell(const std::optional<Ratio>& ratio) {
                      ratio->paired ? "" : ", not paired");
 }
 
-Sheet nearness_sheet(const Survey& survey) {
+Sheet nearness_sheet(const ResultSet& result_set) {
   Sheet sheet{"What does portability cost?",
               "The portable code's speed over its rivals' at the largest size, with 95% intervals. "
               "Above 1 is faster. "
@@ -54,10 +54,10 @@ Sheet nearness_sheet(const Survey& survey) {
               "lrrrlllllrl",
               {"kernel", "/native", "/vendor", "plain", "platform", "precision", "variant", "size",
                "file", "rate", "caveats"}};
-  for (const Nearness& item : nearness(survey)) {
+  for (const Nearness& item : nearness(result_set)) {
     const Record& row = *item.portable->row;
     sheet.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
-                          ratio_cell(item.plain), item.ladder->platform, row.precision, row.variant,
+                          ratio_cell(item.plain), item.series->platform, row.precision, row.variant,
                           row.size.text(), item.portable->run->name, rate_of(row).text(),
                           caveats_text(item.caveats)});
   }
@@ -65,7 +65,7 @@ Sheet nearness_sheet(const Survey& survey) {
   return sheet;
 }
 
-Sheet speed_up_sheet(const Survey& survey) {
+Sheet speed_up_sheet(const ResultSet& result_set) {
   Sheet sheet{"What does a GPU buy?",
               "Each processor on its fastest variant, at the largest size that both ran: with the "
               "data already on the GPU, and with copies each way.",
@@ -73,7 +73,7 @@ Sheet speed_up_sheet(const Survey& survey) {
               {"kernel", "resident", "with copies", "precision", "GPU", "CPU", "at size",
                "the GPU wins", "caveats"}};
   bool lacks_sweep = false;
-  for (const Race& race : races(survey)) {
+  for (const Race& race : races(result_set)) {
     const auto& [gpu, cpu] = race.resident;
     std::vector<std::string> trips;
     for (const RoundTrip& trip : race.round_trips) {
@@ -84,7 +84,7 @@ Sheet speed_up_sheet(const Survey& survey) {
     sheet.rows.push_back(
         {gpu->kernel, ratio_cell(race.resident.ratio()), fmt::format("{}", fmt::join(trips, "; ")),
          gpu->precision, race.gpu->platform + ", " + gpu->variant,
-         survey.sites()[race.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
+         result_set.sites()[race.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
          gpu->size.text(), race.crossover_text(), caveats_text(race.caveats)});
     lacks_sweep = lacks_sweep || race.sizes_compared < 2;
   }
@@ -96,17 +96,17 @@ Sheet speed_up_sheet(const Survey& survey) {
   return sheet;
 }
 
-Sheet portability_sheet(const Survey& survey) {
+Sheet portability_sheet(const ResultSet& result_set) {
   Sheet sheet{"Performance portability",
               "Pennycook's score: the harmonic mean, over the platforms, of a variant's speed "
               "against the best variant there. It is 0 if the variant is missing on one. One "
               "platform has no score.",
               "llrll",
               {"kernel", "variant", "score", "precision", "efficiency on each platform"}};
-  for (const Portability& item : portability(survey)) {
+  for (const Portability& item : portability(result_set)) {
     std::vector<std::string> shares;
-    for (const auto& [ladder, share] : item.efficiencies) {
-      shares.push_back(ladder->platform + ": " + (share ? number_text(*share) : "missing"));
+    for (const auto& [series, share] : item.efficiencies) {
+      shares.push_back(series->platform + ": " + (share ? number_text(*share) : "missing"));
     }
     sheet.rows.push_back({item.kernel, item.variant,
                           item.score() > 0 ? number_text(item.score()) : "0", item.precision,
@@ -116,10 +116,10 @@ Sheet portability_sheet(const Survey& survey) {
   return sheet;
 }
 
-Sheet machines_sheet(const Survey& survey) {
+Sheet machines_sheet(const ResultSet& result_set) {
   Sheet sheet{
       "Machines", "", "llllll", {"file", "processor", "hardware", "build", "date", "command"}};
-  for (const SavedRun& run : survey.runs()) {
+  for (const SavedRun& run : result_set.runs()) {
     const Context& context = run.results.context;
     const auto add = [&](const std::string& name, const std::string& facts, const Build& build) {
       sheet.rows.push_back({run.name, name, facts, build_text(build),

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 namespace ridgeline {
 
@@ -20,10 +20,10 @@ struct Sheet {
 /// "0.97 (0.95 to 0.99)", with a word if it is not paired or too wide to quote.
 std::string ratio_cell(const std::optional<Ratio>& ratio);
 
-Sheet nearness_sheet(const Survey& survey);
-Sheet speed_up_sheet(const Survey& survey);
-Sheet portability_sheet(const Survey& survey);
-Sheet machines_sheet(const Survey& survey);
+Sheet nearness_sheet(const ResultSet& result_set);
+Sheet speed_up_sheet(const ResultSet& result_set);
+Sheet portability_sheet(const ResultSet& result_set);
+Sheet machines_sheet(const ResultSet& result_set);
 
 std::string markdown_escaped(const std::string& text);
 /// `level` is that of its heading, such as "##".

@@ -1,6 +1,6 @@
 // The top of the page: the three questions.
 const rowsAt = (positions) => positions.map((position) => data.rows[position]);
-const firstRow = (ladder) => data.rows[data.ladders[ladder].rows[0]];
+const firstRow = (series) => data.rows[data.allSeries[series].rows[0]];
 
 function nearnessChart(items) {
   const rivals = [['native', 'against native', 'native'], ['vendor', 'against the vendor', 'vendor'],
@@ -25,12 +25,12 @@ function bytesAxis(title, values) {
 }
 
 function raceChart(races) {
-  const ladders = distinct(races.flatMap((race) => [race.gpu, race.cpu]))
-      .map((position) => data.ladders[position]);
-  const rows = ladders.flatMap((ladder) => rowsAt(ladder.best));
+  const allSeries = distinct(races.flatMap((race) => [race.gpu, race.cpu]))
+      .map((position) => data.allSeries[position]);
+  const rows = allSeries.flatMap((series) => rowsAt(series.best));
   return chart(`${rows[0].kernel}, ${rows[0].precision}`, 'The fastest variant on each processor', () => ({
-    traces: ladders.map((ladder, index) => sizeTrace(
-        ladder.platform, rowsAt(ladder.best), nthMarker(index))),
+    traces: allSeries.map((series, index) => sizeTrace(
+        series.platform, rowsAt(series.best), nthMarker(index))),
     layout: {
       xaxis: bytesAxis('size of the data', rows.map((row) => row.footprint)),
       yaxis: logAxis(rows[0].unit, rows.map((row) => row.rate)),

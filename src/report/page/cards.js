@@ -23,7 +23,7 @@ function costCard({row, plain, native, vendor, nativeName, caveats}) {
 }
 
 function raceCard(race) {
-  const [gpu, cpu] = [race.gpu, race.cpu].map((ladder) => data.sites[firstRow(ladder).site].name);
+  const [gpu, cpu] = [race.gpu, race.cpu].map((series) => data.sites[firstRow(series).site].name);
   return answerCard(`${titleOf(firstRow(race.gpu))}: what the GPU buys`,
       `${gpu} (${race.gpuVariant}) against ${cpu} (${race.cpuVariant}, ${race.cpuPlace}); ${race.size}`, [
         figureLine(race.ratio, 'with the data on the GPU'),

@@ -1,4 +1,4 @@
-// What the page's scripts draw. Rows and ladders refer to each other by position.
+// What the page's scripts draw. Rows and series refer to each other by position.
 #include <cmath>
 
 #include "ridgeline/report/analysis/answers.hpp"
@@ -108,28 +108,28 @@ Json row_json(const Entry& entry) {
   return json;
 }
 
-Json ladder_json(const Ladder& ladder, const Survey& survey) {
-  const auto position = [&](const Entry* entry) { return entry - survey.entries().data(); };
+Json series_json(const Series& series, const ResultSet& result_set) {
+  const auto position = [&](const Entry* entry) { return entry - result_set.entries().data(); };
   Json rows = Json::array();
   Json best = Json::array();
-  for (const Rung& rung : ladder.rungs) {
-    for (const Entry* entry : rung.entries) {
+  for (const SizeGroup& group : series.sizes) {
+    for (const Entry* entry : group.entries) {
       if (!entry->superseded) rows.push_back(position(entry));
     }
-    if (const Entry* entry = best_of(rung)) best.push_back(position(entry));
+    if (const Entry* entry = best_of(group)) best.push_back(position(entry));
   }
   Json caches = Json::array();
-  const Site& site = survey.sites()[ladder.site];
+  const Site& site = result_set.sites()[series.site];
   if (site.processor != nullptr) {
     for (const CacheLevel& cache : site.processor->caches) {
       // A GPU empties its L1 between launches.
       if (site.is_gpu && cache.level == 1) continue;
       caches.push_back(
-          {{"level", cache.level}, {"bytes", reachable_bytes(cache, ladder.any().threads)}});
+          {{"level", cache.level}, {"bytes", reachable_bytes(cache, series.any().threads)}});
     }
   }
-  return {{"platform", ladder.platform},
-          {"leads", ladder.leads},
+  return {{"platform", series.platform},
+          {"leads", series.leads},
           {"rows", rows},
           {"best", best},
           {"caches", caches}};
@@ -137,28 +137,31 @@ Json ladder_json(const Ladder& ladder, const Survey& survey) {
 
 }  // namespace
 
-std::string render_html(const Survey& survey) {
-  const auto position = [&](const Ladder* ladder) { return ladder - survey.ladders().data(); };
-  Json::array_t sites, rows, ladders, near, contests, traces;
-  for (const auto& [name, summary] : survey.traces()) {
+std::string render_html(const ResultSet& result_set) {
+  const auto position = [&](const Series* series) {
+    return series - result_set.all_series().data();
+  };
+  Json::array_t sites, rows, all_series, near, contests, traces;
+  for (const auto& [name, summary] : result_set.traces()) {
     traces.push_back({{"name", name},
                       {"note", trace_note(summary)},
                       {"sheets", trace_sheets(summary)},
                       {"summary", Json::parse(trace_summary_json(summary))}});
   }
-  for (const Site& site : survey.sites()) {
+  for (const Site& site : result_set.sites()) {
     sites.push_back({{"name", site.name}, {"gpu", site.is_gpu}});
   }
-  for (const Entry& entry : survey.entries()) rows.push_back(row_json(entry));
-  for (const Ladder& ladder : survey.ladders()) ladders.push_back(ladder_json(ladder, survey));
-  for (const Nearness& item : nearness(survey)) {
-    Json& json = near.emplace_back(Json{{"row", item.portable - survey.entries().data()},
+  for (const Entry& entry : result_set.entries()) rows.push_back(row_json(entry));
+  for (const Series& series : result_set.all_series())
+    all_series.push_back(series_json(series, result_set));
+  for (const Nearness& item : nearness(result_set)) {
+    Json& json = near.emplace_back(Json{{"row", item.portable - result_set.entries().data()},
                                         {"nativeName", native_name(*item.portable->row)},
                                         {"caveats", caveats_json(item.caveats)}});
     put(json, "plain", item.plain), put(json, "native", item.native),
         put(json, "vendor", item.vendor);
   }
-  for (const Race& race : races(survey)) {
+  for (const Race& race : races(result_set)) {
     const auto& [gpu, cpu] = race.resident;
     Json trips = Json::array();
     for (const RoundTrip& trip : race.round_trips) {
@@ -179,15 +182,15 @@ std::string render_html(const Survey& survey) {
                         {"crossover", race.sizes_compared < 2 ? "" : race.crossover_text()}});
   }
   Json data{{"sheets",
-             {{"nearness", nearness_sheet(survey)},
-              {"speedUp", speed_up_sheet(survey)},
-              {"portability", portability_sheet(survey)},
-              {"machines", machines_sheet(survey)}}},
+             {{"nearness", nearness_sheet(result_set)},
+              {"speedUp", speed_up_sheet(result_set)},
+              {"portability", portability_sheet(result_set)},
+              {"machines", machines_sheet(result_set)}}},
             {"sites", sites},
             {"nearness", near},
             {"races", contests},
             {"traces", traces},
-            {"ladders", ladders}};
+            {"allSeries", all_series}};
   data["rows"] = std::move(rows);
   return page_of(data);
 }

@@ -8,11 +8,11 @@ function variantLabel(row, rows) {
 }
 const titleOf = (row) => `${row.kernel}, ${row.precision}`;
 
-function sizeChart(ladder, rows) {
+function sizeChart(series, rows) {
   const footprints = rows.map((row) => row.footprint);
-  const caches = ladder.caches.filter(
+  const caches = series.caches.filter(
       ({bytes}) => bytes > least(footprints) / 8 && bytes < greatest(footprints) * 8);
-  return chart(titleOf(rows[0]), ladder.platform, (colours) => ({
+  return chart(titleOf(rows[0]), series.platform, (colours) => ({
     traces: byVariant(rows).map(
         (line) => sizeTrace(line[0].variant, line)),
     layout: {
@@ -27,8 +27,8 @@ function sizeChart(ladder, rows) {
   }));
 }
 
-function oneSizeChart(ladder, rows) {
-  return barChart(titleOf(rows[0]), `${ladder.platform}; ${rows[0].size}`,
+function oneSizeChart(series, rows) {
+  return barChart(titleOf(rows[0]), `${series.platform}; ${rows[0].size}`,
       rows.map((row) => variantLabel(row, rows)), [{
         color: rows.map((row) => markerOf(row.variant).color), values: rows.map((row) => row.rate),
         texts: rows.map((row) => number(row.rate)), tips: rows.map((row) => rowTooltip(row)),
@@ -36,16 +36,16 @@ function oneSizeChart(ladder, rows) {
 }
 
 function sizeSection(precision) {
-  const ladders = data.ladders
-      .map((ladder) => ({ladder, rows: rowsAt(ladder.rows).filter(hasRate)}))
+  const allSeries = data.allSeries
+      .map((series) => ({series, rows: rowsAt(series.rows).filter(hasRate)}))
       .filter(({rows}) => rows[0]?.precision === precision);
   const isSwept = ({rows}) => rows.some((row) => row.size !== rows[0].size);
-  const makers = ladders.filter((item) => isSwept(item) || item.ladder.leads)
-      .map((item) => () => (isSwept(item) ? sizeChart : oneSizeChart)(item.ladder, item.rows));
+  const makers = allSeries.filter((item) => isSwept(item) || item.series.leads)
+      .map((item) => () => (isSwept(item) ? sizeChart : oneSizeChart)(item.series, item.rows));
   return section('sizes', 'Rate against size',
       note('Lines join sizes of one shape. Dotted ones mark how much of each cache the threads can reach. ' +
            'On a CPU, native is plain OpenMP.'), charts(makers),
-      !ladders.some(isSwept) &&
+      !allSeries.some(isSwept) &&
           hint('There is no sweep over sizes.', 'ridgeline run --sweep --json sweep.json'));
 }
 

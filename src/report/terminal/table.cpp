@@ -150,16 +150,16 @@ std::string render_table(const Results& results, bool explain) {
          (verdict.empty() ? "" : "\n" + verdict);
 }
 
-std::string render_tables(const Survey& survey) {
+std::string render_tables(const ResultSet& result_set) {
   std::string text;
-  for (const auto& [name, results] : survey.runs()) {
-    if (survey.runs().size() > 1) text += (text.empty() ? "" : "\n") + wrapped("== " + name);
+  for (const auto& [name, results] : result_set.runs()) {
+    if (result_set.runs().size() > 1) text += (text.empty() ? "" : "\n") + wrapped("== " + name);
     const bool explained = contains(results.context.command, "--roofline") ||
                            std::any_of(results.rows.begin(), results.rows.end(),
                                        [](const Record& row) { return row.cache; });
     text += render_table(results, explained);
   }
-  for (const auto& [name, summary] : survey.traces()) {
+  for (const auto& [name, summary] : result_set.traces()) {
     text += (text.empty() ? "" : "\n") + wrapped("== " + name) + render_trace(summary, SIZE_MAX);
   }
   return text;

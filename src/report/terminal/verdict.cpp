@@ -73,17 +73,17 @@ std::string race_text(const Race& race) {
 std::string verdict_text(const Results& results) {
   std::vector<SavedRun> runs;
   runs.push_back({"", results});
-  const Survey survey(std::move(runs));
-  std::vector<Nearness> costs = nearness(survey);
-  std::vector<Race> contests = races(survey);
+  const ResultSet result_set(std::move(runs));
+  std::vector<Nearness> costs = nearness(result_set);
+  std::vector<Race> contests = races(result_set);
   if (costs.empty() && contests.empty()) return "";
 
   // One precision speaks for both, which are in the tables above.
   const std::string precision =
-      (costs.empty() ? contests.front().gpu : costs.front().ladder)->any().precision;
+      (costs.empty() ? contests.front().gpu : costs.front().series)->any().precision;
   costs.erase(std::remove_if(
                   costs.begin(), costs.end(),
-                  [&](const Nearness& item) { return item.ladder->any().precision != precision; }),
+                  [&](const Nearness& item) { return item.series->any().precision != precision; }),
               costs.end());
   contests.erase(
       std::remove_if(contests.begin(), contests.end(),

@@ -40,7 +40,7 @@ struct Entry {
 };
 
 /// The variants that ran on one problem.
-struct Rung {
+struct SizeGroup {
   std::vector<const Entry*> entries;
   bool has_tuned = false;
 
@@ -54,46 +54,46 @@ struct Rung {
 };
 
 /// One kernel and precision on one site, back end, thread count and set of conditions.
-struct Ladder {
+struct Series {
   std::size_t site;
-  std::string platform;     ///< "AMD EPYC, openmp:4".
-  std::vector<Rung> rungs;  ///< From the least work to the most.
+  std::string platform;          ///< "AMD EPYC, openmp:4".
+  std::vector<SizeGroup> sizes;  ///< From the least work to the most.
   /// Whether it speaks for its back end: a plain run if there is one, with the most threads.
   bool leads = false;
 
-  const Record& any() const { return rungs.front().any(); }
-  bool has_kernel_of(const Ladder& other) const {
+  const Record& any() const { return sizes.front().any(); }
+  bool has_kernel_of(const Series& other) const {
     return any().kernel == other.any().kernel && any().precision == other.any().precision;
   }
 };
 
-class Survey {
+class ResultSet {
  public:
-  explicit Survey(std::vector<SavedRun> runs, std::vector<SavedTrace> traces = {});
-  Survey(const Survey&) = delete;
-  Survey& operator=(const Survey&) = delete;
+  explicit ResultSet(std::vector<SavedRun> runs, std::vector<SavedTrace> traces = {});
+  ResultSet(const ResultSet&) = delete;
+  ResultSet& operator=(const ResultSet&) = delete;
 
   const std::vector<SavedRun>& runs() const { return runs_; }
   const std::vector<SavedTrace>& traces() const { return traces_; }
   const std::vector<Site>& sites() const { return sites_; }
   const std::vector<Entry>& entries() const { return entries_; }
-  /// Kernels keep the order of the files; the ceilings have no ladders.
-  const std::vector<Ladder>& ladders() const { return ladders_; }
+  /// Kernels keep the order of the files; the ceilings have no series.
+  const std::vector<Series>& all_series() const { return all_series_; }
 
  private:
   void find_sites();
   void mark_superseded();
-  void build_ladders();
+  void build_series();
 
   std::vector<SavedRun> runs_;
   std::vector<SavedTrace> traces_;
   std::vector<Site> sites_;
   std::vector<Entry> entries_;
-  std::vector<Ladder> ladders_;
+  std::vector<Series> all_series_;
 };
 
-/// The ladders of each kernel and precision.
-std::vector<std::vector<const Ladder*>> ladders_by_kernel(const Survey& survey);
+/// The series of each kernel and precision.
+std::vector<std::vector<const Series*>> series_by_kernel(const ResultSet& result_set);
 
 /// The rate that a row is best known by.
 struct Rate {

@@ -1,4 +1,4 @@
-#include "ridgeline/report/analysis/survey.hpp"
+#include "ridgeline/report/analysis/result_set.hpp"
 
 #include <fmt/format.h>
 
@@ -28,7 +28,7 @@ auto claim_to_lead(const Record& row) {
 
 }  // namespace
 
-const Entry* Rung::fastest(const std::function<bool(const Record&)>& wanted) const {
+const Entry* SizeGroup::fastest(const std::function<bool(const Record&)>& wanted) const {
   const Entry* best = nullptr;
   for (const Entry* entry : entries) {
     const Record& row = *entry->row;
@@ -38,11 +38,11 @@ const Entry* Rung::fastest(const std::function<bool(const Record&)>& wanted) con
   return best;
 }
 
-bool Rung::stands_for_portable(const Record& row) const {
+bool SizeGroup::stands_for_portable(const Record& row) const {
   return has_tuned ? row.variant == "tuned" : row.role == Role::portable;
 }
 
-const Entry* Rung::portable() const {
+const Entry* SizeGroup::portable() const {
   return fastest([&](const Record& row) { return stands_for_portable(row); });
 }
 
@@ -51,14 +51,14 @@ std::string short_name(const std::string& path) {
   return trimmed.substr(trimmed.rfind('/') + 1);
 }
 
-Survey::Survey(std::vector<SavedRun> runs, std::vector<SavedTrace> traces)
+ResultSet::ResultSet(std::vector<SavedRun> runs, std::vector<SavedTrace> traces)
     : runs_(std::move(runs)), traces_(std::move(traces)) {
   find_sites();
   mark_superseded();
-  build_ladders();
+  build_series();
 }
 
-void Survey::find_sites() {
+void ResultSet::find_sites() {
   std::vector<std::pair<std::string, std::string>> seen;  // each site's processor and build
   const auto site_for = [&](const Context& context, const Record& row) {
     const std::string name = context.processor_name(row);
@@ -87,7 +87,7 @@ void Survey::find_sites() {
   }
 }
 
-void Survey::mark_superseded() {
+void ResultSet::mark_superseded() {
   if (runs_.size() < 2) return;
   const auto moment = [](const SavedRun* run) {
     return std::pair<const std::string&, const SavedRun*>(run->results.context.date, run);
@@ -102,44 +102,46 @@ void Survey::mark_superseded() {
     entry.superseded = latest[{entry.site, entry.row->key()}] != entry.run;
 }
 
-void Survey::build_ladders() {
+void ResultSet::build_series() {
   // Kernel, precision, GPUs before CPUs, site, back end.
   using Backing = std::tuple<std::size_t, std::string, bool, std::size_t, std::string>;
   using Setting = std::tuple<int, int, std::string>;
-  using Rungs = std::map<std::pair<double, std::string>, Rung>;
+  using SizeGroups = std::map<std::pair<double, std::string>, SizeGroup>;
   std::map<std::string, std::size_t> kernel_order;
-  std::map<Backing, std::map<Setting, Rungs>> groups;
+  std::map<Backing, std::map<Setting, SizeGroups>> groups;
   for (const Entry& entry : entries_) {
     const Record& row = *entry.row;
     if (row.role == Role::ceiling) continue;
     const std::size_t order =
         kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
-    Rung& rung = groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
-                       [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
-                       [{row.work(), row.size.text()}];
-    rung.entries.push_back(&entry);
-    rung.has_tuned = rung.has_tuned || row.variant == "tuned";
+    SizeGroup& group =
+        groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
+              [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
+              [{row.work(), row.size.text()}];
+    group.entries.push_back(&entry);
+    group.has_tuned = group.has_tuned || row.variant == "tuned";
   }
   for (auto& [backing, settings] : groups) {
-    std::size_t leader = ladders_.size();
-    for (auto& [setting, rungs] : settings) {
-      Ladder& ladder = ladders_.emplace_back();
-      for (auto& [size, rung] : rungs) ladder.rungs.push_back(std::move(rung));
-      ladder.site = std::get<3>(backing);
-      const Record& row = ladder.any();
-      ladder.platform =
-          sites_[ladder.site].name + ", " + row.place() + row.conditions() + row.size.form();
-      if (claim_to_lead(row) > claim_to_lead(ladders_[leader].any())) leader = ladders_.size() - 1;
+    std::size_t leader = all_series_.size();
+    for (auto& [setting, sizes] : settings) {
+      Series& series = all_series_.emplace_back();
+      for (auto& [size, group] : sizes) series.sizes.push_back(std::move(group));
+      series.site = std::get<3>(backing);
+      const Record& row = series.any();
+      series.platform =
+          sites_[series.site].name + ", " + row.place() + row.conditions() + row.size.form();
+      if (claim_to_lead(row) > claim_to_lead(all_series_[leader].any()))
+        leader = all_series_.size() - 1;
     }
-    ladders_[leader].leads = true;
+    all_series_[leader].leads = true;
   }
 }
 
-std::vector<std::vector<const Ladder*>> ladders_by_kernel(const Survey& survey) {
-  std::vector<std::vector<const Ladder*>> kernels;
-  for (const Ladder& ladder : survey.ladders()) {
-    if (kernels.empty() || !kernels.back().front()->has_kernel_of(ladder)) kernels.emplace_back();
-    kernels.back().push_back(&ladder);
+std::vector<std::vector<const Series*>> series_by_kernel(const ResultSet& result_set) {
+  std::vector<std::vector<const Series*>> kernels;
+  for (const Series& series : result_set.all_series()) {
+    if (kernels.empty() || !kernels.back().front()->has_kernel_of(series)) kernels.emplace_back();
+    kernels.back().push_back(&series);
   }
   return kernels;
 }
