@@ -19,7 +19,7 @@ target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 add_library(ridgeline_report STATIC
   report/analysis/analysis.cpp report/analysis/answers.cpp report/analysis/blocks.cpp
   report/analysis/caveats.cpp report/analysis/comparison.cpp report/analysis/diagnosis.cpp
-  report/analysis/race.cpp report/analysis/roofline.cpp report/analysis/result_set.cpp
+  report/analysis/speedup.cpp report/analysis/roofline.cpp report/analysis/result_set.cpp
   report/formats/comparison_table.cpp report/formats/csv.cpp report/formats/gbench.cpp
   report/formats/markdown.cpp report/formats/sheets.cpp report/formats/trace_sheets.cpp
   report/page/html.cpp report/page/page.cpp report/terminal/cache_table.cpp

@@ -179,7 +179,7 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
     if (!given.selection.grid.empty() && given.selection.ranks.empty())
       throw UsageError("--grid requires --ranks");
     given.selection.add_ceilings = given.selection.add_ceilings || given.cache;
-    given.selection.add_race = !given.once && !given.cache && !given.settings.cold;
+    given.selection.add_cpu_size = !given.once && !given.cache && !given.settings.cold;
     if (given.once) given.settings.pass = Pass::once;
     if (given.once && given.settings.min_time != Settings().min_time)
       warn("--min-time has no effect: --once takes no samples");

@@ -24,7 +24,7 @@ struct TuneOptions {
 };
 
 /// Every shape of one variant on one problem.
-using Contest = std::vector<Record>;
+using Candidates = std::vector<Record>;
 
 std::vector<TuningEntry> earlier_entries(const std::string& path) {
   try {
@@ -43,16 +43,17 @@ double seconds_of(const Record& row) {
   return row.status == Status::ok ? row.seconds->median : std::numeric_limits<double>::infinity();
 }
 
-void record_winner(const Contest& contest, std::vector<TuningEntry>& entries, TextTable& table) {
+void record_winner(const Candidates& candidates, std::vector<TuningEntry>& entries,
+                   TextTable& table) {
   const auto [winner, loser] = std::minmax_element(
-      contest.begin(), contest.end(),
+      candidates.begin(), candidates.end(),
       [](const Record& a, const Record& b) { return seconds_of(a) < seconds_of(b); });
   if (winner->status != Status::ok) return;
   TuningEntry entry{{winner->details.at("device"), winner->kernel, winner->variant,
                      winner->precision, size_class(winner->size.sides())},
                     winner->shape.value(),
                     {}};
-  for (const Record& row : contest) entry.among.push_back(row.shape.value());
+  for (const Record& row : candidates) entry.among.push_back(row.shape.value());
   entries.erase(std::remove_if(entries.begin(), entries.end(),
                                [&](const TuningEntry& other) { return other.key == entry.key; }),
                 entries.end());
@@ -89,22 +90,22 @@ int tune_command(const TuneOptions& options) {
                                *row.reason));
             any_bad = any_bad || row.is_bad();
           });
-  std::vector<Contest> contests;
+  std::vector<Candidates> comparisons;
   for (std::size_t first = 0, last = 0; first < schedule.rows.size(); first = last) {
-    Contest contest;
+    Candidates candidates;
     for (; last < schedule.rows.size() &&
            schedule.rows[last].row.key() == schedule.rows[first].row.key();
          ++last) {
-      if (done.count(last) > 0) contest.push_back(done[last]);
+      if (done.count(last) > 0) candidates.push_back(done[last]);
     }
-    if (contest.size() == last - first)
-      contests.push_back(contest);  // an interrupted one has no winner
+    if (candidates.size() == last - first)
+      comparisons.push_back(candidates);  // an interrupted one has no winner
   }
 
   TextTable table("lllllrr");
   file.update([&] {
     std::vector<TuningEntry> entries = earlier_entries(path);
-    for (const Contest& contest : contests) record_winner(contest, entries, table);
+    for (const Candidates& candidates : comparisons) record_winner(candidates, entries, table);
     return tuning_json(entries);
   });
   fmt::print("{}Saved in {}\n",

@@ -168,7 +168,7 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
 
 /// Default sizes differ from processor to processor, so a GPU's fastest variants also take the size
 /// of the CPU's widest rows, and the portable one takes it with copies each way.
-void add_race(std::vector<ScheduledRow>& rows) {
+void add_cpu_size(std::vector<ScheduledRow>& rows) {
   std::map<std::pair<std::string, std::string>, const Record*> widest;
   for (const auto& [worker, row, is_extra] : rows) {
     if (row.is_gpu() || row.role == Role::ceiling || row.reason) continue;
@@ -257,10 +257,10 @@ Schedule make_schedule(const SelectionOptions& options) {
                       : !selection.memory.empty() ? "the step- modes need a kernel with time steps"
                                                   : "`ridgeline list` shows what runs where"));
   }
-  if (options.add_race && selection.sizes.empty() && selection.variants.empty() &&
+  if (options.add_cpu_size && selection.sizes.empty() && selection.variants.empty() &&
       selection.shapes.empty() && selection.memory.empty() && selection.ranks.empty() &&
       selection.layouts.empty() && selection.batches.empty() && !selection.sweep) {
-    add_race(schedule.rows);
+    add_cpu_size(schedule.rows);
   }
   return schedule;
 }

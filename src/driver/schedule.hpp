@@ -26,7 +26,7 @@ struct SelectionOptions {
   std::vector<std::int64_t> grid{};
   bool unsized = false;
   /// Whether, with default sizes, a GPU also runs a CPU's size, with and without copies.
-  bool add_race = false;
+  bool add_cpu_size = false;
   std::vector<std::string> layouts{};
   std::vector<std::int64_t> batches{};
   bool models = false;

@@ -76,7 +76,7 @@ TEST_F(Paired, AUsersKernelUpdatesInPlaceAndGetsItsTunedShape) {
   }
 }
 
-TEST_F(Paired, OnAGpuAUsersKernelIsRacedAndItsSpillsAreSeen) {
+TEST_F(Paired, OnAGpuAUsersKernelMeetsTheCpuAndItsSpillsAreSeen) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   run("doubling" + users);
   EXPECT_THAT(read(".out"),

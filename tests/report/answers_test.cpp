@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/analysis/speedup.hpp"
 #include "ridgeline/report/terminal/verdict.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
@@ -48,12 +48,12 @@ TEST(ResultSet, OneProcessorIsOneSiteAndItsLatestRowCounts) {
   EXPECT_EQ(result_set.all_series()[0].sizes[0].portable()->run->name, "c");
 }
 
-TEST(Nearness, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
+TEST(PortabilityCost, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
   Record noisy = sized("openmp", 64, 4, "native-naive");
   noisy.warnings.emplace_back(Warning::Kind::noisy, "noisy: very");
   const ResultSet result_set({saved("a", {sized("openmp", 64, 80), sized("openmp", 64, 1, "naive"),
                                           noisy, handicapped(sized("openmp", 64, 10, "vendor"))})});
-  const Nearness item = nearness(result_set).at(0);
+  const PortabilityCost item = portability_costs(result_set).at(0);
   EXPECT_FALSE(item.vendor);
   EXPECT_NEAR(item.plain.value().value, 0.25, 1e-12);
   std::vector<std::string> briefs;
@@ -61,59 +61,59 @@ TEST(Nearness, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
   EXPECT_THAT(briefs, testing::IsSupersetOf({"noisy", "handicapped vendor", "not paired"}));
 }
 
-TEST(Nearness, TakesTheLargestSizeWithABaselineInTheSameRun) {
+TEST(PortabilityCost, TakesTheLargestSizeWithABaselineInTheSameRun) {
   const ResultSet result_set(
       {saved("a", {sized("cuda", 64, 1), sized("cuda", 64, 4, "vendor"), sized("cuda", 128, 9),
                    sized("cuda", 128, 10, "vendor"), sized("cuda", 256, 5)}),
        saved("b", {sized("cuda", 256, 50, "vendor")})});
-  const std::vector<Nearness> list = nearness(result_set);
+  const std::vector<PortabilityCost> list = portability_costs(result_set);
   ASSERT_EQ(list.size(), 1);
   EXPECT_NEAR(list[0].portable->ratios.vendor.value().value, 0.9, 1e-12);
 }
 
-TEST(Race, StartsAfterTheLastSizeThatTheCpuWins) {
+TEST(Speedup, StartsAfterTheLastSizeThatTheCpuWins) {
   const ResultSet result_set(
       {saved("gpu", {sized("cuda", 16, 20), sized("cuda", 32, 5), sized("cuda", 64, 30),
                      sized("cuda", 128, 70), sized("cuda", 4096, 900)}),
        saved("cpu", {sized("serial", 128, 1), sized("openmp", 16, 10), sized("openmp", 32, 10),
                      sized("openmp", 64, 10), sized("openmp", 128, 10)})});
-  const std::vector<Race> list = races(result_set);
+  const std::vector<Speedup> list = gpu_speedups(result_set);
   ASSERT_EQ(list.size(), 1);
   EXPECT_NEAR(list[0].resident.ratio().value, 7, 1e-12);
   EXPECT_EQ(list[0].crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
-TEST(Race, InterpolatesBetweenSweepsOfDifferentSizes) {
+TEST(Speedup, InterpolatesBetweenSweepsOfDifferentSizes) {
   const ResultSet result_set(
       {saved("a", {sized("cuda", 16, 1), sized("cuda", 256, 100), sized("openmp", 8, 9),
                    sized("openmp", 32, 9), sized("openmp", 64, 9), sized("openmp", 256, 9)})});
-  EXPECT_EQ(races(result_set).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
+  EXPECT_EQ(gpu_speedups(result_set).at(0).crossover_text(), "from 64x64x64; not at 32x32x32");
 }
 
-TEST(Race, NeedsASizeThatBothRan) {
+TEST(Speedup, NeedsASizeThatBothRan) {
   const ResultSet result_set({saved("a", {sized("cuda", 4096, 100), sized("openmp", 512, 10)})});
-  EXPECT_THAT(races(result_set), testing::IsEmpty());
+  EXPECT_THAT(gpu_speedups(result_set), testing::IsEmpty());
 }
 
-TEST(Race, IsAgainstTheCpusBestVariantAndBackEnd) {
+TEST(Speedup, IsAgainstTheCpusBestVariantAndBackEnd) {
   const ResultSet result_set(
       {saved("a", {sized("cuda", 32, 5), sized("cuda", 64, 30), sized("cuda", 128, 90),
                    sized("openmp", 32, 1), sized("serial", 32, 6), sized("openmp", 64, 10),
                    sized("openmp", 64, 40, "vendor"), sized("openmp", 128, 10),
                    sized("openmp", 128, 45, "vendor")})});
-  EXPECT_NEAR(races(result_set).at(0).resident.ratio().value, 2, 1e-12);
-  EXPECT_EQ(races(result_set).at(0).crossover_text(), "from 128x128x128; not at 64x64x64");
+  EXPECT_NEAR(gpu_speedups(result_set).at(0).resident.ratio().value, 2, 1e-12);
+  EXPECT_EQ(gpu_speedups(result_set).at(0).crossover_text(), "from 128x128x128; not at 64x64x64");
 }
 
-TEST(Race, CopiesAddAFigureAndChangeNone) {
+TEST(Speedup, CopiesAddAFigureAndChangeNone) {
   const Record gpu = sized("cuda", 1000, 1000);  // 2 ms, against 20
   const ResultSet result_set(
       {saved("a", {gpu, sized("openmp", 1000, 100)}), saved("b", {with_copies(gpu, 0.038)})});
-  const Race race = races(result_set).at(0);
-  EXPECT_NEAR(race.resident.ratio().value, 10, 1e-9);
-  EXPECT_FALSE(race.resident.ratio().paired);
-  EXPECT_NEAR(race.round_trips.at(0).ratio().value, 0.5, 1e-9);
-  EXPECT_EQ(race.round_trips.at(0).pay_text(), "the copies pay from 3 runs");
+  const Speedup speedup = gpu_speedups(result_set).at(0);
+  EXPECT_NEAR(speedup.resident.ratio().value, 10, 1e-9);
+  EXPECT_FALSE(speedup.resident.ratio().paired);
+  EXPECT_NEAR(speedup.round_trips.at(0).ratio().value, 0.5, 1e-9);
+  EXPECT_EQ(speedup.round_trips.at(0).pay_text(), "the copies pay from 3 runs");
 }
 
 TEST(Verdict, FitsItsLinesHoweverMuchThereIsToSay) {

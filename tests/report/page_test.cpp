@@ -91,7 +91,7 @@ TEST_F(Page, SortsAndFiltersTenThousandRows) {
       const largest = all('#rows tbody td')[5].textContent;
       Object.assign(all('#rows input')[0], {value: 'CUDA 99x99x99'}).oninput();
       return {largest, left: all('#rows tbody tr').length,
-              charts: ['nearness', 'gpu', 'scaling'].map((id) => all(`#${id} .trace`).length > 0),
+              charts: ['cost', 'gpu', 'scaling'].map((id) => all(`#${id} .trace`).length > 0),
               caches: all('#sizes .annotation-text').map((label) => label.textContent)};)");
   EXPECT_EQ(page.at("largest"), "1682x1682x1682");
   EXPECT_EQ(page.at("left"), 2);

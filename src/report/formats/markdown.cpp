@@ -80,7 +80,7 @@ std::string markdown_section(const Sheet& sheet, const std::string& level) {
 
 std::string render_markdown(const ResultSet& result_set) {
   std::string text = "# Ridgeline report\n";
-  for (const auto make : {nearness_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
+  for (const auto make : {cost_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
     if (!result_set.runs().empty()) text += markdown_section(make(result_set), "##");
   }
   for (const auto& [name, summary] : result_set.traces()) {

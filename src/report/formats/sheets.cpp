@@ -7,7 +7,7 @@
 
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/answers.hpp"
-#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/analysis/speedup.hpp"
 
 namespace ridgeline {
 namespace {
@@ -45,7 +45,7 @@ std::string ratio_cell(const std::optional<Ratio>& ratio) {
                      ratio->paired ? "" : ", not paired");
 }
 
-Sheet nearness_sheet(const ResultSet& result_set) {
+Sheet cost_sheet(const ResultSet& result_set) {
   Sheet sheet{"What does portability cost?",
               "The portable code's speed over its rivals' at the largest size, with 95% intervals. "
               "Above 1 is faster. "
@@ -54,7 +54,7 @@ Sheet nearness_sheet(const ResultSet& result_set) {
               "lrrrlllllrl",
               {"kernel", "/native", "/vendor", "plain", "platform", "precision", "variant", "size",
                "file", "rate", "caveats"}};
-  for (const Nearness& item : nearness(result_set)) {
+  for (const PortabilityCost& item : portability_costs(result_set)) {
     const Record& row = *item.portable->row;
     sheet.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
                           ratio_cell(item.plain), item.series->platform, row.precision, row.variant,
@@ -73,20 +73,21 @@ Sheet speed_up_sheet(const ResultSet& result_set) {
               {"kernel", "resident", "with copies", "precision", "GPU", "CPU", "at size",
                "the GPU wins", "caveats"}};
   bool lacks_sweep = false;
-  for (const Race& race : races(result_set)) {
-    const auto& [gpu, cpu] = race.resident;
+  for (const Speedup& speedup : gpu_speedups(result_set)) {
+    const auto& [gpu, cpu] = speedup.resident;
     std::vector<std::string> trips;
-    for (const RoundTrip& trip : race.round_trips) {
+    for (const RoundTrip& trip : speedup.round_trips) {
       trips.push_back(fmt::format(
           "{}, {}{}: {}", ratio_cell(trip.ratio()), to_text(trip.copies->memory),
           trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(), trip.pay_text()));
     }
     sheet.rows.push_back(
-        {gpu->kernel, ratio_cell(race.resident.ratio()), fmt::format("{}", fmt::join(trips, "; ")),
-         gpu->precision, race.gpu->platform + ", " + gpu->variant,
-         result_set.sites()[race.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
-         gpu->size.text(), race.crossover_text(), caveats_text(race.caveats)});
-    lacks_sweep = lacks_sweep || race.sizes_compared < 2;
+        {gpu->kernel, ratio_cell(speedup.resident.ratio()),
+         fmt::format("{}", fmt::join(trips, "; ")), gpu->precision,
+         speedup.gpu->platform + ", " + gpu->variant,
+         result_set.sites()[speedup.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
+         gpu->size.text(), speedup.crossover_text(), caveats_text(speedup.caveats)});
+    lacks_sweep = lacks_sweep || speedup.sizes_compared < 2;
   }
   if (sheet.rows.empty() || lacks_sweep) {
     sheet.command =

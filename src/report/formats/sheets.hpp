@@ -20,7 +20,7 @@ struct Sheet {
 /// "0.97 (0.95 to 0.99)", with a word if it is not paired or too wide to quote.
 std::string ratio_cell(const std::optional<Ratio>& ratio);
 
-Sheet nearness_sheet(const ResultSet& result_set);
+Sheet cost_sheet(const ResultSet& result_set);
 Sheet speed_up_sheet(const ResultSet& result_set);
 Sheet portability_sheet(const ResultSet& result_set);
 Sheet machines_sheet(const ResultSet& result_set);

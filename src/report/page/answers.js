@@ -2,7 +2,7 @@
 const rowsAt = (positions) => positions.map((position) => data.rows[position]);
 const firstRow = (series) => data.rows[data.allSeries[series].rows[0]];
 
-function nearnessChart(items) {
+function costChart(items) {
   const rivals = [['native', 'against native', 'native'], ['vendor', 'against the vendor', 'vendor'],
     ['plain', 'plain against plain', 'naive']];
   const series = rivals.filter(([key]) => items.some((item) => item[key])).map(([key, name, look]) => ({
@@ -24,8 +24,8 @@ function bytesAxis(title, values) {
   return axis(title, {type: 'log', tickvals, ticktext: tickvals.map(capacity)});
 }
 
-function raceChart(races) {
-  const allSeries = distinct(races.flatMap((race) => [race.gpu, race.cpu]))
+function speedupChart(speedups) {
+  const allSeries = distinct(speedups.flatMap((speedup) => [speedup.gpu, speedup.cpu]))
       .map((position) => data.allSeries[position]);
   const rows = allSeries.flatMap((series) => rowsAt(series.best));
   return chart(`${rows[0].kernel}, ${rows[0].precision}`, 'The fastest variant on each processor', () => ({
@@ -47,15 +47,15 @@ function answerSection(id, sheet, figures) {
 }
 
 function answerSections(precision) {
-  const near = data.nearness.map((item) => ({...item, row: data.rows[item.row]}))
+  const near = data.cost.map((item) => ({...item, row: data.rows[item.row]}))
       .filter(({row}) => row.precision === precision);
-  const races = data.races.filter((race) => firstRow(race.gpu).precision === precision);
-  const swept = groups(races.filter((race) => race.crossover), (race) => firstRow(race.gpu).kernel);
+  const speedups = data.speedups.filter((speedup) => firstRow(speedup.gpu).precision === precision);
+  const swept = groups(speedups.filter((speedup) => speedup.crossover), (speedup) => firstRow(speedup.gpu).kernel);
   return [
-    answerCards(near, races),
-    answerSection('nearness', data.sheets.nearness,
-        charts(groups(near, ({row}) => row.kernel).map((items) => () => nearnessChart(items)))),
-    answerSection('gpu', data.sheets.speedUp, charts(swept.map((list) => () => raceChart(list)))),
+    answerCards(near, speedups),
+    answerSection('cost', data.sheets.cost,
+        charts(groups(near, ({row}) => row.kernel).map((items) => () => costChart(items)))),
+    answerSection('gpu', data.sheets.speedUp, charts(swept.map((list) => () => speedupChart(list)))),
     answerSection('portability', data.sheets.portability),
   ];
 }

@@ -22,23 +22,23 @@ function costCard({row, plain, native, vendor, nativeName, caveats}) {
       ], caveats);
 }
 
-function raceCard(race) {
-  const [gpu, cpu] = [race.gpu, race.cpu].map((series) => data.sites[firstRow(series).site].name);
-  return answerCard(`${titleOf(firstRow(race.gpu))}: what the GPU buys`,
-      `${gpu} (${race.gpuVariant}) against ${cpu} (${race.cpuVariant}, ${race.cpuPlace}); ${race.size}`, [
-        figureLine(race.ratio, 'with the data on the GPU'),
-        ...race.trips.map(({ratio, pinned, size, pay}) => figureLine(ratio,
-            `with ${pinned ? 'pinned' : 'pageable'} copies each way${size === race.size ? '' : ` at ${size}`}; ${pay}`)),
-        race.crossover && note(`With the data there, the GPU wins ${race.crossover}.`),
-      ], race.caveats);
+function speedupCard(speedup) {
+  const [gpu, cpu] = [speedup.gpu, speedup.cpu].map((series) => data.sites[firstRow(series).site].name);
+  return answerCard(`${titleOf(firstRow(speedup.gpu))}: what the GPU buys`,
+      `${gpu} (${speedup.gpuVariant}) against ${cpu} (${speedup.cpuVariant}, ${speedup.cpuPlace}); ${speedup.size}`, [
+        figureLine(speedup.ratio, 'with the data on the GPU'),
+        ...speedup.trips.map(({ratio, pinned, size, pay}) => figureLine(ratio,
+            `with ${pinned ? 'pinned' : 'pageable'} copies each way${size === speedup.size ? '' : ` at ${size}`}; ${pay}`)),
+        speedup.crossover && note(`With the data there, the GPU wins ${speedup.crossover}.`),
+      ], speedup.caveats);
 }
 
 /** The GPUs' cards first, then the threaded CPUs', and Serial's last. */
-function answerCards(near, races) {
+function answerCards(near, speedups) {
   const onGpu = near.filter(({row}) => row.gpu);
   const onCpu = near.filter(({row}) => !row.gpu).sort((a, b) => b.row.threads - a.row.threads);
   return element('div', {className: 'figures'}, grid([
-    ...onGpu.map((item) => () => costCard(item)), ...races.map((race) => () => raceCard(race)),
+    ...onGpu.map((item) => () => costCard(item)), ...speedups.map((speedup) => () => speedupCard(speedup)),
     ...onCpu.map((item) => () => costCard(item)),
   ]));
 }

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "ridgeline/report/analysis/answers.hpp"
-#include "ridgeline/report/analysis/race.hpp"
 #include "ridgeline/report/analysis/roofline.hpp"
+#include "ridgeline/report/analysis/speedup.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/report/page/page.hpp"
 #include "ridgeline/report/terminal/movement_table.hpp"
@@ -141,7 +141,7 @@ std::string render_html(const ResultSet& result_set) {
   const auto position = [&](const Series* series) {
     return series - result_set.all_series().data();
   };
-  Json::array_t sites, rows, all_series, near, contests, traces;
+  Json::array_t sites, rows, all_series, near, speedups, traces;
   for (const auto& [name, summary] : result_set.traces()) {
     traces.push_back({{"name", name},
                       {"note", trace_note(summary)},
@@ -154,41 +154,41 @@ std::string render_html(const ResultSet& result_set) {
   for (const Entry& entry : result_set.entries()) rows.push_back(row_json(entry));
   for (const Series& series : result_set.all_series())
     all_series.push_back(series_json(series, result_set));
-  for (const Nearness& item : nearness(result_set)) {
+  for (const PortabilityCost& item : portability_costs(result_set)) {
     Json& json = near.emplace_back(Json{{"row", item.portable - result_set.entries().data()},
                                         {"nativeName", native_name(*item.portable->row)},
                                         {"caveats", caveats_json(item.caveats)}});
     put(json, "plain", item.plain), put(json, "native", item.native),
         put(json, "vendor", item.vendor);
   }
-  for (const Race& race : races(result_set)) {
-    const auto& [gpu, cpu] = race.resident;
+  for (const Speedup& speedup : gpu_speedups(result_set)) {
+    const auto& [gpu, cpu] = speedup.resident;
     Json trips = Json::array();
-    for (const RoundTrip& trip : race.round_trips) {
+    for (const RoundTrip& trip : speedup.round_trips) {
       trips.push_back({{"ratio", ratio_json(trip.ratio())},
                        {"pinned", is_pinned(trip.copies->memory)},
                        {"size", trip.gpu->size.text()},
                        {"pay", trip.pay_text()}});
     }
-    contests.push_back({{"gpu", position(race.gpu)},
-                        {"cpu", position(race.cpu)},
-                        {"ratio", ratio_json(race.resident.ratio())},
+    speedups.push_back({{"gpu", position(speedup.gpu)},
+                        {"cpu", position(speedup.cpu)},
+                        {"ratio", ratio_json(speedup.resident.ratio())},
                         {"size", gpu->size.text()},
                         {"gpuVariant", gpu->variant},
                         {"cpuVariant", cpu->variant},
                         {"cpuPlace", cpu->place()},
                         {"trips", trips},
-                        {"caveats", caveats_json(race.caveats)},
-                        {"crossover", race.sizes_compared < 2 ? "" : race.crossover_text()}});
+                        {"caveats", caveats_json(speedup.caveats)},
+                        {"crossover", speedup.sizes_compared < 2 ? "" : speedup.crossover_text()}});
   }
   Json data{{"sheets",
-             {{"nearness", nearness_sheet(result_set)},
+             {{"cost", cost_sheet(result_set)},
               {"speedUp", speed_up_sheet(result_set)},
               {"portability", portability_sheet(result_set)},
               {"machines", machines_sheet(result_set)}}},
             {"sites", sites},
-            {"nearness", near},
-            {"races", contests},
+            {"cost", near},
+            {"speedups", speedups},
             {"traces", traces},
             {"allSeries", all_series}};
   data["rows"] = std::move(rows);

@@ -26,7 +26,7 @@ function pageHeader() {
 }
 
 const linkNames = {
-  nearness: 'Cost', gpu: 'GPU and CPU', portability: 'Portability', sizes: 'Sizes',
+  cost: 'Cost', gpu: 'GPU and CPU', portability: 'Portability', sizes: 'Sizes',
   roofline: 'Rooflines', caches: 'Caches', scaling: 'Scaling', movement: 'Transfers',
   diagnoses: 'Diagnoses',
   machines: 'Machines', rows: 'All rows',

@@ -7,7 +7,7 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/report/analysis/answers.hpp"
-#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/analysis/speedup.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
@@ -29,11 +29,11 @@ std::string brief_text(const std::vector<Caveat>& caveats) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
-std::string cost_text(const std::vector<Nearness>& costs, const std::string& precision) {
+std::string cost_text(const std::vector<PortabilityCost>& costs, const std::string& precision) {
   if (costs.empty()) return "";
   TextTable table("llrrrl");
   bool all_tuned = true;
-  for (const Nearness& item : costs) {
+  for (const PortabilityCost& item : costs) {
     const Record& row = *item.portable->row;
     all_tuned = all_tuned && row.variant == "tuned";
     table.add({problem_text(row), row.place(), ratio_text(item.plain), ratio_text(item.native),
@@ -51,21 +51,21 @@ std::string cost_text(const std::vector<Nearness>& costs, const std::string& pre
              2);
 }
 
-std::string race_text(const Race& race) {
-  const auto& [gpu, cpu] = race.resident;
+std::string speedup_text(const Speedup& speedup) {
+  const auto& [gpu, cpu] = speedup.resident;
   std::string text = fmt::format("{}, {}: the GPU ({}) is {} times the CPU ({}, {})",
                                  problem_text(*gpu), gpu->precision, gpu->variant,
-                                 race.resident.ratio().text(), cpu->variant, cpu->place());
-  if (race.round_trips.empty()) {
+                                 speedup.resident.ratio().text(), cpu->variant, cpu->place());
+  if (speedup.round_trips.empty()) {
     text += ", not counting copies (see --memory)";
   } else {
-    const RoundTrip& trip = race.round_trips.back();
+    const RoundTrip& trip = speedup.round_trips.back();
     text += fmt::format(", and {} with {} copies{}; {}", trip.ratio().text(),
                         is_pinned(trip.copies->memory) ? "pinned" : "pageable",
                         trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(),
                         trip.pay_text());
   }
-  return wrapped(text + ". Caveats: " + brief_text(race.caveats) + ".");
+  return wrapped(text + ". Caveats: " + brief_text(speedup.caveats) + ".");
 }
 
 }  // namespace
@@ -74,33 +74,35 @@ std::string verdict_text(const Results& results) {
   std::vector<SavedRun> runs;
   runs.push_back({"", results});
   const ResultSet result_set(std::move(runs));
-  std::vector<Nearness> costs = nearness(result_set);
-  std::vector<Race> contests = races(result_set);
-  if (costs.empty() && contests.empty()) return "";
+  std::vector<PortabilityCost> costs = portability_costs(result_set);
+  std::vector<Speedup> speedups = gpu_speedups(result_set);
+  if (costs.empty() && speedups.empty()) return "";
 
   // One precision speaks for both, which are in the tables above.
   const std::string precision =
-      (costs.empty() ? contests.front().gpu : costs.front().series)->any().precision;
-  costs.erase(std::remove_if(
-                  costs.begin(), costs.end(),
-                  [&](const Nearness& item) { return item.series->any().precision != precision; }),
+      (costs.empty() ? speedups.front().gpu : costs.front().series)->any().precision;
+  costs.erase(std::remove_if(costs.begin(), costs.end(),
+                             [&](const PortabilityCost& item) {
+                               return item.series->any().precision != precision;
+                             }),
               costs.end());
-  contests.erase(
-      std::remove_if(contests.begin(), contests.end(),
-                     [&](const Race& race) { return race.gpu->any().precision != precision; }),
-      contests.end());
+  speedups.erase(std::remove_if(speedups.begin(), speedups.end(),
+                                [&](const Speedup& speedup) {
+                                  return speedup.gpu->any().precision != precision;
+                                }),
+                 speedups.end());
 
   // Where there is too much to say, whole figures go, and never a figure's caveats.
   std::size_t left_out = 0;
   const auto leave_one_out = [&] {
-    costs.size() > 3 * contests.size() || contests.empty() ? costs.pop_back() : contests.pop_back();
+    costs.size() > 3 * speedups.size() || speedups.empty() ? costs.pop_back() : speedups.pop_back();
     ++left_out;
   };
-  while (costs.size() + contests.size() > verdict_lines)
+  while (costs.size() + speedups.size() > verdict_lines)
     leave_one_out();  // each takes a line or more
   for (;; leave_one_out()) {
     std::string text = cost_text(costs, precision);
-    for (const Race& race : contests) text += race_text(race);
+    for (const Speedup& speedup : speedups) text += speedup_text(speedup);
     if (left_out > 0)
       text += fmt::format("{} more: save with --json, and see `ridgeline report -o report.html`.\n",
                           left_out);

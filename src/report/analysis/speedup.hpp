@@ -7,7 +7,7 @@
 namespace ridgeline {
 
 /// The fastest variant of each processor, at one size that both ran.
-struct Heat {
+struct RowPair {
   const Record *gpu, *cpu;
 
   /// With the data already on the GPU.
@@ -15,7 +15,7 @@ struct Heat {
 };
 
 /// The same with the inputs copied to the GPU first, and the outputs copied back.
-struct RoundTrip : Heat {
+struct RoundTrip : RowPair {
   const Record* copies;  ///< The row that timed them.
 
   Ratio ratio() const;
@@ -27,9 +27,9 @@ struct RoundTrip : Heat {
 };
 
 /// A GPU against a CPU, for one kernel and precision.
-struct Race {
+struct Speedup {
   const Series *gpu, *cpu;               ///< The CPU at its widest.
-  Heat resident;                         ///< At the largest size that both ran.
+  RowPair resident;                      ///< At the largest size that both ran.
   std::vector<RoundTrip> round_trips{};  ///< For each way of copying, at the largest such size.
   std::vector<Caveat> caveats{};
 
@@ -43,6 +43,6 @@ struct Race {
 /// A handicapped vendor is never the best.
 const Entry* best_of(const SizeGroup& group);
 
-std::vector<Race> races(const ResultSet& result_set);
+std::vector<Speedup> gpu_speedups(const ResultSet& result_set);
 
 }  // namespace ridgeline

@@ -1,4 +1,4 @@
-#include "ridgeline/report/analysis/race.hpp"
+#include "ridgeline/report/analysis/speedup.hpp"
 
 #include <fmt/format.h>
 
@@ -91,7 +91,7 @@ class Cpu {
   std::vector<Curve> curves_;
 };
 
-void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
+void find_crossover(const Curve& gpu, const Cpu& cpu, Speedup& speedup) {
   std::map<std::pair<double, std::string>, std::pair<const Record*, bool>> gpu_wins;
   for (const Curve* curve : {&gpu, &cpu.widest()}) {
     for (const Record* row : curve->rows()) {
@@ -99,74 +99,76 @@ void find_crossover(const Curve& gpu, const Cpu& cpu, Race& race) {
       const auto on_cpu = cpu.speed_like(*row);
       // Only sizes of one shape make a series.
       const bool is_like =
-          row->size.has_equal_sides() && row->size.steps() == race.resident.gpu->size.steps();
+          row->size.has_equal_sides() && row->size.steps() == speedup.resident.gpu->size.steps();
       if (on_gpu && on_cpu && is_like)
         gpu_wins[{row->work(), row->size.text()}] = {row, *on_gpu > *on_cpu};
     }
   }
-  race.sizes_compared = gpu_wins.size();
+  speedup.sizes_compared = gpu_wins.size();
   for (const auto& [size, outcome] : gpu_wins) {
     if (!outcome.second) {
-      race.from.reset();
-      race.loses_at = outcome.first->size;
-    } else if (!race.from) {
-      race.from = outcome.first->size;
+      speedup.from.reset();
+      speedup.loses_at = outcome.first->size;
+    } else if (!speedup.from) {
+      speedup.from = outcome.first->size;
     }
   }
 }
 
-void add_round_trips(const SeriesList& kernel, const Curve& gpu, const Cpu& cpu, Race& race) {
+void add_round_trips(const SeriesList& kernel, const Curve& gpu, const Cpu& cpu, Speedup& speedup) {
   for (const Series* moved : kernel) {
     const Memory mode = moved->any().memory;
-    if (moved->site != race.gpu->site || moved->any().cold != race.gpu->any().cold ||
+    if (moved->site != speedup.gpu->site || moved->any().cold != speedup.gpu->any().cold ||
         (mode != Memory::once_pageable && mode != Memory::once_pinned))
       continue;
     std::optional<RoundTrip> largest;
     const Curve with_copies(*moved);
     for (const Record* row : with_copies.rows()) {
-      const Heat heat{gpu.at(row->size), cpu.best_at(row->size)};
-      if (row->transfers && heat.gpu != nullptr && heat.cpu != nullptr)
-        largest = RoundTrip{heat, row};
+      const RowPair pair{gpu.at(row->size), cpu.best_at(row->size)};
+      if (row->transfers && pair.gpu != nullptr && pair.cpu != nullptr)
+        largest = RoundTrip{pair, row};
     }
-    if (largest) race.round_trips.push_back(*largest);
+    if (largest) speedup.round_trips.push_back(*largest);
   }
 }
 
-void add_race_caveats(const SeriesList& cpus, Race& race) {
-  add_once(race.caveats,
+void add_speedup_caveats(const SeriesList& cpus, Speedup& speedup) {
+  add_once(speedup.caveats,
            {"not paired", "a GPU and a CPU are timed apart, so their ratio is not paired"});
-  for (const Record* row : {race.resident.gpu, race.resident.cpu}) add_caveats(*row, race.caveats);
-  for (const RoundTrip& trip : race.round_trips) {
-    for (const Record* row : {trip.gpu, trip.cpu, trip.copies}) add_caveats(*row, race.caveats);
+  for (const Record* row : {speedup.resident.gpu, speedup.resident.cpu})
+    add_caveats(*row, speedup.caveats);
+  for (const RoundTrip& trip : speedup.round_trips) {
+    for (const Record* row : {trip.gpu, trip.cpu, trip.copies}) add_caveats(*row, speedup.caveats);
   }
-  for (const Series* series : {race.gpu, cpus.front()}) {
+  for (const Series* series : {speedup.gpu, cpus.front()}) {
     for (const SizeGroup& group : series->sizes) {
       for (const Entry* entry : group.entries) {
         const Record& row = *entry->row;
-        if (!entry->superseded && row.size == race.resident.gpu->size &&
+        if (!entry->superseded && row.size == speedup.resident.gpu->size &&
             row.warns_of(Warning::Kind::handicap))
-          add_caveats(row, race.caveats);
+          add_caveats(row, speedup.caveats);
       }
     }
   }
 }
 
-std::optional<Race> race_of(const SeriesList& kernel, const Series& gpu, const SeriesList& cpus) {
+std::optional<Speedup> speedup_of(const SeriesList& kernel, const Series& gpu,
+                                  const SeriesList& cpus) {
   const Curve on_gpu(gpu);
   const Cpu cpu(cpus);
-  std::optional<Heat> largest;
+  std::optional<RowPair> largest;
   for (const Record* row : on_gpu.rows()) {
-    if (const Record* rival = cpu.best_at(row->size)) largest = Heat{row, rival};
+    if (const Record* rival = cpu.best_at(row->size)) largest = RowPair{row, rival};
   }
   if (!largest) return std::nullopt;
-  Race race{&gpu, cpus.front(), *largest};
-  find_crossover(on_gpu, cpu, race);
-  add_round_trips(kernel, on_gpu, cpu, race);
-  add_race_caveats(cpus, race);
-  return race;
+  Speedup speedup{&gpu, cpus.front(), *largest};
+  find_crossover(on_gpu, cpu, speedup);
+  add_round_trips(kernel, on_gpu, cpu, speedup);
+  add_speedup_caveats(cpus, speedup);
+  return speedup;
 }
 
-void add_races(const SeriesList& kernel, const Series& gpu, std::vector<Race>& list) {
+void add_speedups(const SeriesList& kernel, const Series& gpu, std::vector<Speedup>& list) {
   std::map<std::size_t, SeriesList> cpus;
   for (const Series* cpu : kernel) {
     const Record& row = cpu->any();
@@ -178,7 +180,8 @@ void add_races(const SeriesList& kernel, const Series& gpu, std::vector<Race>& l
     std::stable_sort(all_series.begin(), all_series.end(), [](const Series* a, const Series* b) {
       return a->any().threads > b->any().threads;
     });
-    if (const std::optional<Race> race = race_of(kernel, gpu, all_series)) list.push_back(*race);
+    if (const std::optional<Speedup> speedup = speedup_of(kernel, gpu, all_series))
+      list.push_back(*speedup);
   }
 }
 
@@ -212,18 +215,19 @@ std::string RoundTrip::pay_text() const {
                      count == 1 ? "" : "s");
 }
 
-std::string Race::crossover_text() const {
+std::string Speedup::crossover_text() const {
   if (sizes_compared < 2) return "not known without a sweep";
   if (!from) return "at no size from " + loses_at->text() + " on";
   return "from " + from->text() +
          (loses_at ? "; not at " + loses_at->text() : ", the least size compared");
 }
 
-std::vector<Race> races(const ResultSet& result_set) {
-  std::vector<Race> list;
+std::vector<Speedup> gpu_speedups(const ResultSet& result_set) {
+  std::vector<Speedup> list;
   for (const SeriesList& kernel : series_by_kernel(result_set)) {
     for (const Series* gpu : kernel) {
-      if (gpu->any().is_gpu() && gpu->leads && gpu->any().is_local()) add_races(kernel, *gpu, list);
+      if (gpu->any().is_gpu() && gpu->leads && gpu->any().is_local())
+        add_speedups(kernel, *gpu, list);
     }
   }
   return list;
