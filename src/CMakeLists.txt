@@ -21,7 +21,7 @@ add_library(ridgeline_report STATIC
   report/analysis/caveats.cpp report/analysis/comparison.cpp report/analysis/diagnosis.cpp
   report/analysis/speedup.cpp report/analysis/roofline.cpp report/analysis/result_set.cpp
   report/formats/comparison_table.cpp report/formats/csv.cpp report/formats/gbench.cpp
-  report/formats/markdown.cpp report/formats/sheets.cpp report/formats/trace_sheets.cpp
+  report/formats/markdown.cpp report/formats/tables.cpp report/formats/trace_tables.cpp
   report/page/html.cpp report/page/page.cpp report/terminal/cache_table.cpp
   report/terminal/movement_table.cpp report/terminal/table.cpp report/terminal/text.cpp
   report/terminal/verdict.cpp)

@@ -19,7 +19,7 @@ set_source_files_properties(cards/launch_test.cpp PROPERTIES COMPILE_OPTIONS -O0
 gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
   PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
 add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
-  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesSheets*:*RaggedRows*:*SlicesOf*-MatmulEpilogue.*)
+  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*RaggedRows*:*SlicesOf*-MatmulEpilogue.*)
 set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON
   ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 

@@ -9,13 +9,13 @@
 namespace ridgeline {
 namespace {
 
-constexpr std::uint64_t first_sheet_stream = 200;
+constexpr std::uint64_t first_plane_stream = 200;
 constexpr double largest_value = 3;
 
 template <class Real>
-std::vector<double> diffuse_sheet(const std::vector<double>& sheet, std::int64_t width,
+std::vector<double> diffuse_plane(const std::vector<double>& plane, std::int64_t width,
                                   std::int64_t height, std::int64_t steps, Real rate) {
-  std::vector<Real> now(sheet.begin(), sheet.end());
+  std::vector<Real> now(plane.begin(), plane.end());
   std::vector<Real> next(now.size());
   for (std::int64_t step = 0; step < steps; ++step) {
 #pragma omp parallel for schedule(static) if (width * height > 4096)
@@ -43,12 +43,12 @@ DiffusionOracle<T>::DiffusionOracle(std::int64_t nx, std::int64_t ny, std::int64
     : nx_(nx), ny_(ny), nz_(nz), steps_(steps) {
   const std::array widths{nx, nx, ny};
   const std::array heights{ny, nz, nz};
-  for (std::size_t sheet = 0; sheet < 3; ++sheet) {
-    const std::int64_t cells = widths[sheet] * heights[sheet];
-    initial_[sheet].resize(cells);
-    fill_random(initial_[sheet].data(), cells, first_sheet_stream + sheet);
-    final_[sheet] =
-        diffuse_sheet<Wider<T>>(initial_[sheet], widths[sheet], heights[sheet], steps, rate);
+  for (std::size_t plane = 0; plane < 3; ++plane) {
+    const std::int64_t cells = widths[plane] * heights[plane];
+    initial_[plane].resize(cells);
+    fill_random(initial_[plane].data(), cells, first_plane_stream + plane);
+    final_[plane] =
+        diffuse_plane<Wider<T>>(initial_[plane], widths[plane], heights[plane], steps, rate);
   }
 }
 

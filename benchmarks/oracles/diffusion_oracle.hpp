@@ -11,7 +11,7 @@ namespace ridgeline {
 
 /// Makes a random field and checks every cell of what diffusion makes of it.
 ///
-/// The field is the sum of three sheets of white noise, on the xy, xz and yz planes. Each is
+/// The field is the sum of three planes of white noise: xy, xz and yz. Each is
 /// constant along its third axis, so it diffuses as a 2D problem, and the steps are linear. The
 /// reference is therefore three 2D solves in higher precision: a small part of one 3D run.
 template <class T>
@@ -29,13 +29,13 @@ class DiffusionOracle {
   Check check(const Region<const T>& region) const;
 
  private:
-  using Sheets = std::array<std::vector<double>, 3>;
-  double cell(const Sheets& sheets, std::int64_t x, std::int64_t y, std::int64_t z) const {
-    return sheets[0][y * nx_ + x] + sheets[1][z * nx_ + x] + sheets[2][z * ny_ + y];
+  using Planes = std::array<std::vector<double>, 3>;
+  double cell(const Planes& planes, std::int64_t x, std::int64_t y, std::int64_t z) const {
+    return planes[0][y * nx_ + x] + planes[1][z * nx_ + x] + planes[2][z * ny_ + y];
   }
 
   std::int64_t nx_, ny_, nz_, steps_;
-  Sheets initial_, final_;
+  Planes initial_, final_;
 };
 
 }  // namespace ridgeline

@@ -124,7 +124,7 @@ TYPED_TEST(Diffusion, SeveralTilesOnEachAxis) {
   this->expect_right({{300, 9, 16}, 9, unequal});
 }
 
-TYPED_TEST(Diffusion, LinesSheetsAndPoints) {
+TYPED_TEST(Diffusion, LinesPlanesAndPoints) {
   for (const Triple& extents :
        {Triple{1, 1, 1}, {1, 1, 90}, {90, 1, 1}, {1, 40, 30}, {40, 30, 1}, {0, 3, 3}}) {
     this->expect_right({extents, 9, unequal});

@@ -7,7 +7,7 @@
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/comparison.hpp"
 #include "ridgeline/report/analysis/result_set.hpp"
-#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/formats/tables.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
@@ -43,8 +43,8 @@ std::vector<std::string> cache_cells(const Change& change) {
 /// What every format for people says, in this order.
 struct Account {
   std::vector<std::string> preamble;
-  Sheet times{"Times", "", "lrrlrrl", {"row", "old", "new", "", "time", "noise", "verdict"}};
-  Sheet caches{"Caches", "", "lrrrl", {"row", "L1 hit", "LL hit", "at DRAM", "source"}};
+  Table times{"Times", "", "lrrlrrl", {"row", "old", "new", "", "time", "noise", "verdict"}};
+  Table caches{"Caches", "", "lrrrl", {"row", "L1 hit", "LL hit", "at DRAM", "source"}};
   std::vector<std::string> others;
   std::string totals;
 
@@ -88,10 +88,10 @@ std::string render_comparison(const Comparison& comparison) {
   const auto add = [&](const std::string& part) {
     text += (text.empty() || part.empty() ? "" : "\n") + part;
   };
-  for (const Sheet* sheet : {&account.times, &account.caches}) {
-    TextTable table(sheet->alignments);
-    for (const auto& row : sheet->rows) table.add(row);
-    if (!sheet->rows.empty()) add(table.text(sheet->header));
+  for (const Table* table : {&account.times, &account.caches}) {
+    TextTable columns(table->alignments);
+    for (const auto& row : table->rows) columns.add(row);
+    if (!table->rows.empty()) add(columns.text(table->header));
   }
   std::string others;
   for (const std::string& line : account.others) others += wrapped(line);
@@ -107,8 +107,8 @@ std::string comparison_markdown(const Comparison& comparison) {
     if (!lines->empty()) text += "\n";
     for (const std::string& line : *lines) text += "- " + markdown_escaped(line) + "\n";
   }
-  for (const Sheet* sheet : {&account.times, &account.caches}) {
-    if (!sheet->rows.empty()) text += markdown_section(*sheet, "##");
+  for (const Table* table : {&account.times, &account.caches}) {
+    if (!table->rows.empty()) text += markdown_section(*table, "##");
   }
   return text;
 }

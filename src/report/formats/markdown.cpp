@@ -3,7 +3,7 @@
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/blocks.hpp"
 #include "ridgeline/report/formats/formats.hpp"
-#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/formats/tables.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
@@ -31,8 +31,8 @@ std::string notes_on(const Record& row) {
   return notes;
 }
 
-Sheet block_sheet(const Block& block, const RowIndex& index) {
-  Sheet sheet{
+Table block_table(const Block& block, const RowIndex& index) {
+  Table table{
       block.title,
       "",
       "llrrrrrll",
@@ -40,13 +40,13 @@ Sheet block_sheet(const Block& block, const RowIndex& index) {
   for (const Record* row : block.rows) {
     const Ratios ratios = index.ratios(*row);
     const bool timed = row->status == Status::ok;
-    sheet.rows.push_back({row->place(), block.name_of(*row),
+    table.rows.push_back({row->place(), block.name_of(*row),
                           timed ? seconds_text(row->seconds->median) : "",
                           timed ? percent_text(row->seconds->noise) : "", rate_of(*row).text(),
                           ratio_cell(ratios.native), ratio_cell(ratios.vendor),
                           to_text(row->status), notes_on(*row)});
   }
-  return sheet;
+  return table;
 }
 
 }  // namespace
@@ -65,34 +65,34 @@ std::string markdown_escaped(const std::string& text) {
   return result;
 }
 
-std::string markdown_section(const Sheet& sheet, const std::string& level) {
-  std::string text = "\n" + level + " " + markdown_escaped(sheet.title) + "\n";
-  if (!sheet.rows.empty()) {
-    if (!sheet.note.empty()) text += "\n" + sheet.note + "\n";
-    text += "\n" + line_of(sheet.header) + "|";
-    for (const char side : sheet.alignments) text += side == 'l' ? "---|" : "--:|";
+std::string markdown_section(const Table& table, const std::string& level) {
+  std::string text = "\n" + level + " " + markdown_escaped(table.title) + "\n";
+  if (!table.rows.empty()) {
+    if (!table.note.empty()) text += "\n" + table.note + "\n";
+    text += "\n" + line_of(table.header) + "|";
+    for (const char side : table.alignments) text += side == 'l' ? "---|" : "--:|";
     text += "\n";
-    for (const auto& row : sheet.rows) text += line_of(row);
+    for (const auto& row : table.rows) text += line_of(row);
   }
-  if (!sheet.command.empty()) text += "\nFor the missing data: `" + sheet.command + "`\n";
+  if (!table.command.empty()) text += "\nFor the missing data: `" + table.command + "`\n";
   return text;
 }
 
 std::string render_markdown(const ResultSet& result_set) {
   std::string text = "# Ridgeline report\n";
-  for (const auto make : {cost_sheet, speed_up_sheet, portability_sheet, machines_sheet}) {
+  for (const auto make : {cost_table, speedup_table, portability_table, machines_table}) {
     if (!result_set.runs().empty()) text += markdown_section(make(result_set), "##");
   }
   for (const auto& [name, summary] : result_set.traces()) {
     text += "\n## Trace: " + markdown_escaped(name) + "\n\n" + trace_note(summary) + "\n";
-    for (const Sheet& sheet : trace_sheets(summary)) text += markdown_section(sheet, "###");
+    for (const Table& table : trace_tables(summary)) text += markdown_section(table, "###");
   }
   for (const auto& [name, results] : result_set.runs()) {
     text += "\n## " + markdown_escaped(name) + "\n";
     if (!results.context.complete) text += std::string("\n") + incomplete_notice + "\n";
     const RowIndex index(results.rows);
     for (const Block& block : blocks_of(results.rows)) {
-      text += markdown_section(block_sheet(block, index), "###");
+      text += markdown_section(block_table(block, index), "###");
     }
   }
   return text;

@@ -38,12 +38,12 @@ function speedupChart(speedups) {
   }), 360);
 }
 
-/** The sheet is folded away where charts show the same. */
-function answerSection(id, sheet, figures) {
-  const table = sheetTable(sheet);
-  return section(id, sheet.title, note(sheet.note), figures,
-      figures && table ? element('details', {}, element('summary', {}, 'As a table'), table) : table,
-      sheet.command && hint('These results lack data for a full answer.', sheet.command));
+/** The table is folded away where charts show the same. */
+function answerSection(id, table, figures) {
+  const shown = tableElement(table);
+  return section(id, table.title, note(table.note), figures,
+      figures && shown ? element('details', {}, element('summary', {}, 'As a table'), shown) : shown,
+      table.command && hint('These results lack data for a full answer.', table.command));
 }
 
 function answerSections(precision) {
@@ -53,9 +53,9 @@ function answerSections(precision) {
   const swept = groups(speedups.filter((speedup) => speedup.crossover), (speedup) => firstRow(speedup.gpu).kernel);
   return [
     answerCards(near, speedups),
-    answerSection('cost', data.sheets.cost,
+    answerSection('cost', data.tables.cost,
         charts(groups(near, ({row}) => row.kernel).map((items) => () => costChart(items)))),
-    answerSection('gpu', data.sheets.speedUp, charts(swept.map((list) => () => speedupChart(list)))),
-    answerSection('portability', data.sheets.portability),
+    answerSection('gpu', data.tables.speedUp, charts(swept.map((list) => () => speedupChart(list)))),
+    answerSection('portability', data.tables.portability),
   ];
 }

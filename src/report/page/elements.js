@@ -36,9 +36,9 @@ function tableRow(tag, cells, alignments) {
       cells.map((cell, column) => element(tag, {className: classOf(cell, column)}, cell)));
 }
 
-function sheetTable({header, rows, alignments}) {
+function tableElement({header, rows, alignments}) {
   if (rows.length === 0) return null;
-  return element('div', {className: 'sheet'}, element('table', {},
+  return element('div', {className: 'table'}, element('table', {},
       element('thead', {}, tableRow('th', header, alignments)),
       element('tbody', {}, rows.map((cells) => tableRow('td', cells, alignments)))));
 }

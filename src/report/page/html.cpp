@@ -145,7 +145,7 @@ std::string render_html(const ResultSet& result_set) {
   for (const auto& [name, summary] : result_set.traces()) {
     traces.push_back({{"name", name},
                       {"note", trace_note(summary)},
-                      {"sheets", trace_sheets(summary)},
+                      {"tables", trace_tables(summary)},
                       {"summary", Json::parse(trace_summary_json(summary))}});
   }
   for (const Site& site : result_set.sites()) {
@@ -181,11 +181,11 @@ std::string render_html(const ResultSet& result_set) {
                         {"caveats", caveats_json(speedup.caveats)},
                         {"crossover", speedup.sizes_compared < 2 ? "" : speedup.crossover_text()}});
   }
-  Json data{{"sheets",
-             {{"cost", cost_sheet(result_set)},
-              {"speedUp", speed_up_sheet(result_set)},
-              {"portability", portability_sheet(result_set)},
-              {"machines", machines_sheet(result_set)}}},
+  Json data{{"tables",
+             {{"cost", cost_table(result_set)},
+              {"speedUp", speedup_table(result_set)},
+              {"portability", portability_table(result_set)},
+              {"machines", machines_table(result_set)}}},
             {"sites", sites},
             {"cost", near},
             {"speedups", speedups},

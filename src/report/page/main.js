@@ -60,7 +60,7 @@ function start() {
   const links = element('div', {className: 'links'});
   document.body.append(pageHeader(), element('nav', {}, element('div', {}, links, precision, theme)),
       element('main', {}, drawn,
-          isOnlyTraces ? [] : [section('machines', 'Machines', sheetTable(data.sheets.machines)), tableSection()]));
+          isOnlyTraces ? [] : [section('machines', 'Machines', tableElement(data.tables.machines)), tableSection()]));
   setTheme(darkness.matches);
   links.append(...[...document.querySelectorAll('section')].map(
       ({id}) => element('a', {href: `#${id}`}, linkNames[id] ?? 'Trace')));

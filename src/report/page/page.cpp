@@ -36,9 +36,9 @@ bool has_chart_library() {
   return page_charts[0] != '\0';
 }
 
-void to_json(Json& json, const Sheet& sheet) {
-  json = {{"title", sheet.title},   {"note", sheet.note}, {"alignments", sheet.alignments},
-          {"header", sheet.header}, {"rows", sheet.rows}, {"command", sheet.command}};
+void to_json(Json& json, const Table& table) {
+  json = {{"title", table.title},   {"note", table.note}, {"alignments", table.alignments},
+          {"header", table.header}, {"rows", table.rows}, {"command", table.command}};
 }
 
 std::string page_of(const Json& data) {

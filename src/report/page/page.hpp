@@ -4,11 +4,11 @@
 #include <string>
 
 #include "ridgeline/core/json.hpp"
-#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/formats/tables.hpp"
 
 namespace ridgeline {
 
-void to_json(Json& json, const Sheet& sheet);
+void to_json(Json& json, const Table& table);
 
 /// The page, whose scripts find `data` as their input.
 std::string page_of(const Json& data);

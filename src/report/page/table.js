@@ -73,5 +73,5 @@ function tableSection() {
   });
   fill();
   return section('rows', 'All rows', note('Times are medians. Click a heading to sort.'), filter,
-      element('div', {className: 'sheet'}, element('table', {}, element('thead', {}, head), body)), more);
+      element('div', {className: 'table'}, element('table', {}, element('thead', {}, head), body)), more);
 }

@@ -98,17 +98,17 @@ function matrixChart({matrix}, measure) {
   }), 380);
 }
 
-function traceSection({name, note: remark, sheets, summary}, index) {
+function traceSection({name, note: remark, tables, summary}, index) {
   const views = new Map([['MPI grouped', () => timelineChart(summary, false)]]);
   if (summary.mpi_calls.length > 0) views.set('MPI by name', () => timelineChart(summary, true));
   const measures = new Map(['bytes', 'messages', 'seconds']
       .map((measure) => [measure, () => matrixChart(summary, measure)]));
-  const table = (sheet) => element('details', {open: sheet.rows.length <= 24},
-      element('summary', {}, sheet.title), sheet.note && note(sheet.note),
-      sheetTable({...sheet, rows: sheet.rows.slice(0, 1000)}),
-      sheet.rows.length > 1000 && note('Only the first 1,000; summary.json has all.'));
+  const folded = (table) => element('details', {open: table.rows.length <= 24},
+      element('summary', {}, table.title), table.note && note(table.note),
+      tableElement({...table, rows: table.rows.slice(0, 1000)}),
+      table.rows.length > 1000 && note('Only the first 1,000; summary.json has all.'));
   return section(`trace${index}`, `Trace: ${name}`, note(remark),
       hasCharts && summary.timeline.length > 0 && switchable(views),
       charts([() => splitChart(summary), ...summary.matrix.length > 0 ? [() => switchable(measures)] : []]),
-      sheets.map(table));
+      tables.map(folded));
 }

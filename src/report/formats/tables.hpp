@@ -8,7 +8,7 @@
 
 namespace ridgeline {
 
-struct Sheet {
+struct Table {
   std::string title;
   std::string note;        ///< How to read it.
   std::string alignments;  ///< l or r for each column.
@@ -20,17 +20,17 @@ struct Sheet {
 /// "0.97 (0.95 to 0.99)", with a word if it is not paired or too wide to quote.
 std::string ratio_cell(const std::optional<Ratio>& ratio);
 
-Sheet cost_sheet(const ResultSet& result_set);
-Sheet speed_up_sheet(const ResultSet& result_set);
-Sheet portability_sheet(const ResultSet& result_set);
-Sheet machines_sheet(const ResultSet& result_set);
+Table cost_table(const ResultSet& result_set);
+Table speedup_table(const ResultSet& result_set);
+Table portability_table(const ResultSet& result_set);
+Table machines_table(const ResultSet& result_set);
 
 std::string markdown_escaped(const std::string& text);
 /// `level` is that of its heading, such as "##".
-std::string markdown_section(const Sheet& sheet, const std::string& level);
+std::string markdown_section(const Table& table, const std::string& level);
 
 /// How complete a trace is, and those of its tables that have rows.
 std::string trace_note(const TraceSummary& trace);
-std::vector<Sheet> trace_sheets(const TraceSummary& trace);
+std::vector<Table> trace_tables(const TraceSummary& trace);
 
 }  // namespace ridgeline

@@ -3,7 +3,7 @@
 
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/formats/formats.hpp"
-#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/formats/tables.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
@@ -13,45 +13,45 @@ std::string bytes_of(std::int64_t count) {
   return bytes_text(static_cast<double>(count));
 }
 
-Sheet calls_sheet(const std::string& title, const std::vector<Tally>& tallies) {
-  Sheet sheet{title, "", "lrrrrr", {"name", "calls", "total", "mean", "least", "most"}};
+Table calls_table(const std::string& title, const std::vector<Tally>& tallies) {
+  Table table{title, "", "lrrrrr", {"name", "calls", "total", "mean", "least", "most"}};
   for (const Tally& tally : tallies) {
     const std::string open =
         tally.unfinished > 0 ? fmt::format(" ({} unfinished)", tally.unfinished) : "";
-    sheet.rows.push_back({tally.name, std::to_string(tally.calls) + open,
+    table.rows.push_back({tally.name, std::to_string(tally.calls) + open,
                           seconds_text(tally.seconds),
                           seconds_text(tally.seconds / static_cast<double>(tally.calls)),
                           seconds_text(tally.least), seconds_text(tally.most)});
   }
-  return sheet;
+  return table;
 }
 
-Sheet kernels_sheet(const std::vector<Tally>& kernels) {
-  Sheet sheet = calls_sheet("Kernels", kernels);
-  sheet.alignments += 'l';
-  sheet.header.emplace_back("launch");
+Table kernels_table(const std::vector<Tally>& kernels) {
+  Table table = calls_table("Kernels", kernels);
+  table.alignments += 'l';
+  table.header.emplace_back("launch");
   for (std::size_t index = 0; index < kernels.size(); ++index) {
-    sheet.rows[index].push_back(fmt::format("{}", fmt::join(kernels[index].geometries, "; ")));
+    table.rows[index].push_back(fmt::format("{}", fmt::join(kernels[index].geometries, "; ")));
   }
-  return sheet;
+  return table;
 }
 
-Sheet copies_sheet(const std::vector<Tally>& copies) {
-  Sheet sheet{"Copies", "", "lrrrr", {"direction", "copies", "bytes", "time", "GB/s"}};
+Table copies_table(const std::vector<Tally>& copies) {
+  Table table{"Copies", "", "lrrrr", {"direction", "copies", "bytes", "time", "GB/s"}};
   for (const Tally& tally : copies) {
-    sheet.rows.push_back({tally.name, std::to_string(tally.calls), bytes_of(tally.bytes),
+    table.rows.push_back({tally.name, std::to_string(tally.calls), bytes_of(tally.bytes),
                           seconds_text(tally.seconds),
                           tally.seconds > 0
                               ? number_text(static_cast<double>(tally.bytes) / tally.seconds / 1e9)
                               : ""});
   }
-  return sheet;
+  return table;
 }
 
-Sheet ranks_sheet(const TraceSummary& trace) {
-  Sheet sheet{"Ranks", "", "rrrrrl", {"rank", "serial code", "kernels", "copies", "MPI", ""}};
+Table ranks_table(const TraceSummary& trace) {
+  Table table{"Ranks", "", "rrrrrl", {"rank", "serial code", "kernels", "copies", "MPI", ""}};
   if (trace.ranks.size() > 1) {
-    sheet.note = "Imbalance " + percent_text(trace.imbalance()) +
+    table.note = "Imbalance " + percent_text(trace.imbalance()) +
                  ": so much longer than the mean does the busiest rank spend outside MPI.";
   }
   for (const RankSplit& split : trace.ranks) {
@@ -60,10 +60,10 @@ Sheet ranks_sheet(const TraceSummary& trace) {
       return seconds > 0 ? fmt::format("{} ({:.0f}%)", seconds_text(seconds), 100 * seconds / whole)
                          : "0";
     };
-    sheet.rows.push_back({std::to_string(split.rank), part(split.serial), part(split.kernels),
+    table.rows.push_back({std::to_string(split.rank), part(split.serial), part(split.kernels),
                           part(split.copies), part(split.mpi), split.died ? "ended abruptly" : ""});
   }
-  return sheet;
+  return table;
 }
 
 /// A name of a template's instance can fill a screen.
@@ -93,11 +93,11 @@ std::string trace_note(const TraceSummary& trace) {
   return note;
 }
 
-std::vector<Sheet> trace_sheets(const TraceSummary& trace) {
-  Sheet memory{"Memory high-water mark", "", "lr", {"memory", "most in one process"}};
+std::vector<Table> trace_tables(const TraceSummary& trace) {
+  Table memory{"Memory high-water mark", "", "lr", {"memory", "most in one process"}};
   for (const auto& [space, bytes] : trace.peak_bytes)
     memory.rows.push_back({space, bytes_of(bytes)});
-  Sheet matrix{"Messages",
+  Table matrix{"Messages",
                "Point to point, in world ranks. The time is from each send to the completion of "
                "its receive.",
                "rrrrr",
@@ -107,28 +107,28 @@ std::vector<Sheet> trace_sheets(const TraceSummary& trace) {
                            std::to_string(cell.messages), std::to_string(cell.bytes),
                            seconds_text(cell.seconds)});
   }
-  std::vector<Sheet> sheets;
-  for (const Sheet& sheet :
-       {kernels_sheet(trace.kernels), calls_sheet("Regions", trace.regions),
-        copies_sheet(trace.copies), calls_sheet("CUDA calls", trace.api_calls),
-        calls_sheet("MPI calls", trace.mpi_calls), memory, ranks_sheet(trace), matrix}) {
-    if (!sheet.rows.empty()) sheets.push_back(sheet);
+  std::vector<Table> tables;
+  for (const Table& table :
+       {kernels_table(trace.kernels), calls_table("Regions", trace.regions),
+        copies_table(trace.copies), calls_table("CUDA calls", trace.api_calls),
+        calls_table("MPI calls", trace.mpi_calls), memory, ranks_table(trace), matrix}) {
+    if (!table.rows.empty()) tables.push_back(table);
   }
-  return sheets;
+  return tables;
 }
 
 std::string render_trace(const TraceSummary& trace, std::size_t most_rows) {
   std::string text = wrapped(trace_note(trace));
-  for (Sheet& sheet : trace_sheets(trace)) {
-    TextTable table(sheet.alignments);
-    for (std::size_t index = 0; index < std::min(most_rows, sheet.rows.size()); ++index) {
-      sheet.rows[index].front() = shortened(sheet.rows[index].front());
-      table.add(sheet.rows[index]);
+  for (Table& table : trace_tables(trace)) {
+    TextTable columns(table.alignments);
+    for (std::size_t index = 0; index < std::min(most_rows, table.rows.size()); ++index) {
+      table.rows[index].front() = shortened(table.rows[index].front());
+      columns.add(table.rows[index]);
     }
-    text += "\n" + sheet.title + "\n" + table.text(sheet.header);
-    if (sheet.rows.size() > most_rows)
-      text += fmt::format("  and {} more\n", sheet.rows.size() - most_rows);
-    if (!sheet.note.empty()) text += wrapped(sheet.note, 2);
+    text += "\n" + table.title + "\n" + columns.text(table.header);
+    if (table.rows.size() > most_rows)
+      text += fmt::format("  and {} more\n", table.rows.size() - most_rows);
+    if (!table.note.empty()) text += wrapped(table.note, 2);
   }
   return text;
 }

@@ -1,4 +1,4 @@
-#include "ridgeline/report/formats/sheets.hpp"
+#include "ridgeline/report/formats/tables.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -45,8 +45,8 @@ std::string ratio_cell(const std::optional<Ratio>& ratio) {
                      ratio->paired ? "" : ", not paired");
 }
 
-Sheet cost_sheet(const ResultSet& result_set) {
-  Sheet sheet{"What does portability cost?",
+Table cost_table(const ResultSet& result_set) {
+  Table table{"What does portability cost?",
               "The portable code's speed over its rivals' at the largest size, with 95% intervals. "
               "Above 1 is faster. "
               "Native is hand-written CUDA on a GPU and plain OpenMP on a CPU; plain sets the "
@@ -56,17 +56,17 @@ Sheet cost_sheet(const ResultSet& result_set) {
                "file", "rate", "caveats"}};
   for (const PortabilityCost& item : portability_costs(result_set)) {
     const Record& row = *item.portable->row;
-    sheet.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
+    table.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
                           ratio_cell(item.plain), item.series->platform, row.precision, row.variant,
                           row.size.text(), item.portable->run->name, rate_of(row).text(),
                           caveats_text(item.caveats)});
   }
-  if (sheet.rows.empty()) sheet.command = plain_run;
-  return sheet;
+  if (table.rows.empty()) table.command = plain_run;
+  return table;
 }
 
-Sheet speed_up_sheet(const ResultSet& result_set) {
-  Sheet sheet{"What does a GPU buy?",
+Table speedup_table(const ResultSet& result_set) {
+  Table table{"What does a GPU buy?",
               "Each processor on its fastest variant, at the largest size that both ran: with the "
               "data already on the GPU, and with copies each way.",
               "lrlllllll",
@@ -81,7 +81,7 @@ Sheet speed_up_sheet(const ResultSet& result_set) {
           "{}, {}{}: {}", ratio_cell(trip.ratio()), to_text(trip.copies->memory),
           trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(), trip.pay_text()));
     }
-    sheet.rows.push_back(
+    table.rows.push_back(
         {gpu->kernel, ratio_cell(speedup.resident.ratio()),
          fmt::format("{}", fmt::join(trips, "; ")), gpu->precision,
          speedup.gpu->platform + ", " + gpu->variant,
@@ -89,16 +89,16 @@ Sheet speed_up_sheet(const ResultSet& result_set) {
          gpu->size.text(), speedup.crossover_text(), caveats_text(speedup.caveats)});
     lacks_sweep = lacks_sweep || speedup.sizes_compared < 2;
   }
-  if (sheet.rows.empty() || lacks_sweep) {
-    sheet.command =
+  if (table.rows.empty() || lacks_sweep) {
+    table.command =
         "ridgeline run --size 64,128,256,512 --variant tuned,vendor --backend openmp,cuda --json "
         "sizes.json";
   }
-  return sheet;
+  return table;
 }
 
-Sheet portability_sheet(const ResultSet& result_set) {
-  Sheet sheet{"Performance portability",
+Table portability_table(const ResultSet& result_set) {
+  Table table{"Performance portability",
               "Pennycook's score: the harmonic mean, over the platforms, of a variant's speed "
               "against the best variant there. It is 0 if the variant is missing on one. One "
               "platform has no score.",
@@ -109,21 +109,21 @@ Sheet portability_sheet(const ResultSet& result_set) {
     for (const auto& [series, share] : item.efficiencies) {
       shares.push_back(series->platform + ": " + (share ? number_text(*share) : "missing"));
     }
-    sheet.rows.push_back({item.kernel, item.variant,
+    table.rows.push_back({item.kernel, item.variant,
                           item.score() > 0 ? number_text(item.score()) : "0", item.precision,
                           fmt::format("{}", fmt::join(shares, "; "))});
   }
-  if (sheet.rows.empty()) sheet.command = plain_run;
-  return sheet;
+  if (table.rows.empty()) table.command = plain_run;
+  return table;
 }
 
-Sheet machines_sheet(const ResultSet& result_set) {
-  Sheet sheet{
+Table machines_table(const ResultSet& result_set) {
+  Table table{
       "Machines", "", "llllll", {"file", "processor", "hardware", "build", "date", "command"}};
   for (const SavedRun& run : result_set.runs()) {
     const Context& context = run.results.context;
     const auto add = [&](const std::string& name, const std::string& facts, const Build& build) {
-      sheet.rows.push_back({run.name, name, facts, build_text(build),
+      table.rows.push_back({run.name, name, facts, build_text(build),
                             context.date + (context.complete ? "" : ", incomplete"),
                             fmt::format("{}", fmt::join(context.command, " "))});
     };
@@ -139,7 +139,7 @@ Sheet machines_sheet(const ResultSet& result_set) {
       if (name && shown.count(*name) == 0) add(*name, "", context.build);
     }
   }
-  return sheet;
+  return table;
 }
 
 }  // namespace ridgeline
