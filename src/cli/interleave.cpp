@@ -8,7 +8,7 @@
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/statistics.hpp"
-#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/driver/workers.hpp"
 #include "ridgeline/report/analysis/result_set.hpp"
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 /// How long a run may say nothing: it announces every row, and gives up on one before this.
-double patience_for(const Words& arguments) {
+double timeout_for(const Words& arguments) {
   double limit = Settings().time_limit;
   for (std::size_t at = 0; at < arguments.size(); ++at) {
     const std::string option = "--time-limit";
@@ -62,24 +62,24 @@ Round run_round(Words command, const Words& arguments) {
   const fs::path file = directory.path() / "round.json";
   command.insert(command.end(), {"--json", file.string()});
   command.insert(command.end(), arguments.begin(), arguments.end());
-  const double patience = patience_for(arguments);
+  const double timeout = timeout_for(arguments);
   Round round;
-  LastWords last_words;
+  ErrorLog error_log;
   int status = -1;
   {
     Process process(command, {}, true);
-    while (const auto line = process.read_line(patience)) last_words.hear(*line);
+    while (const auto line = process.read_line(timeout)) error_log.add(*line);
     if (interruption() != 0) throw interrupted();
     round.fault =
         process.at_end()
             ? process.wait()
-            : fmt::format("hung, silent for {:g} s (a longer --time-limit waits longer)", patience);
+            : fmt::format("hung, silent for {:g} s (a longer --time-limit waits longer)", timeout);
     status = process.exit_status().value_or(-1);
   }
   if (exists(file)) {
     round.results = read_results(file.string());
   } else if (status == 2 || status == 4 || status == 127) {
-    throw UsageError(last_words.after(fmt::format("'{} run' {}", command.front(), *round.fault)));
+    throw UsageError(error_log.after(fmt::format("'{} run' {}", command.front(), *round.fault)));
   } else {
     round.fault = round.fault.value_or("saved no results");
   }
@@ -89,7 +89,7 @@ Round run_round(Words command, const Words& arguments) {
   if (status == 1 && std::any_of(rows.begin(), rows.end(), std::mem_fn(&Record::is_bad)))
     round.fault.reset();
   if (!context.complete) round.fault = round.fault.value_or("was cut short");
-  if (round.fault) round.fault = last_words.after(*round.fault);
+  if (round.fault) round.fault = error_log.after(*round.fault);
   context.command = {"ridgeline", "run"};
   context.command.insert(context.command.end(), arguments.begin(), arguments.end());
   return round;

@@ -9,7 +9,7 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
-#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/driver/progress.hpp"
 
@@ -137,13 +137,13 @@ class Executor {
   }
 
   /// The worker plans its samples within the limit; the margin is for ones that run long.
-  double timed_patience() const { return 1.25 * settings_.time_limit + 1; }
+  double run_timeout() const { return 1.25 * settings_.time_limit + 1; }
 
   /// For starting up and making the operands, and again for checking them.
-  double untimed_patience(const Record& row) const {
+  double setup_timeout(const Record& row) const {
     if (settings_.pass == Pass::once) return HUGE_VAL;
     const double replays = settings_.pass == Pass::count && row.is_gpu() ? 20 : 1;
-    return replays * timed_patience() + (row.is_gpu() ? 30 : 10) +
+    return replays * run_timeout() + (row.is_gpu() ? 30 : 10) +
            static_cast<double>(row.footprint.value_or(0)) / 1e8;
   }
 
@@ -152,14 +152,14 @@ class Executor {
     std::size_t job = 0;
     bool timing = false;
     // A launcher may first wait in a scheduler's queue.
-    double patience = is_launcher ? HUGE_VAL : untimed_patience(rows_[batch[0].row].row);
+    double timeout = is_launcher ? HUGE_VAL : setup_timeout(rows_[batch[0].row].row);
     Steady::time_point since = Steady::now();
-    LastWords last_words;
+    ErrorLog error_log;
     announce(batch[0].row);
-    while (const auto line = process.read_line(patience - seconds_since(since))) {
+    while (const auto line = process.read_line(timeout - seconds_since(since))) {
       const std::optional<Reply> reply = decode_reply(*line);
       if (!reply) {
-        if (!line->empty()) last_words.hear(*line), note(*line);
+        if (!line->empty()) error_log.add(*line), note(*line);
         continue;
       }
       job = reply->job.value();
@@ -167,7 +167,7 @@ class Executor {
       if (reply->row) {
         take(batch.at(job), *reply->row, reply->provisional);
         if (reply->row->status == Status::failed) return false;
-        last_words = {};
+        error_log = {};
         // Whatever happens next is the fault of the first job that is still to finish.
         const auto open = std::find_if(batch.begin(), batch.end(), [&](const Slot& slot) {
           return contains(groups_[slot.group], slot.row);
@@ -176,14 +176,14 @@ class Executor {
         if (!reply->provisional) job = static_cast<std::size_t>(open - batch.begin());
       }
       announce(batch.at(job).row);
-      patience = timing ? timed_patience() : untimed_patience(rows_[batch[job].row].row);
+      timeout = timing ? run_timeout() : setup_timeout(rows_[batch[job].row].row);
       since = Steady::now();
     }
     if (interruption() != 0) return false;
     const std::size_t row = batch[job].row;
     if (process.at_end()) {
       give_up(row, Status::failed,
-              last_words.after("the worker " + process.wait().value_or("ended early")));
+              error_log.after("the worker " + process.wait().value_or("ended early")));
     } else {
       overruns_.push_back(&rows_[row].row);
       give_up(row, Status::skipped,

@@ -10,8 +10,8 @@
 #include <sstream>
 
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/execute.hpp"
-#include "ridgeline/driver/last_words.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double patience_seconds = 120;
+constexpr double timeout_seconds = 120;
 
 /// Rows that one simulator takes. The simulation has one thread, so rows that differ only in their
 /// threads share a job.
@@ -67,15 +67,15 @@ class Simulation {
 
   /// For each job, its figures or the reason that it has none.
   const std::vector<CacheFigures>& finish() {
-    LastWords last_words;
+    ErrorLog error_log;
     while (process_ && figures_.size() < batch_.jobs.size()) {
-      const std::optional<std::string> line = process_->read_line(patience_seconds);
+      const std::optional<std::string> line = process_->read_line(timeout_seconds);
       if (!line) break;
       const std::optional<Reply> reply = decode_reply(*line);
-      if (!reply) last_words.hear(*line);
+      if (!reply) error_log.add(*line);
       if (reply && reply->row) take(*reply->row);
     }
-    const std::string cause = last_words.cause("it gave no answer");
+    const std::string cause = error_log.cause("it gave no answer");
     give_up(interruption() != 0                            ? "it was interrupted"
             : cause.rfind("cannot start valgrind", 0) == 0 ? "install Valgrind"
                                                            : cause);

@@ -9,8 +9,8 @@
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/driver/advice.hpp"
+#include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/execute.hpp"
-#include "ridgeline/driver/last_words.hpp"
 #include "ridgeline/driver/launcher.hpp"
 
 namespace ridgeline {
@@ -81,7 +81,7 @@ Progress solve(const ScheduledRow& where, const SolveOptions& options, const Tas
   Process process(command, environment, is_launcher);
   std::optional<Progress> last;
   std::vector<std::string> warned(where.row.warnings.begin(), where.row.warnings.end());
-  LastWords last_words;
+  ErrorLog error_log;
   while (const auto line = process.read_line(HUGE_VAL)) {
     const std::optional<Reply> reply = decode_reply(*line);
     if (reply && reply->progress) {
@@ -90,14 +90,14 @@ Progress solve(const ScheduledRow& where, const SolveOptions& options, const Tas
       }
       advanced(last.emplace(*reply->progress));
     } else if (!line->empty()) {
-      last_words.hear(*line);
+      error_log.add(*line);
       note(*line);
     }
   }
   if (last && last->done) return *last;
   if (interruption() != 0) throw interrupted();
   throw Error(ExitStatus::failed,
-              last_words.after("the worker " + process.wait().value_or("ended early")));
+              error_log.after("the worker " + process.wait().value_or("ended early")));
 }
 
 std::string place_text(const ScheduledRow& where) {

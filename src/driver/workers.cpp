@@ -11,7 +11,7 @@
 #include "ridgeline/core/build_info.hpp"
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/typed.hpp"
-#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/error_log.hpp"
 
 namespace ridgeline {
 namespace {
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 constexpr double planning_seconds = 120;
 
-/// Throws std::runtime_error with the worker's last words if it gives no plan.
+/// Throws std::runtime_error with the worker's error output if it gives no plan.
 Plan ask(const std::string& path, const WorkerOptions& options, const Selection& selection) {
   Request request;
   request.device = options.device;
@@ -28,18 +28,18 @@ Plan ask(const std::string& path, const WorkerOptions& options, const Selection&
   // Unbound, the worker sees every CPU that we may use.
   Process process({path, encode(request)},
                   {{"OMP_PROC_BIND", "false"}, {"OPENBLAS_NUM_THREADS", "1"}});
-  LastWords last_words;
+  ErrorLog error_log;
   while (const auto line = process.read_line(planning_seconds)) {
     const std::optional<Reply> reply = decode_reply(*line);
     if (reply && reply->plan) return *reply->plan;
-    last_words.hear(*line);
+    error_log.add(*line);
   }
   if (!process.at_end()) throw std::runtime_error("the worker did not answer");
   const std::string ending = process.wait().value_or("gave no answer");
-  if (last_words.cause().find("libcuda.so") != std::string::npos) {
+  if (error_log.cause().find("libcuda.so") != std::string::npos) {
     throw std::runtime_error("no NVIDIA driver is installed (libcuda.so cannot be loaded)");
   }
-  throw std::runtime_error(last_words.cause("the worker " + ending));
+  throw std::runtime_error(error_log.cause("the worker " + ending));
 }
 
 struct WorkerKind {

@@ -1,6 +1,6 @@
 // Bad input, wrong results, dead workers and interruptions.
 #include "ridgeline/core/results_file.hpp"
-#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {
@@ -132,10 +132,10 @@ TEST_F(Failure, TheLimitEndsARowThatChattersOrHangsWhileItIsSetUp) {
   EXPECT_THAT(read(".out"), HasSubstr("setting it up"));
 }
 
-TEST(LastWords, AreTheCauseAndNotWhatFollowsIt) {
+TEST(ErrorLog, AreTheCauseAndNotWhatFollowsIt) {
   const auto cause = [](std::initializer_list<const char*> lines) {
-    LastWords words;
-    for (const char* line : lines) words.hear(line);
+    ErrorLog words;
+    for (const char* line : lines) words.add(line);
     return words.cause();
   };
   EXPECT_EQ(cause({"chatter", "terminate called after throwing an instance of 'x'",

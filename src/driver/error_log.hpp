@@ -7,9 +7,9 @@ namespace ridgeline {
 
 /// Picks the cause of a program's death out of what it printed, which tends to end in a backtrace
 /// or in a launcher's notice.
-class LastWords {
+class ErrorLog {
  public:
-  void hear(const std::string& line);
+  void add(const std::string& line);
   std::string cause(const std::string& otherwise = "") const;
   /// "the worker died of signal 6 (Aborted): out of memory".
   std::string after(const std::string& ending) const;

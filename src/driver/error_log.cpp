@@ -1,4 +1,4 @@
-#include "ridgeline/driver/last_words.hpp"
+#include "ridgeline/driver/error_log.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 namespace ridgeline {
 namespace {
 
-bool is_ceremony(const std::string& line) {
+bool is_boilerplate(const std::string& line) {
   for (const char* start :
        {"Traceback functionality", "Backtrace", "terminate called after", "#"}) {
     if (line.rfind(start, 0) == 0) return true;
@@ -22,11 +22,11 @@ bool is_ceremony(const std::string& line) {
 
 }  // namespace
 
-void LastWords::hear(const std::string& line) {
+void ErrorLog::add(const std::string& line) {
   const std::string text = excerpt(trimmed(line), 300);
   if (text.size() > 8 && text.find_first_not_of('-') == std::string::npos) {
     in_notice_ = !in_notice_;
-  } else if (is_ceremony(text)) {
+  } else if (is_boilerplate(text)) {
     return;
   } else if (in_notice_) {
     if (notice_.size() < 200) notice_ += (notice_.empty() ? "" : " ") + text;
@@ -38,13 +38,13 @@ void LastWords::hear(const std::string& line) {
   }
 }
 
-std::string LastWords::cause(const std::string& otherwise) const {
+std::string ErrorLog::cause(const std::string& otherwise) const {
   return !own_.empty()      ? fmt::format("{}", fmt::join(own_, "; "))
          : !notice_.empty() ? notice_
                             : otherwise;
 }
 
-std::string LastWords::after(const std::string& ending) const {
+std::string ErrorLog::after(const std::string& ending) const {
   return cause().empty() ? ending : ending + ": " + cause();
 }
 
