@@ -1,7 +1,7 @@
 add_library(ridgeline_harness STATIC
   harness/count.cpp harness/measure.cpp harness/registry.cpp harness/round.cpp
   harness/sampler.cpp
-  harness/shuttle.cpp harness/simulation.cpp
+  harness/staging.cpp harness/simulation.cpp
   oracles/diffusion_oracle.cpp oracles/matmul_oracle.cpp oracles/random.cpp
   oracles/stream_oracle.cpp)
 target_link_libraries(ridgeline_harness PUBLIC ridgeline_core ridgeline_kernels

@@ -7,7 +7,7 @@ target_link_libraries(ridgeline_serve PUBLIC ridgeline_planner PRIVATE OpenMP::O
 add_library(ridgeline_worker_main OBJECT main.cpp)
 target_link_libraries(ridgeline_worker_main PRIVATE ridgeline_core)
 
-add_library(ridgeline_solvers STATIC tasks/doubts.cpp tasks/field.cpp)
+add_library(ridgeline_solvers STATIC tasks/result_checks.cpp tasks/field.cpp)
 target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harness PRIVATE fmt::fmt)
 
 add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/matmul.cpp tasks/tasks.cpp)

@@ -32,7 +32,7 @@ const Implementation& implementation_of(const Kernel& kernel, const Backend& bac
 }
 
 /// The operands of one problem.
-struct Stage {
+struct ProblemData {
   Job job;
   OperandList operands{};
   std::unique_ptr<Workload> workload{};
@@ -68,9 +68,9 @@ class JobRunner {
     std::vector<Assignment> group;
     for (std::size_t job = first; job < first + count; ++job) group.push_back(assign(job));
     // Memory stays at that of one problem, and of the ceiling that is compared with it.
-    stages_.remove_if([&](const Stage& stage) {
+    problems_.remove_if([&](const ProblemData& data) {
       return std::none_of(group.begin(), group.end(),
-                          [&](const Assignment& one) { return stage.serves(one.row); });
+                          [&](const Assignment& one) { return data.serves(one.row); });
     });
     current_ = &group.front();
     try {
@@ -107,26 +107,26 @@ class JobRunner {
     return {index, kernel, implementation, variant, row};
   }
 
-  Stage& stage_for(const Record& row) {
-    const auto found = std::find_if(stages_.begin(), stages_.end(),
-                                    [&](const Stage& stage) { return stage.serves(row); });
-    return found != stages_.end() ? *found : stages_.emplace_back(Stage{row});
+  ProblemData& data_for(const Record& row) {
+    const auto found = std::find_if(problems_.begin(), problems_.end(),
+                                    [&](const ProblemData& data) { return data.serves(row); });
+    return found != problems_.end() ? *found : problems_.emplace_back(ProblemData{row});
   }
 
   Workload& workload_for(const Assignment& one) {
     // The GPU may have less memory free than when the row was planned.
     if (const auto refusal = managed_refusal(one.row, backend_)) throw std::runtime_error(*refusal);
-    Stage& stage = stage_for(one.row);
-    if (stage.workload) return *stage.workload;
+    ProblemData& data = data_for(one.row);
+    if (data.workload) return *data.workload;
     if (is_managed(one.row.memory)) {
-      stage.operands.allocate = [this](std::size_t bytes) {
+      data.operands.allocate = [this](std::size_t bytes) {
         return bench_.device.mover()->allocate(bytes, HostMemory::managed);
       };
     }
-    OperandList::current = &stage.operands;
-    stage.workload = one.implementation.make(one.row.size);
+    OperandList::current = &data.operands;
+    data.workload = one.implementation.make(one.row.size);
     OperandList::current = nullptr;
-    return *stage.workload;
+    return *data.workload;
   }
 
   void count_row(Assignment& one) {
@@ -147,24 +147,23 @@ class JobRunner {
   }
 
   void time_rows(std::vector<Assignment>& group) {
-    std::vector<Entrant> entrants;
+    std::vector<PendingRow> rows;
     for (Assignment& one : group) {
-      Stage& stage = stage_for(one.row);
-      if (one.variant.fastest_shape && !one.row.shape) one.row.shape = stage.fastest_shape;
+      ProblemData& data = data_for(one.row);
+      if (one.variant.fastest_shape && !one.row.shape) one.row.shape = data.fastest_shape;
       const auto timing = [this, &one](bool started) {
         current_ = &one;
         surroundings_.send({{}, started, {}, {}, one.job});
       };
-      const auto report = [this, &one, &stage](bool is_final) {
-        if (one.variant.fastest_shape) stage.fastest_shape = one.row.shape;
+      const auto report = [this, &one, &data](bool is_final) {
+        if (one.variant.fastest_shape) data.fastest_shape = one.row.shape;
         surroundings_.send({{}, {}, one.row, {}, one.job, !is_final});
       };
-      entrants.push_back({one.variant, one.row,
-                          [this, &one]() -> Workload& { return workload_for(one); }, timing,
-                          report});
+      rows.push_back({one.variant, one.row,
+                      [this, &one]() -> Workload& { return workload_for(one); }, timing, report});
     }
-    bench_.operands = &stage_for(group.front().row).operands;
-    measure_together(bench_, entrants);
+    bench_.operands = &data_for(group.front().row).operands;
+    measure_together(bench_, rows);
   }
 
   const Request& request_;
@@ -173,7 +172,7 @@ class JobRunner {
   const Surroundings& surroundings_;
   Bench bench_;
   std::optional<std::string> counter_fault_;
-  std::list<Stage> stages_;
+  std::list<ProblemData> problems_;
   Assignment* current_ = nullptr;
 };
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <list>
 
-#include "ridgeline/benchmarks/harness/shuttle.hpp"
+#include "ridgeline/benchmarks/harness/staging.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/statistics.hpp"
 
@@ -31,14 +31,14 @@ std::int64_t passes_of(const Mapping& mapping, const Record& row) {
   return (row.size.steps() + mapping.fused_steps - 1) / mapping.fused_steps;
 }
 
-/// An entrant while it is being measured.
+/// A row while it is being measured.
 class Measurement {
  public:
-  Measurement(const Bench& bench, const Sampler& sampler, const Entrant& entrant)
-      : entrant_(entrant), row_(entrant.row), workload_(entrant.workload()) {
-    const Variant& variant = entrant.variant;
+  Measurement(const Bench& bench, const Sampler& sampler, const PendingRow& pending)
+      : pending_(pending), row_(pending.row), workload_(pending.workload()) {
+    const Variant& variant = pending.variant;
     if (row_.memory != Memory::resident)
-      shuttle_.emplace(bench.device, bench.clock, workload_, *bench.operands, row_);
+      staging_.emplace(bench.device, bench.clock, workload_, *bench.operands, row_);
     if (variant.fastest_shape && !row_.shape)
       row_.shape = fastest_shape(sampler, workload_, variant);
     prepared_ = variant.prepare(workload_, row_.shape.value_or(""));
@@ -50,19 +50,19 @@ class Measurement {
 
     const std::function<void()> kernel = [this] { mapping_ = prepared_.run(); };
     runner.range = row_.kernel + "_" + row_.variant;
-    runner.run = shuttle_ ? [this, kernel] { shuttle_->run(kernel); } : kernel;
+    runner.run = staging_ ? [this, kernel] { staging_->run(kernel); } : kernel;
     runner.reset = [this] {
       workload_.reset();
       prepared_.reset();
-      if (shuttle_) shuttle_->reset();
+      if (staging_) staging_->reset();
     };
     if (is_managed(row_.memory) || workload_.needs_reset_before_each_run()) {
       runner.before_each_run = [this] {
         if (workload_.needs_reset_before_each_run()) runner.reset();
-        if (is_managed(row_.memory)) shuttle_->rewind();
+        if (is_managed(row_.memory)) staging_->rewind();
       };
     }
-    runner.timing = entrant.timing;
+    runner.timing = pending.timing;
     runner.check = [this] { check(); };
     runner.role = variant.role;
     runner.loads_code = variant.role == Role::vendor || variant.is_model || row_.is_gpu();
@@ -74,10 +74,10 @@ class Measurement {
 
   void check() {
     prepared_.collect();
-    if (shuttle_) row_.transfers = shuttle_->finish();
+    if (staging_) row_.transfers = staging_->finish();
     note_mapping(mapping_, row_);
     // A variant of several products may have left the work to one.
-    if (entrant_.variant.products > 1 && mapping_.units == Units::vector)
+    if (pending_.variant.products > 1 && mapping_.units == Units::vector)
       row_.executed_flops = row_.flops;
     const Check check = workload_.check();
     row_.tolerance = check.tolerance;
@@ -97,9 +97,9 @@ class Measurement {
     const Record before = row_;
     if (is_right()) {
       row_.accept(runner.summary());
-      if (const auto doubt = doubt_about(*row_.seconds)) row_.warnings.push_back(*doubt);
+      if (const auto warning = noise_warning(*row_.seconds)) row_.warnings.push_back(*warning);
     }
-    entrant_.report(is_final);
+    pending_.report(is_final);
     if (!is_final) row_ = before;
   }
 
@@ -130,10 +130,10 @@ class Measurement {
   Runner runner;
 
  private:
-  const Entrant& entrant_;
+  const PendingRow& pending_;
   Record& row_;
   Workload& workload_;
-  std::optional<Shuttle> shuttle_;
+  std::optional<Staging> staging_;
   Prepared prepared_;
   Mapping mapping_;
 };
@@ -151,23 +151,23 @@ void note_mapping(const Mapping& mapping, Record& row) {
   row.least_bytes = row.effective_bandwidth ? row.bytes / steps * passes : row.bytes;
 }
 
-void measure_together(const Bench& bench, const std::vector<Entrant>& entrants) {
+void measure_together(const Bench& bench, const std::vector<PendingRow>& rows) {
   Sampler sampler(bench.device, bench.settings, bench.clock);
   std::list<Measurement> going_on;
   std::vector<Runner*> runners;
-  for (const Entrant& entrant : entrants) {
-    entrant.timing(false);
-    Measurement& next = going_on.emplace_back(bench, sampler, entrant);
+  for (const PendingRow& pending : rows) {
+    pending.timing(false);
+    Measurement& next = going_on.emplace_back(bench, sampler, pending);
     const bool goes_on = sampler.start(next.runner);
     // In company it is checked at once: a wrong row then costs no more time, and a run that is cut
     // short keeps those that are right.
-    if (!goes_on || entrants.size() > 1) next.check();
+    if (!goes_on || rows.size() > 1) next.check();
     if (!goes_on || !next.is_right()) {
       next.report(true);
       going_on.pop_back();
       continue;
     }
-    if (entrants.size() > 1) next.report(false);
+    if (rows.size() > 1) next.report(false);
     runners.push_back(&next.runner);
   }
   if (runners.empty()) return;

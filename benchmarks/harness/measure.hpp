@@ -20,7 +20,7 @@ struct Bench {
 };
 
 /// One of several rows that take their samples in turn.
-struct Entrant {
+struct PendingRow {
   const Variant& variant;
   Record& row;
   /// Called once, when its turn first comes.
@@ -32,7 +32,7 @@ struct Entrant {
 };
 
 /// Fills in the rows. An exception belongs to the one that `timing` was last called for.
-void measure_together(const Bench& bench, const std::vector<Entrant>& entrants);
+void measure_together(const Bench& bench, const std::vector<PendingRow>& rows);
 
 /// The same for one row.
 void measure(const Bench& bench, Workload& workload, const Variant& variant, Record& row);

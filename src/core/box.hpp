@@ -61,14 +61,16 @@ inline std::vector<Triple> images_of(const Triple& extents, const std::array<boo
   return shifts;
 }
 
-/// The cells `box` of an array, within memory that holds the cells `held` densely.
+/// The cells `box` of an array, within memory that holds the cells `stored` densely.
 template <class T>
 struct Region {
   T* data;
-  Box held, box;
+  Box stored, box;
 
   /// The first of the region's cells in a row.
-  T* row(std::int64_t z, std::int64_t y) const { return data + held.offset({z, y, box.first[2]}); }
+  T* row(std::int64_t z, std::int64_t y) const {
+    return data + stored.offset({z, y, box.first[2]});
+  }
 };
 
 template <class T>

@@ -91,12 +91,12 @@ Decomposition Decomposition::between(const Walls& walls) const {
   return wrapped;
 }
 
-Walls Decomposition::walls_of(const Box& held, const Walls& walls) const {
+Walls Decomposition::walls_of(const Box& stored, const Walls& walls) const {
   Walls own;
   for (int axis = 0; axis < 3; ++axis) {
     if (walls.is_periodic(axis)) continue;
-    if (held.first[axis] == 0) own.low[axis] = walls.low[axis];
-    if (held.last[axis] == extents_[axis]) own.high[axis] = walls.high[axis];
+    if (stored.first[axis] == 0) own.low[axis] = walls.low[axis];
+    if (stored.last[axis] == extents_[axis]) own.high[axis] = walls.high[axis];
   }
   return own;
 }

@@ -23,7 +23,7 @@ class Decomposition {
   Decomposition between(const Walls& walls) const;
   std::vector<Triple> images() const { return images_of(extents_, wraps_); }
   /// The walls of a box with its halos: the grid's where it ends on one, and otherwise insulated.
-  Walls walls_of(const Box& held, const Walls& walls) const;
+  Walls walls_of(const Box& stored, const Walls& walls) const;
 
   Box block(int rank) const;
   /// The cells that `depth` steps of `box` depend on.

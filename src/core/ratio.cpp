@@ -42,7 +42,7 @@ double quick_time(const std::vector<Turn>& turns, double share = quick_share) {
 }
 
 /// Half of the 95% interval of that time's logarithm, from the order statistics around it.
-double doubt_of_quick_time(const std::vector<Turn>& turns) {
+double percentile_error(const std::vector<Turn>& turns) {
   const double reach =
       1.96 * std::sqrt(quick_share * (1 - quick_share) / static_cast<double>(turns.size()));
   return std::log(quick_time(turns, quick_share + reach) /
@@ -128,7 +128,7 @@ std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vecto
   const double placement = on_gpu ? 0.01 : 0.06;
   // Which pairs were left out depends on the quick times, which are estimates too.
   const double choice = pairs.size() < std::min(own.size(), other.size())
-                            ? std::hypot(doubt_of_quick_time(own), doubt_of_quick_time(other))
+                            ? std::hypot(percentile_error(own), percentile_error(other))
                             : 0;
   return around((inverted ? -1 : 1) * quantile(pairs, 0.5),
                 std::hypot(half_width(medians) * few, placement, choice), true);

@@ -22,7 +22,7 @@ Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sampl
   return timing;
 }
 
-std::optional<Warning> doubt_about(const Timing& timing) {
+std::optional<Warning> noise_warning(const Timing& timing) {
   constexpr double noisy = 0.05;
   if (!timing.noise) {
     return Warning(Warning::Kind::few_samples,
@@ -63,7 +63,7 @@ void add_round(Record& row, const Record& round) {
 
   row.drop_warnings(Warning::Kind::noisy);
   row.drop_warnings(Warning::Kind::few_samples);
-  if (const auto doubt = doubt_about(pooled)) row.warnings.push_back(*doubt);
+  if (const auto warning = noise_warning(pooled)) row.warnings.push_back(*warning);
   for (auto& [rival, ratio] : row.ratios) {
     const auto again = round.ratios.find(rival);
     if (ratio.paired && again != round.ratios.end() && again->second.paired)

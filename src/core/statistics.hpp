@@ -14,7 +14,7 @@ double quantile(std::vector<double> values, double fraction);
 Timing summarise(const std::vector<double>& samples, std::int64_t runs_per_sample);
 
 /// The warning that samples deserve for being too few or too spread.
-std::optional<Warning> doubt_about(const Timing& timing);
+std::optional<Warning> noise_warning(const Timing& timing);
 
 /// Pools the samples of another process into `row`. A wrong or failed round decides the row, and
 /// one that timed out beside others that did not makes it failed.

@@ -30,18 +30,18 @@ class Pairing : public testing::Test, public Workload {
   std::vector<Record> together(const std::vector<Fake>& fakes) {
     std::vector<Record> rows(fakes.size());
     std::list<Variant> variants;
-    std::vector<Entrant> entrants;
+    std::vector<PendingRow> pending;
     for (std::size_t index = 0; index < fakes.size(); ++index) {
       const Fake& fake = fakes[index];
       rows[index].variant = fake.name, rows[index].role = fake.role, rows[index].threads = 2;
       const auto prepare = [&](Workload& /*workload*/, const std::string& /*shape*/) {
         return Prepared{[&] { return device.queued += fake.run(), Mapping{}; }};
       };
-      entrants.push_back({variants.emplace_back(Variant{fake.name, fake.role, prepare}),
-                          rows[index], [&]() -> Workload& { return *this; },
-                          [](bool /*started*/) {}, [](bool /*is_final*/) {}});
+      pending.push_back({variants.emplace_back(Variant{fake.name, fake.role, prepare}), rows[index],
+                         [&]() -> Workload& { return *this; }, [](bool /*started*/) {},
+                         [](bool /*is_final*/) {}});
     }
-    measure_together({device, settings, [&] { return device.now; }}, entrants);
+    measure_together({device, settings, [&] { return device.now; }}, pending);
     return rows;
   }
 

@@ -21,21 +21,21 @@ class BlockSolver {
         blocks_(Decomposition(as_triple(task.shape), world.size, world.grid).between(task.walls)),
         mapping_(task.medium_fields() == 0 ? agreed_mapping(task.steps, shape) : Mapping{}),
         own_(blocks_.block(world.rank)),
-        held_(blocks_.with_halo(own_, depth())),
+        stored_(blocks_.with_halo(own_, depth())),
         slabs_(world.slabs(blocks_, world.rank, depth())),
         halos_(world, engine, blocks_, depth()) {
     world.require_room(cells() * (grids + task.medium_fields()) * std::int64_t{sizeof(T)});
-    terms_ = medium_.emplace(task, engine, held_).terms();
-    terms_.walls = blocks_.walls_of(held_, task.walls);
+    terms_ = medium_.emplace(task, engine, stored_).terms();
+    terms_.walls = blocks_.walls_of(stored_, task.walls);
   }
 
   const Mapping& mapping() const { return mapping_; }
   const Decomposition& decomposition() const { return blocks_; }
   /// Of one grid, with its halos.
-  std::int64_t cells() const { return held_.cells(); }
+  std::int64_t cells() const { return stored_.cells(); }
   template <class Value>
   Region<Value> own_cells(Value* grid) const {
-    return {grid, held_, own_};
+    return {grid, stored_, own_};
   }
 
   void set_time_step(double dt) { terms_.parameters.dt = dt; }
@@ -51,7 +51,7 @@ class BlockSolver {
       if (left > 1) halos_.expect(first);
       for (int slab = 0; slab < count; ++slab) {
         halos_.await(blocks_.with_halo(slabs_[slab], depth()));
-        engine_.diffuse_block(in, {first, held_, slabs_[slab]}, terms_, fused, mapping_.shape,
+        engine_.diffuse_block(in, {first, stored_, slabs_[slab]}, terms_, fused, mapping_.shape,
                               sharers_);
         if (left > 1) halos_.send(slab, first);
       }
@@ -83,7 +83,7 @@ class BlockSolver {
   int sharers_;
   Decomposition blocks_;
   Mapping mapping_;
-  Box own_, held_;
+  Box own_, stored_;
   std::vector<Box> slabs_;
   Halos<T> halos_;
   std::optional<LoadedMedium<T>> medium_;

@@ -17,7 +17,7 @@ MPI_Datatype mpi_type() {
 
 template <class T>
 Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& blocks, int depth)
-    : world_(world), engine_(engine), held_(blocks.with_halo(blocks.block(world.rank), depth)) {
+    : world_(world), engine_(engine), stored_(blocks.with_halo(blocks.block(world.rank), depth)) {
   const Box block = blocks.block(world.rank);
   const std::vector<Box> own = world.slabs(blocks, world.rank, depth);
   // Two ranks go through the images in the same order, so their messages match.
@@ -27,7 +27,7 @@ Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& bloc
       const Box other = blocks.block(peer);
       if (peer == world.rank && shift == Triple{}) continue;
       // Straight above or below, and with whole rows, both ranks hold a plane's part as one run.
-      const bool is_face = blocks.parts()[2] == 1 && held_.extent(2) == block.extent(2) &&
+      const bool is_face = blocks.parts()[2] == 1 && stored_.extent(2) == block.extent(2) &&
                            other.first[1] == block.first[1] && shift[1] == 0;
       for (int slab = 0; slab < static_cast<int>(own.size()); ++slab) {
         add(sends_, peer, slab,
@@ -36,7 +36,7 @@ Halos<T>::Halos(const World& world, Engine<T>& engine, const Decomposition& bloc
       const std::vector<Box> theirs = world.slabs(blocks, peer, depth);
       for (int slab = 0; slab < static_cast<int>(theirs.size()); ++slab) {
         for (Arrivals& arrivals : arrivals_)
-          add(arrivals.messages, peer, slab, theirs[slab].shifted(shift).intersection(held_),
+          add(arrivals.messages, peer, slab, theirs[slab].shifted(shift).intersection(stored_),
               is_face);
       }
     }
@@ -91,7 +91,7 @@ void Halos<T>::start(const Start& call, Message& item, T* grid) const {
   if (item.is_shared) {
     call(&item.place, 1, MPI_INT64_T, item.peer, item.slab, MPI_COMM_WORLD, &item.request);
   } else {
-    call(item.packed ? item.packed.get() : grid + held_.offset(item.box.first),
+    call(item.packed ? item.packed.get() : grid + stored_.offset(item.box.first),
          static_cast<int>(item.box.cells()), mpi_type<T>(), item.peer, item.slab, MPI_COMM_WORLD,
          &item.request);
   }
@@ -116,7 +116,7 @@ void Halos<T>::send(int slab, T* grid) {
     MPI_Wait(&item.request, MPI_STATUS_IGNORE);
     item.place = turn_ * shared_cells_ + item.first_place;
     if (T* const cells = packed(item, world_.rank))
-      engine_.copy({cells, item.box, item.box}, {grid, held_, item.box});
+      engine_.copy({cells, item.box, item.box}, {grid, stored_, item.box});
   }
   // While a GPU works on this slab, the host is free to see the earlier ones off.
   if (world_.backend.is_gpu()) finish_sending();
@@ -152,7 +152,7 @@ void Halos<T>::await(const Box& box) {
     item.arrived = true;
     if (item.is_shared) shared_->synchronise();
     if (T* const cells = packed(item, item.peer))
-      engine_.copy({arrivals.grid, held_, item.box}, {cells, item.box, item.box});
+      engine_.copy({arrivals.grid, stored_, item.box}, {cells, item.box, item.box});
   }
 }
 

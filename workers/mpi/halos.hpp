@@ -51,7 +51,7 @@ class Halos {
 
   const World& world_;
   Engine<T>& engine_;
-  Box held_;
+  Box stored_;
   std::vector<Message> sends_;
   std::array<Arrivals, 2> arrivals_;
   std::optional<SharedMemory> shared_;

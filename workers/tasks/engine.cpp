@@ -75,9 +75,10 @@ class KokkosEngine final : public Engine<T> {
   void diffuse_block(const T* in, const Region<T>& out, const HeatTerms<T>& terms, int steps,
                      const std::string& shape, int sharers) override {
     const auto at = [&](const Triple& cell, int axis) {
-      return static_cast<int>(cell[axis] - out.held.first[axis]);
+      return static_cast<int>(cell[axis] - out.stored.first[axis]);
     };
-    detail::heat_window<Traits<Space>, T>(space_, heat_of(in, out.data, out.held.extents(), terms),
+    detail::heat_window<Traits<Space>, T>(space_,
+                                          heat_of(in, out.data, out.stored.extents(), terms),
                                           {at(out.box.first, 1), at(out.box.last, 1),
                                            at(out.box.first, 0), at(out.box.last, 0), sharers},
                                           steps, shape, workspace_);
@@ -86,7 +87,7 @@ class KokkosEngine final : public Engine<T> {
   void copy(const Region<T>& to, const Region<T>& from) override {
     const auto grid = [](const Region<T>& region) {
       return detail::dense_grid(region.row(region.box.first[0], region.box.first[1]),
-                                grid_extents(region.held.extents()));
+                                grid_extents(region.stored.extents()));
     };
     detail::copy_grid(space_, detail::CopyGrid<T>{grid(from).read_only(), grid(to),
                                                   grid_extents(to.box.extents())});

@@ -4,7 +4,7 @@
 
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/arrays/vtk.hpp"
-#include "ridgeline/workers/tasks/doubts.hpp"
+#include "ridgeline/workers/tasks/result_checks.hpp"
 #include "ridgeline/workers/tasks/teaching.hpp"
 #include "ridgeline/workers/tasks/timing.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 
 /// Steps between reports of progress: about half a second's worth, in whole pairs of fused passes.
 /// It goes by the work and not by the clock, so that a solve repeats bit for bit.
-std::int64_t stint_of(std::int64_t cells, bool on_gpu) {
+std::int64_t steps_a_batch(std::int64_t cells, bool on_gpu) {
   constexpr std::int64_t passes = 24;
   const std::int64_t updates = on_gpu ? 200'000'000'000 : 1'000'000'000;
   return passes * std::clamp<std::int64_t>(updates / cells / passes, 1, 2000);
@@ -26,15 +26,15 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
                    const std::function<void(const Progress&)>& report) {
   const Triple extents = as_triple(task.shape);
   const std::int64_t cells = Box{{}, extents}.cells();
-  Doubts<T> doubts([&](double own) { return field.sum(own); });
+  ResultChecks<T> checks([&](double own) { return field.sum(own); });
   if (task.inputs.empty()) {
     TeachingSolution(extents, task.parameters, 0).fill(field.host());
   } else {
     const ArrayFile input = open_npy(task.inputs.front());
     read_region(input, field.host());
-    doubts.check_input(input, field.host());
+    checks.check_input(input, field.host());
   }
-  if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
+  if (task.steps > 0 && task.is_plain()) checks.check_step(field.host(), extents, task.parameters);
   field.upload();
 
   Progress progress;
@@ -43,7 +43,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   // An empty `name` saves nothing.
   const auto announce = [&](const std::string& name) {
     Progress now = progress;
-    now.warnings = doubts.warnings();
+    now.warnings = checks.warnings();
     if (!name.empty() && !task.staging.empty()) {
       field.write(now.file.emplace(task.staging + "/" + name),
                   task.as_vti ? vti_frame(extents, task.parameters.spacing,
@@ -64,7 +64,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     const bool is_short = progress.steps == full_steps;
     const double dt = is_short ? task.last_dt() : task.parameters.dt;
     std::int64_t steps =
-        is_short ? 1 : std::min(stint_of(cells, on_gpu), full_steps - progress.steps);
+        is_short ? 1 : std::min(steps_a_batch(cells, on_gpu), full_steps - progress.steps);
     if (every > 0) steps = std::min(steps, every - step() % every);
     progress.seconds += seconds_of(device, [&] { field.advance(steps, dt); });
     progress.steps += steps;
@@ -72,8 +72,8 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   }
 
   field.download();
-  doubts.check_result(field.host(), task.output_word_bytes());
-  if (task.steps > 0 && task.is_plain()) doubts.check_step(field.host(), extents, task.parameters);
+  checks.check_result(field.host(), task.output_word_bytes());
+  if (task.steps > 0 && task.is_plain()) checks.check_step(field.host(), extents, task.parameters);
   if (task.inputs.empty() && task.is_plain()) {
     const double squares =
         TeachingSolution(extents, task.parameters, progress.time).squared_error(field.host());

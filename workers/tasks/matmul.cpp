@@ -3,7 +3,7 @@
 #include "ridgeline/arrays/npy.hpp"
 #include "ridgeline/arrays/product_shape.hpp"
 #include "ridgeline/workers/tasks/baseline.hpp"
-#include "ridgeline/workers/tasks/doubts.hpp"
+#include "ridgeline/workers/tasks/result_checks.hpp"
 #include "ridgeline/workers/tasks/timing.hpp"
 
 namespace ridgeline {
@@ -17,14 +17,14 @@ template <class T>
 class Factor {
  public:
   Factor(Engine<T>& engine, const ArrayFile& file, const ProductShape& shape,
-         std::int64_t StackAxis::*stride, std::int64_t matrix_size, Doubts<T>& doubts)
+         std::int64_t StackAxis::*stride, std::int64_t matrix_size, ResultChecks<T>& checks)
       : engine_(engine),
         shape_(shape),
         stride_(stride),
         matrix_size_(matrix_size),
         array_(engine.allocate(file.path, file.size())) {
     read_array(file, array_->host());
-    doubts.check_input(file, whole_region(array_->host(), {1, 1, file.size()}));
+    checks.check_input(file, whole_region(array_->host(), {1, 1, file.size()}));
     array_->upload();
   }
 
@@ -109,9 +109,9 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   const ArrayFile a_file = open_npy(task.inputs.at(0));
   const ArrayFile b_file = open_npy(task.inputs.at(1));
   const ProductShape shape(a_file, b_file);
-  Doubts<T> doubts;
-  Factor<T> a(engine, a_file, shape, &StackAxis::a_stride, shape.m * shape.k, doubts);
-  Factor<T> b(engine, b_file, shape, &StackAxis::b_stride, shape.k * shape.n, doubts);
+  ResultChecks<T> checks;
+  Factor<T> a(engine, a_file, shape, &StackAxis::a_stride, shape.m * shape.k, checks);
+  Factor<T> b(engine, b_file, shape, &StackAxis::b_stride, shape.k * shape.n, checks);
   const std::int64_t size = shape.m * shape.n * shape.products;
   const auto c = engine.allocate("ridgeline::matmul::c", size);
 
@@ -129,8 +129,8 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   const Region<T> result = whole_region(c->host(), {1, 1, size});
   write_array(progress.file.emplace(task.staging + "/result"), npy_frame(task.shape, sizeof(T)),
               result);
-  doubts.check_result(result, sizeof(T));
-  progress.warnings = doubts.warnings();
+  checks.check_result(result, sizeof(T));
+  progress.warnings = checks.warnings();
   progress.done = true;
   solving.report(progress);
 }

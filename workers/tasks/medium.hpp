@@ -10,23 +10,23 @@ namespace ridgeline {
 template <class T>
 class LoadedMedium {
  public:
-  /// `held` may reach past a periodic wall.
-  LoadedMedium(const Task& task, Engine<T>& engine, const Box& held)
-      : kappas_(load(task.kappas, engine, held)),
-        sources_(load(task.sources, engine, held)),
+  /// `stored` may reach past a periodic wall.
+  LoadedMedium(const Task& task, Engine<T>& engine, const Box& stored)
+      : kappas_(load(task.kappas, engine, stored)),
+        sources_(load(task.sources, engine, stored)),
         terms_{task.parameters, task.walls, task.source, kappas_ ? kappas_->data() : nullptr,
                sources_ ? sources_->data() : nullptr} {}
 
   const HeatTerms<T>& terms() const { return terms_; }
 
  private:
-  static std::unique_ptr<Array<T>> load(const Path& path, Engine<T>& engine, const Box& held) {
+  static std::unique_ptr<Array<T>> load(const Path& path, Engine<T>& engine, const Box& stored) {
     if (path.empty()) return nullptr;
     const ArrayFile file = open_npy(path);
     const Box whole{{}, as_triple(file.shape)};
-    auto array = engine.allocate(path, held.cells());
+    auto array = engine.allocate(path, stored.cells());
     for (const Triple& shift : images_of(whole.last, {true, true, true})) {
-      const Box part = held.shifted(shift);
+      const Box part = stored.shifted(shift);
       read_region(file, Region<T>{array->host(), part, part.intersection(whole)});
     }
     array->upload();

@@ -8,11 +8,11 @@
 
 namespace ridgeline {
 
-class Shuttle {
+class Staging {
  public:
   /// Takes the workload's inputs to the host, and for the step modes sets it to single steps. For
   /// a managed mode, its operands must be in managed memory.
-  Shuttle(Device& device, Clock clock, Workload& workload, const OperandList& list,
+  Staging(Device& device, Clock clock, Workload& workload, const OperandList& list,
           const Record& row);
 
   /// Poisons all that the copies are to fill, so that a missing copy fails the check.

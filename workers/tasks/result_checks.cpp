@@ -1,4 +1,4 @@
-#include "ridgeline/workers/tasks/doubts.hpp"
+#include "ridgeline/workers/tasks/result_checks.hpp"
 
 #include <fmt/format.h>
 
@@ -26,11 +26,11 @@ void sample_changes(const Region<T>& field, const Triple& extents,
     inner.last[axis] -= inner.last[axis] < extents[axis] ? 1 : 0;
   }
   const auto [nz, ny, nx] = inner.extents();
-  const Triple strides{field.held.extent(1) * field.held.extent(2), field.held.extent(2), 1};
+  const Triple strides{field.stored.extent(1) * field.stored.extent(2), field.stored.extent(2), 1};
   for (std::int64_t at = 0; at < inner.cells(); at += inner.cells() >> 20 | 1) {
     const Triple cell{inner.first[0] + at / nx / ny, inner.first[1] + at / nx % ny,
                       inner.first[2] + at % nx};
-    const T* const own = field.data + field.held.offset(cell);
+    const T* const own = field.data + field.stored.offset(cell);
     double change = 0;
     for (int axis = 0; axis < 3; ++axis) {
       const double before = own[cell[axis] > 0 ? -strides[axis] : 0];
@@ -44,7 +44,7 @@ void sample_changes(const Region<T>& field, const Triple& extents,
 }  // namespace
 
 template <class T>
-double Doubts<T>::count_not_finite(const Region<T>& values, int word_bytes) const {
+double ResultChecks<T>::count_not_finite(const Region<T>& values, int word_bytes) const {
   const auto is_not_finite = [&](T value) {
     return word_bytes == 4 ? !std::isfinite(static_cast<float>(value)) : !std::isfinite(value);
   };
@@ -60,7 +60,7 @@ double Doubts<T>::count_not_finite(const Region<T>& values, int word_bytes) cons
 }
 
 template <class T>
-void Doubts<T>::check_input(const ArrayFile& file, const Region<T>& values) {
+void ResultChecks<T>::check_input(const ArrayFile& file, const Region<T>& values) {
   const double count = warning_ ? 0 : count_not_finite(values, sizeof(T));
   if (count == 0) return;
   const bool narrowed = file.word_bytes > static_cast<int>(sizeof(T));
@@ -72,7 +72,7 @@ void Doubts<T>::check_input(const ArrayFile& file, const Region<T>& values) {
 }
 
 template <class T>
-void Doubts<T>::check_result(const Region<T>& values, int word_bytes) {
+void ResultChecks<T>::check_result(const Region<T>& values, int word_bytes) {
   const double count = warning_ ? 0 : count_not_finite(values, word_bytes);
   if (count == 0) return;
   warning_ = fmt::format(
@@ -82,8 +82,8 @@ void Doubts<T>::check_result(const Region<T>& values, int word_bytes) {
 }
 
 template <class T>
-void Doubts<T>::check_step(const Region<T>& field, const Triple& extents,
-                           const DiffusionParameters& parameters) {
+void ResultChecks<T>::check_step(const Region<T>& field, const Triple& extents,
+                                 const DiffusionParameters& parameters) {
   if (warning_) return;
   double cells = 0, sum = 0, due = 0, lost = 0;
   sample_changes(field, extents, parameters, [&](T value, double change) {
@@ -109,7 +109,7 @@ void Doubts<T>::check_step(const Region<T>& field, const Triple& extents,
       100 * share, precision(sizeof(T)), mean, remedy(sizeof(T)));
 }
 
-template class Doubts<float>;
-template class Doubts<double>;
+template class ResultChecks<float>;
+template class ResultChecks<double>;
 
 }  // namespace ridgeline

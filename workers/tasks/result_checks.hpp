@@ -14,9 +14,9 @@ namespace ridgeline {
 using Total = std::function<double(double)>;
 
 template <class T>
-class Doubts {
+class ResultChecks {
  public:
-  explicit Doubts(Total total = [](double own) { return own; }) : total_(std::move(total)) {}
+  explicit ResultChecks(Total total = [](double own) { return own; }) : total_(std::move(total)) {}
 
   /// Looks for NaN and infinities in what was read from `file`.
   void check_input(const ArrayFile& file, const Region<T>& values);

@@ -1,4 +1,4 @@
-#include "ridgeline/benchmarks/harness/shuttle.hpp"
+#include "ridgeline/benchmarks/harness/staging.hpp"
 
 #include <cstring>
 #include <stdexcept>
@@ -7,7 +7,7 @@
 
 namespace ridgeline {
 
-Shuttle::Shuttle(Device& device, Clock clock, Workload& workload, const OperandList& list,
+Staging::Staging(Device& device, Clock clock, Workload& workload, const OperandList& list,
                  const Record& row)
     : device_(device),
       mover_(*device.mover()),
@@ -38,7 +38,7 @@ Shuttle::Shuttle(Device& device, Clock clock, Workload& workload, const OperandL
   if (legs_ > 1) workload.set_steps(1);
 }
 
-void Shuttle::reset() {
+void Staging::reset() {
   device_.fence();
   for (const auto& [operand, host] : inputs_) {
     if (host) mover_.poison(operand.data, operand.bytes);
@@ -48,14 +48,14 @@ void Shuttle::reset() {
   }
 }
 
-void Shuttle::rewind() {
+void Staging::rewind() {
   for (const auto* arrays : {&inputs_, &outputs_}) {
     for (const Array& array : *arrays)
       mover_.prefetch(array.operand.data, array.operand.bytes, false);
   }
 }
 
-void Shuttle::fetch(const Array& output) const {
+void Staging::fetch(const Array& output) const {
   const auto& [operand, host] = output;
   if (host) return mover_.copy(host.get(), operand.data, operand.bytes);
   if (mode_ == Memory::managed_prefetch) mover_.prefetch(operand.data, operand.bytes, false);
@@ -64,7 +64,7 @@ void Shuttle::fetch(const Array& output) const {
   for (std::size_t at = 0; at < operand.bytes; at += page) bytes[at];
 }
 
-void Shuttle::run(const std::function<void()>& kernel) {
+void Staging::run(const std::function<void()>& kernel) {
   for (auto* times : {&in_seconds_, &kernel_seconds_, &out_seconds_}) times->push_back(0);
   double then = clock_();
   const auto lap = [&](std::vector<double>& times) {
@@ -92,7 +92,7 @@ void Shuttle::run(const std::function<void()>& kernel) {
   }
 }
 
-Transfers Shuttle::finish() {
+Transfers Staging::finish() {
   if (legs_ > 1) workload_.set_steps(legs_);
   Transfers transfers{quantile(kernel_seconds_, 0.5),
                       {0, 0, quantile(in_seconds_, 0.5)},
