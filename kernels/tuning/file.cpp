@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/json_file.hpp"
 #include "ridgeline/core/notes.hpp"
 
 namespace ridgeline {
@@ -15,7 +15,7 @@ std::vector<TuningEntry> read_tuning(const std::string& path) {
   if (!std::filesystem::exists(path, ignored)) return {};
   std::vector<TuningEntry> entries;
   try {
-    const std::string text = read_json_text(path, 16);
+    const std::string text = read_json_text<nlohmann::json>(path, 16);
     if (text.empty()) return {};  // `tune` has made it, and is about to fill it
     const auto json = nlohmann::json::parse(text);
     if (json.at("tuning_version") != tuning_version) {

@@ -5,7 +5,7 @@
 
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/json.hpp"
-#include "ridgeline/core/json_limits.hpp"
+#include "ridgeline/core/json_file.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/upgrade.hpp"
@@ -110,7 +110,7 @@ SavedFile read_saved(const std::string& path) {
   const std::string& name =
       !path.empty() && std::filesystem::exists(summary, absent) ? summary : path;
   try {
-    const Json json = Json::parse(read_json_text(name, largest_saved_mebibytes));
+    const Json json = Json::parse(read_json_text<Json>(name, largest_saved_mebibytes));
     if (json.contains("trace_version")) return trace_of(json);
     return results_of(json);
   } catch (const Json::parse_error& fault) {

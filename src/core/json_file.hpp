@@ -1,4 +1,4 @@
-// Bounds on the JSON that is read. The library copies and prints values by recursion, and looks
+// Reads a JSON file within bounds. The library copies and prints values by recursion, and looks
 // members up one by one, so a file past these would crash or stall it.
 #pragma once
 
@@ -9,39 +9,36 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 namespace ridgeline {
 
-inline constexpr std::size_t deepest_json = 64, most_json_members = 1024;
+inline constexpr int deepest_json = 64, most_json_members = 1024;
 
-inline void check_json_limits(const std::string& text) {
-  std::vector<std::size_t> members;  // of each open object or list
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char letter = text[at];
-    if (letter == '"') quoted = !quoted;
-    if (quoted) {
-      if (letter == '\\') ++at;
-    } else if (letter == '[' || letter == '{') {
-      members.push_back(0);
-      if (members.size() > deepest_json) {
+/// A parse that keeps nothing. One that kept its values would, with a callback, take time in the
+/// square of a list's length.
+template <class Json>
+void check_json_limits(const std::string& text) {
+  using Event = typename Json::parse_event_t;
+  std::array<int, deepest_json + 1> members{};  // of the open object at each depth
+  const auto check = [&](int depth, Event event, const Json& /*value*/) {
+    if (event == Event::object_start || event == Event::array_start) {
+      if (depth == deepest_json) {
         throw std::runtime_error("it is nested deeper than the limit of " +
                                  std::to_string(deepest_json) + " levels");
       }
-    } else if (members.empty()) {
-      continue;
-    } else if (letter == ']' || letter == '}') {
-      members.pop_back();
-    } else if (letter == ':' && ++members.back() > most_json_members) {
+      members.at(depth + 1) = 0;
+    } else if (event == Event::key && ++members.at(depth) > most_json_members) {
       throw std::runtime_error("an object in it passes the limit of " +
                                std::to_string(most_json_members) + " members");
     }
-  }
+    return false;
+  };
+  [[maybe_unused]] const auto nothing = Json::parse(text, check, false);
 }
 
 /// A file's text, if it is within the limits. Throws std::runtime_error with the cause.
-inline std::string read_json_text(const std::string& path, std::size_t most_mebibytes) {
+template <class Json>
+std::string read_json_text(const std::string& path, std::size_t most_mebibytes) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   if (!file) throw std::runtime_error(std::strerror(errno));
@@ -57,7 +54,7 @@ inline std::string read_json_text(const std::string& path, std::size_t most_mebi
       throw std::runtime_error("it is binary or UTF-16, not JSON in UTF-8");
   }
   if (std::ferror(file.get()) != 0) throw std::runtime_error(std::strerror(errno));
-  check_json_limits(text);
+  check_json_limits<Json>(text);
   return text;
 }
 
