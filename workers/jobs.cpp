@@ -25,8 +25,8 @@ const Item& named(const std::vector<Item>& items, const std::string& name) {
 }
 
 const Implementation& implementation_of(const Kernel& kernel, const Backend& backend,
-                                        const std::string& precision) {
-  return find(kernel.implementations, precision, [&](const Implementation& candidate) {
+                                        Precision precision) {
+  return find(kernel.implementations, to_text(precision), [&](const Implementation& candidate) {
     return candidate.backend == backend.name && candidate.precision == precision;
   });
 }
@@ -99,7 +99,7 @@ class JobRunner {
       const std::string device = row.details["device"] = implementation.device_key();
       if (!row.shape && !variant.reads_tuning) {
         const std::string saved = saved_shape(
-            {device, job.kernel, job.variant, job.precision, size_class(job.size.sides())},
+            {device, job.kernel, job.variant, to_text(job.precision), size_class(job.size.sides())},
             variant.shapes);
         if (!saved.empty()) row.shape = saved;
       }

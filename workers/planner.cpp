@@ -13,8 +13,9 @@
 namespace ridgeline {
 namespace {
 
-bool selects(const std::vector<std::string>& names, const std::string& name) {
-  return names.empty() || contains(names, name);
+template <class T>
+bool selects(const std::vector<T>& chosen, const T& one) {
+  return chosen.empty() || contains(chosen, one);
 }
 
 KernelInfo describe(const Kernel& kernel) {
@@ -208,7 +209,7 @@ class Planner {
                              bytes_text(static_cast<double>(free)));
     if (!chosen_with.empty()) {
       throw UsageError(fmt::format("{} {} at size {} {}; use a smaller {}", row.kernel,
-                                   row.precision, row.size.text(), *row.reason,
+                                   to_text(row.precision), row.size.text(), *row.reason,
                                    fmt::join(chosen_with, " or ")));
     }
   }

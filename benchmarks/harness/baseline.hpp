@@ -32,14 +32,15 @@ namespace detail {
 template <template <class> class Arguments, class Prepare>
 bool add_in_both_precisions(const std::string& kernel, Runs where, Variant variant,
                             const Prepare& prepare) {
-  const auto add = [&](auto word, const char* precision) {
+  const auto add = [&](auto word) {
     variant.prepare = [prepare](Workload& workload, const std::string& /*shape*/) {
       return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
     };
-    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision, variant);
+    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision_of<decltype(word)>,
+                                    variant);
   };
-  add(float{}, "f32");
-  add(double{}, "f64");
+  add(float{});
+  add(double{});
   return true;
 }
 

@@ -69,7 +69,7 @@ namespace detail {
 template <class Definition, class Space, class T>
 Implementation implement() {
   using Case = typename Definition::template Case<Space, T>;
-  Implementation implementation{Traits<Space>::name, precision_name<T>, {}, {}, [] {
+  Implementation implementation{Traits<Space>::name, precision_of<T>, {}, {}, [] {
                                   return Traits<Space>::device_key(Space());
                                 }};
 #ifdef KOKKOS_ENABLE_SERIAL

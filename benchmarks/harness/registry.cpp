@@ -13,9 +13,8 @@ void Registry::add(Kernel kernel) {
   kernels_.push_back(std::move(kernel));
 }
 
-void Registry::add_baseline(std::string kernel, bool on_gpu, std::string precision,
-                            Variant variant) {
-  baselines_.push_back({std::move(kernel), on_gpu, std::move(precision), std::move(variant)});
+void Registry::add_baseline(std::string kernel, bool on_gpu, Precision precision, Variant variant) {
+  baselines_.push_back({std::move(kernel), on_gpu, precision, std::move(variant)});
 }
 
 void Registry::want_variable(const std::string& name, const std::string& value) {
@@ -23,8 +22,7 @@ void Registry::want_variable(const std::string& name, const std::string& value) 
 }
 
 std::optional<Variant> Registry::baseline(const std::string& kernel, bool on_gpu,
-                                          const std::string& precision,
-                                          const std::string& name) const {
+                                          Precision precision, const std::string& name) const {
   for (const Baseline& known : baselines_) {
     if (known.serves(kernel, on_gpu, precision) && known.variant.name == name) return known.variant;
   }

@@ -75,7 +75,8 @@ struct Variant {
 
 /// A kernel on one back end in one precision.
 struct Implementation {
-  std::string backend, precision;
+  std::string backend;
+  Precision precision;
   std::function<std::unique_ptr<Workload>(const Problem&)> make;
   std::vector<Variant> variants;
   std::function<std::string()> device_key;  ///< What tuned shapes are saved under.
@@ -119,24 +120,24 @@ class Registry {
 
   void add(Kernel kernel);
   /// A baseline for the CPU's back ends or for the GPU's. It may arrive before its kernel.
-  void add_baseline(std::string kernel, bool on_gpu, std::string precision, Variant variant);
+  void add_baseline(std::string kernel, bool on_gpu, Precision precision, Variant variant);
   /// Asks for an environment variable in the process that runs the rows.
   void want_variable(const std::string& name, const std::string& value);
 
   /// The kernels, ceilings last, each with its baselines.
   std::vector<Kernel> kernels() const;
-  std::optional<Variant> baseline(const std::string& kernel, bool on_gpu,
-                                  const std::string& precision, const std::string& name) const;
+  std::optional<Variant> baseline(const std::string& kernel, bool on_gpu, Precision precision,
+                                  const std::string& name) const;
   const std::map<std::string, std::string>& variables() const { return variables_; }
 
  private:
   struct Baseline {
     std::string kernel;
     bool on_gpu;
-    std::string precision;
+    Precision precision;
     Variant variant;
 
-    bool serves(const std::string& name, bool gpu, const std::string& word) const {
+    bool serves(const std::string& name, bool gpu, Precision word) const {
       return kernel == name && on_gpu == gpu && precision == word;
     }
   };
@@ -144,9 +145,5 @@ class Registry {
   std::vector<Baseline> baselines_;
   std::map<std::string, std::string> variables_;
 };
-
-inline int word_bytes(const std::string& precision) {
-  return precision == "f32" ? 4 : 8;
-}
 
 }  // namespace ridgeline

@@ -9,13 +9,11 @@
 
 #include "ridgeline/backends/traits.hpp"
 #include "ridgeline/core/mapping.hpp"
+#include "ridgeline/core/precision.hpp"
 #include "ridgeline/kernels/tuning/tuning.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
-
-template <class T>
-inline constexpr const char* precision_name = std::is_same_v<T, float> ? "f32" : "f64";
 
 /// The cost of a plan that is taken only if there is no other. Infinity would do, but for
 /// -ffast-math.
@@ -35,8 +33,8 @@ int preferred_shape(const Space& space, const ShapeRequest& request, const char*
   if (!request.named.empty() || !request.use_tuning || !has_saved_shapes()) {
     return Shapes::position(request.named);
   }
-  const TuningKey key{Traits<Space>::device_key(space), kernel, request.variant, precision_name<T>,
-                      size_class(extents)};
+  const TuningKey key{Traits<Space>::device_key(space), kernel, request.variant,
+                      to_text(precision_of<T>), size_class(extents)};
   return Shapes::position(saved_shape(key, Shapes::names()));
 }
 

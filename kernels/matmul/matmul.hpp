@@ -81,7 +81,7 @@ template <class Backend, class T>
   throw std::invalid_argument(std::string("matmul: ") +
                               (variant == MatmulVariant::f16x3 ? "f16x3" : "tf32x3") +
                               " needs float and the tensor cores of an Ampere or later GPU, not " +
-                              precision_name<T> + " on " + Backend::name + "; use tuned");
+                              to_text(precision_of<T>) + " on " + Backend::name + "; use tuned");
 }
 
 /// The variants that make FP32 of three narrower products.

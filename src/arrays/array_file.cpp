@@ -184,14 +184,14 @@ std::int64_t ArrayFile::size() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
 }
 
-std::string natural_precision(const std::vector<ArrayFile>& inputs) {
+Precision natural_precision(const std::vector<ArrayFile>& inputs) {
   bool any_float = false;
   for (const ArrayFile& array : inputs) {
     if (array.kind == 'b') continue;
-    if (array.kind != 'f' || array.word_bytes > 4) return "f64";
+    if (array.kind != 'f' || array.word_bytes > 4) return Precision::f64;
     any_float = true;
   }
-  return any_float ? "f32" : "f64";
+  return any_float ? Precision::f32 : Precision::f64;
 }
 
 bool is_readable_type(char kind, int word_bytes) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ridgeline/core/box.hpp"
+#include "ridgeline/core/precision.hpp"
 
 namespace ridgeline {
 
@@ -24,7 +25,7 @@ struct ArrayFile {
 };
 
 /// "f32" if there are floats of at most that size and nothing else but bools; otherwise "f64".
-std::string natural_precision(const std::vector<ArrayFile>& inputs);
+Precision natural_precision(const std::vector<ArrayFile>& inputs);
 
 bool is_readable_type(char kind, int word_bytes);
 

@@ -75,7 +75,7 @@ std::string summary(const ScheduledRow& where, const Task& task, const Progress&
   table.add({"walls", walls_text(task)});
   table.add({"steps", fmt::format("{}, to t = {:.6g}", steps_text(task), result.time)});
   if (!task.staging.empty() && task.output_precision != task.precision)
-    table.add({"output", "rounded to " + task.output_precision});
+    table.add({"output", std::string("rounded to ") + to_text(task.output_precision)});
   if (task.steps > 0) {
     table.add({"time", seconds_text(result.seconds)});
     table.add({"rate", fmt::format("{} GFLOP/s, {} Gcell/s", number_text(13 * updates),

@@ -15,7 +15,7 @@ constexpr double teaching_time = 0.1;
 
 void choose_field(const DiffuseOptions& options, Task& task) {
   // A step's change is often less than the spacing of f32 values, which would lose it.
-  task.precision = task.output_precision = "f64";
+  task.precision = task.output_precision = Precision::f64;
   if (options.input) {
     const ArrayFile field = open_npy(*options.input);
     if (field.shape.empty() || field.shape.size() > 3 ||
@@ -31,8 +31,7 @@ void choose_field(const DiffuseOptions& options, Task& task) {
     const Problem size = make_problem("diffusion", {"nx", "ny", "nz"}, parse_size(options.size), 0);
     task.shape = {size["nz"], size["ny"], size["nx"]};
   }
-  if (!options.common.precision.empty())
-    task.precision = task.output_precision = precision_named(options.common.precision);
+  if (options.common.precision) task.precision = task.output_precision = *options.common.precision;
 }
 
 std::array<double, 3> spacing_of(const std::vector<double>& given,

@@ -16,11 +16,11 @@ namespace {
 constexpr std::array axis_names{"z", "y", "x"};
 
 void require_in_range(double value, const Task& task, const std::string& what) {
-  const double most = task.output_precision == "f32" ? std::numeric_limits<float>::max()
-                                                     : std::numeric_limits<double>::max();
+  const double most = task.output_precision == Precision::f32 ? std::numeric_limits<float>::max()
+                                                              : std::numeric_limits<double>::max();
   if (!(std::abs(value) <= most / 2))
-    throw UsageError(
-        fmt::format("{} is {}; it must be finite in {}", what, value, task.output_precision));
+    throw UsageError(fmt::format("{} is {}; it must be finite in {}", what, value,
+                                 to_text(task.output_precision)));
 }
 
 void set_wall(const std::string& typed, Task& task) {

@@ -32,7 +32,7 @@ std::string variants_table(const std::vector<VariantInfo>& variants,
     for (const VariantInfo& variant : variants) {
       if (variant.name != name) continue;
       add_once(backends, variant.backend);
-      add_once(precisions, variant.precision);
+      add_once<std::string>(precisions, to_text(variant.precision));
       const bool is_plain =
           variant.role == Role::native && !variant.opt_in && !is_gpu(variant.backend);
       add_once(kinds, std::string(is_plain ? "plain OpenMP" : to_text(variant.role)));

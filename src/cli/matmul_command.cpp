@@ -25,7 +25,7 @@ int matmul_command(const MatmulCommandOptions& options) {
   Task task;
   task.kernel = "matmul";
   task.variant = common.variant;
-  task.precision = common.precision.empty() ? natural_precision({a, b}) : common.precision;
+  task.precision = common.precision.value_or(natural_precision({a, b}));
   task.inputs = {a.path, b.path};
   task.shape = shape.result;
   const Count m = shape.m, n = shape.n, k = shape.k;

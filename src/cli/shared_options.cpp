@@ -20,7 +20,7 @@ void add_selection_options(const Command& command, SelectionOptions& options, Se
   command.list("--backend", "A,B", "serial, openmp, cuda (default all that are here)",
                text(options.backends));
   command.list("--variant", "A,B", "Variants (see `list`)", text(options.variants));
-  command.list("--precision", "A,B", "f32, f64 (default both)", text(options.precisions));
+  command.list("--precision", "A,B", "f32, f64 (default both)", precision(options.precisions));
   command.list("--size", "S,S", "N, MxNxK or NXxNYxNZ (default fitted to the back end)",
                text(options.sizes), split_numbers);
   command.value("--steps", "N", "Time steps (default 12 for diffusion)",
@@ -50,7 +50,7 @@ Option add_solve_options(const Command& command, SolveOptions& options,
                 text(options.backend));
   command.value("--variant", "V", "See `list` (default tuned)", text(options.variant));
   command.value("--precision", "P", "f32 or f64 (default " + usual_precision + ")",
-                text(options.precision));
+                precision(options.precision));
   command.value("--threads", "N", "OpenMP threads", whole(options.threads, 1, most_threads));
   add_device_option(command, options.device);
   return command.value("-o,--output", "FILE", output + "; - is stdout", text(options.output));

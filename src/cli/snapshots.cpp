@@ -47,7 +47,8 @@ bool same_field(const fs::path& a, const fs::path& b, std::int64_t cells, std::i
 bool same_image(const fs::path& a, const fs::path& b, const Task& task) {
   const Triple extents = as_triple(task.shape);
   const auto tail = static_cast<std::int64_t>(vti_frame(extents, {}, 0, 0).tail.size());
-  const auto same = task.output_precision == "f32" ? same_field<float> : same_field<double>;
+  const auto same =
+      task.output_precision == Precision::f32 ? same_field<float> : same_field<double>;
   return task.as_vti && fs::is_regular_file(a) && same(a, b, Box{{}, extents}.cells(), tail);
 }
 

@@ -50,7 +50,7 @@ void record_winner(const Candidates& candidates, std::vector<TuningEntry>& entri
       [](const Record& a, const Record& b) { return seconds_of(a) < seconds_of(b); });
   if (winner->status != Status::ok) return;
   TuningEntry entry{{winner->details.at("device"), winner->kernel, winner->variant,
-                     winner->precision, size_class(winner->size.sides())},
+                     to_text(winner->precision), size_class(winner->size.sides())},
                     winner->shape.value(),
                     {}};
   for (const Record& row : candidates) entry.among.push_back(row.shape.value());
@@ -59,7 +59,7 @@ void record_winner(const Candidates& candidates, std::vector<TuningEntry>& entri
                 entries.end());
   entries.push_back(entry);
   table.add(
-      {winner->kernel + " " + winner->variant, winner->place(), winner->precision,
+      {winner->kernel + " " + winner->variant, winner->place(), to_text(winner->precision),
        entry.key.size_class, entry.shape, seconds_text(seconds_of(*winner)),
        loser->status == Status::ok ? seconds_text(seconds_of(*loser)) : to_text(loser->status)});
 }

@@ -30,6 +30,11 @@ Take text(Target& target) {
 }
 
 template <class Target>
+Take precision(Target& target) {
+  return [&target](const std::string& typed) { store(target, precision_named(typed)); };
+}
+
+template <class Target>
 Take whole(Target& target, std::int64_t least, std::int64_t most = INT64_MAX) {
   return
       [=, &target](const std::string& typed) { store(target, whole_between(typed, least, most)); };

@@ -51,6 +51,7 @@ std::string json_text(const Json& json, int indent) {
 RIDGELINE_JSON_ENUM(Status, status_names)
 RIDGELINE_JSON_ENUM(Role, role_names)
 RIDGELINE_JSON_ENUM(Memory, memory_names)
+RIDGELINE_JSON_ENUM(Precision, precision_names)
 RIDGELINE_JSON_ENUM(CacheSource, cache_source_names)
 RIDGELINE_JSON_ENUM(BackendKind, backend_kind_names)
 RIDGELINE_JSON_ENUM(Ceiling, ceiling_names)

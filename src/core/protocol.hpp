@@ -17,7 +17,8 @@ inline constexpr std::int64_t input_seed = 20260101;
 
 /// Which rows the user wants. An empty list means the defaults.
 struct Selection {
-  std::vector<std::string> kernels, backends, variants, precisions, shapes;
+  std::vector<std::string> kernels, backends, variants, shapes;
+  std::vector<Precision> precisions;
   std::vector<std::vector<std::int64_t>> sizes;
   std::vector<int> threads;
   std::optional<std::int64_t> steps;
@@ -62,7 +63,8 @@ struct Request {
 };
 
 struct VariantInfo {
-  std::string name, backend, precision;
+  std::string name, backend;
+  Precision precision = Precision::f32;
   Role role = Role::portable;
   bool opt_in = false;
   std::vector<std::string> shapes;

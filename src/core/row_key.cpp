@@ -16,7 +16,7 @@ std::string RowKey::conditions() const {
 }
 
 std::string RowKey::label() const {
-  return kernel + " " + variant + " " + place() + " " + precision + " " + size.text() +
+  return kernel + " " + variant + " " + place() + " " + to_text(precision) + " " + size.text() +
          conditions();
 }
 

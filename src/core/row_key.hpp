@@ -7,13 +7,15 @@
 
 #include "ridgeline/core/machine.hpp"
 #include "ridgeline/core/memory_mode.hpp"
+#include "ridgeline/core/precision.hpp"
 #include "ridgeline/core/problem.hpp"
 
 namespace ridgeline {
 
 /// A row as a worker is asked for it.
 struct Job {
-  std::string kernel, variant, precision;
+  std::string kernel, variant;
+  Precision precision = Precision::f32;
   std::optional<std::string> shape;  ///< Empty lets the variant pick.
   Problem size;
   Memory memory = Memory::resident;
@@ -62,8 +64,8 @@ struct RowKey : Job {
  private:
   using Members =
       std::tuple<const std::string&, const std::string&, const std::string&, std::optional<int>,
-                 const std::string&, const decltype(Problem::extents)&, const std::string&,
-                 std::int64_t, int, Memory, bool, const std::optional<std::string>&>;
+                 Precision, const decltype(Problem::extents)&, const std::string&, std::int64_t,
+                 int, Memory, bool, const std::optional<std::string>&>;
   Members members() const {
     return {kernel,    variant,      backend,     is_serial() ? std::nullopt : threads,
             precision, size.extents, size.layout, size.batch,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ridgeline/core/diffusion_parameters.hpp"
+#include "ridgeline/core/precision.hpp"
 #include "ridgeline/core/walls.hpp"
 
 namespace ridgeline {
@@ -17,13 +18,15 @@ struct Path : std::string {
 };
 
 struct Task {
-  std::string kernel, variant, precision;
+  std::string kernel, variant;
+  Precision precision = Precision::f64;
   std::vector<Path> inputs;         ///< .npy files; none for the teaching problem.
   std::vector<std::int64_t> shape;  ///< Of the result.
   /// Where the worker leaves its files, for the command to move into place; empty for no output.
   Path staging;
   bool as_vti = false;
-  std::string output_precision;  ///< Of a field's files, which may be less than is computed in.
+  /// Of a field's files, which may be less than is computed in.
+  Precision output_precision = Precision::f64;
 
   DiffusionParameters parameters{};
   std::int64_t steps = 0;
@@ -50,7 +53,7 @@ struct Task {
     if (snapshot_every == 0 || taken < 0 || taken > steps) return false;
     return taken == 0 || taken == steps || (first_step + taken) % snapshot_every == 0;
   }
-  int output_word_bytes() const { return output_precision == "f32" ? 4 : 8; }
+  int output_word_bytes() const { return word_bytes(output_precision); }
   /// How many of kappa and the source are fields.
   int medium_fields() const { return (kappas.empty() ? 0 : 1) + (sources.empty() ? 0 : 1); }
   /// Whether it has one kappa, insulated walls, and no source.

@@ -42,11 +42,12 @@ std::string spelled_as(const std::string& name, const std::vector<std::string>& 
   return name;
 }
 
-std::string precision_named(const std::string& name) {
+Precision precision_named(const std::string& name) {
   if (contains<std::string>({"f32", "fp32", "float32", "float", "single"}, loose(name)))
-    return "f32";
-  if (contains<std::string>({"f64", "fp64", "float64", "double"}, loose(name))) return "f64";
-  return name;
+    return Precision::f32;
+  if (contains<std::string>({"f64", "fp64", "float64", "double"}, loose(name)))
+    return Precision::f64;
+  throw UsageError("unknown precision '" + name + "'; choose from f32, f64");
 }
 
 std::optional<std::int64_t> parse_whole(const std::string& text) {

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/precision.hpp"
+
 namespace ridgeline {
 
 std::string trimmed(const std::string& text);
@@ -16,8 +18,8 @@ std::string loose(const std::string& name);
 /// The one of `known` that `name` is, or else that it loosely is; failing that, `name` itself.
 std::string spelled_as(const std::string& name, const std::vector<std::string>& known);
 
-/// "f32" or "f64" for any of their usual names; any other name is returned as it is.
-std::string precision_named(const std::string& name);
+/// Takes any of the usual names, such as fp32 or double. Throws UsageError.
+Precision precision_named(const std::string& name);
 
 /// Decimal digits, or a form such as 1e3 or 2.5e4 that is whole. Throws std::overflow_error.
 std::optional<std::int64_t> parse_whole(const std::string& text);

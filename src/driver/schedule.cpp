@@ -76,10 +76,8 @@ Selection parse_selection(const SelectionOptions& options) {
   }
   selection.backends = spelled_like(options.backends, backends);
   selection.variants = options.variants;
-  for (const std::string& name : options.precisions)
-    selection.precisions.push_back(precision_named(name));
+  selection.precisions = options.precisions;
   require_known("back end", selection.backends, backends);
-  require_known("precision", selection.precisions, {"f32", "f64"});
   selection.shapes = options.shapes;
   selection.steps = options.steps;
   for (const std::string& size : options.sizes) selection.sizes.push_back(parse_size(size));
@@ -169,7 +167,7 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
 /// Default sizes differ from processor to processor, so a GPU's fastest variants also take the size
 /// of the CPU's widest rows, and the portable one takes it with copies each way.
 void add_cpu_size(std::vector<ScheduledRow>& rows) {
-  std::map<std::pair<std::string, std::string>, const Record*> widest;
+  std::map<std::pair<std::string, Precision>, const Record*> widest;
   for (const auto& [worker, row, is_extra] : rows) {
     if (row.is_gpu() || row.role == Role::ceiling || row.reason) continue;
     const Record*& kept = widest[{row.kernel, row.precision}];

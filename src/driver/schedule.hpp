@@ -15,7 +15,8 @@ inline constexpr int most_ranks = 1 << 20;
 
 /// The options that choose rows, as typed.
 struct SelectionOptions {
-  std::vector<std::string> kernels, backends, variants, precisions, sizes, shapes;
+  std::vector<std::string> kernels, backends, variants, sizes, shapes;
+  std::vector<Precision> precisions;
   std::vector<int> threads;
   std::optional<std::int64_t> steps;
   bool add_ceilings = false, sweep = false, tuning = false;

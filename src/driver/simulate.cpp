@@ -149,7 +149,7 @@ class Passes {
 
 std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& rows) {
   std::vector<Batch> batches;
-  std::map<std::tuple<const Worker*, std::string, std::string>, std::size_t> open_batches;
+  std::map<std::tuple<const Worker*, std::string, Precision>, std::size_t> open_batches;
   std::map<RowKey, std::pair<std::size_t, std::size_t>> known_jobs;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     Record& row = rows[index];

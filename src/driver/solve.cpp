@@ -22,7 +22,7 @@ std::string memory_shortage(const ScheduledRow& where, const Task& task, std::in
   const auto shortage = [&](const char* memory, std::int64_t needed, std::int64_t free) {
     return fmt::format("{} needs {} bytes ({}) of {} memory in {}, but {} bytes ({}) are free",
                        task.kernel, needed, bytes_text(static_cast<double>(needed)), memory,
-                       task.precision, free, bytes_text(static_cast<double>(free)));
+                       to_text(task.precision), free, bytes_text(static_cast<double>(free)));
   };
   // Whether ranks that others have placed fit together, only they can tell.
   const Worker& worker = *where.worker;
@@ -50,10 +50,9 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
   selection.workers.device = options.device;
   const Schedule schedule = make_schedule(selection);
   task.variant = schedule.rows.front().row.variant;
-  task.precision = schedule.rows.front().row.precision;
   std::int64_t bytes = 0;
   try {
-    bytes = (words(schedule.rows.front().row.role) * (task.precision == "f32" ? 4 : 8)).value();
+    bytes = (words(schedule.rows.front().row.role) * word_bytes(task.precision)).value();
   } catch (const std::overflow_error&) {
     throw UsageError(fmt::format("a result of shape {} needs more than 2^63 bytes of memory",
                                  shape_text(task.shape)));
@@ -67,7 +66,7 @@ ScheduledRow choose_backend(const SolveOptions& options, Task& task,
       warn(advice);
     return *item;
   }
-  const bool can_narrow = options.precision.empty() && task.precision == "f64";
+  const bool can_narrow = !options.precision && task.precision == Precision::f64;
   throw UsageError(shortage + (can_narrow ? "; --precision f32 needs half as much" : ""));
 }
 
@@ -101,7 +100,7 @@ Progress solve(const ScheduledRow& where, const SolveOptions& options, const Tas
 }
 
 std::string place_text(const ScheduledRow& where) {
-  return where.row.variant + " on " + where.row.place() + ", " + where.row.precision +
+  return where.row.variant + " on " + where.row.place() + ", " + to_text(where.row.precision) +
          where.row.conditions();
 }
 

@@ -8,7 +8,8 @@
 namespace ridgeline {
 
 struct SolveOptions {
-  std::string backend, precision;  ///< Empty picks.
+  std::string backend;  ///< Empty picks.
+  std::optional<Precision> precision;
   std::string variant = "tuned";
   std::optional<int> threads;
   int device = 0;

@@ -14,7 +14,7 @@ TEST_F(Selecting, TakesNamesAndNumbersAsPeopleTypeThem) {
       run("Diffusion --steps 1e3 --size '4, 2 x 3 x 1e1,' --precision FP64 --backend OpenMP "
           "--variant Single_Step --time-limit 1min");
   ASSERT_EQ(results.rows.size(), 2U);
-  EXPECT_EQ(results.rows[1].variant + results.rows[1].backend + results.rows[1].precision,
+  EXPECT_EQ(results.rows[1].variant + results.rows[1].backend + to_text(results.rows[1].precision),
             "single-stepopenmpf64");
   EXPECT_EQ(results.rows[1].size.text(), "2x3x10, 1000 steps");
   EXPECT_TRUE(results.context.complete);

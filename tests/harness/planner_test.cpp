@@ -18,7 +18,7 @@ Plan plan(const std::string& kernel, const Size& size,
   Selection selection;
   selection.kernels = {kernel, "copy"};
   selection.variants = {"tuned"};
-  selection.precisions = {"f32"};
+  selection.precisions = {Precision::f32};
   selection.sizes = {size};
   selection.steps = 3;
   Backend backend = fake_backend("openmp");

@@ -108,7 +108,7 @@ TEST_F(Shuttling, ManagedPagesStartOnTheHostOutsideTheTime) {
 Plan plan(const std::string& kernel, std::vector<Memory> modes, std::int64_t free_bytes) {
   Selection selection;
   selection.kernels = {kernel};
-  selection.precisions = {"f32"};
+  selection.precisions = {Precision::f32};
   selection.sizes = {{100}};
   selection.memory = std::move(modes);
   Backend gpu = fake_backend("cuda");

@@ -57,7 +57,7 @@ inline Record timed_row(const std::string& variant, const std::string& backend, 
   row.variant = variant;
   row.backend = backend;
   row.backend_kind = kind_of(backend);
-  row.precision = "f32";
+  row.precision = Precision::f32;
   row.size = {{{"m", 1000}, {"n", 1000}, {"k", 1000}}};
   if (backend != "cuda") row.threads = backend == "serial" ? 1 : 4;
   row.flops = 2'000'000'000;

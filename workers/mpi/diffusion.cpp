@@ -82,7 +82,7 @@ Implementation implement(const std::string& backend, const std::vector<std::stri
   Variant tuned{"tuned", Role::portable, prepare, shapes};
   tuned.reads_tuning = true;
   return {backend,
-          sizeof(T) == 4 ? "f32" : "f64",
+          precision_of<T>,
           [](const Problem& problem) { return std::make_unique<BlockWorkload<T>>(problem); },
           {tuned},
           [] { return World::current().backend.processor->name; }};
@@ -151,7 +151,7 @@ bool add_to_registry() {
 }  // namespace
 
 void run_task_on_ranks(const Solving& solving) {
-  solving.task.precision == "f32" ? solve<float>(solving) : solve<double>(solving);
+  solving.task.precision == Precision::f32 ? solve<float>(solving) : solve<double>(solving);
 }
 
 }  // namespace ridgeline

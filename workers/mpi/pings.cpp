@@ -87,7 +87,7 @@ bool add(const char* name, const char* summary, int legs, void (Exchange::*run)(
   if (backends.empty() || backends.front().on_gpu) return true;
   kernel.implementations = {
       {backends.front().backend,
-       "f32",
+       Precision::f32,
        [](const Problem& problem) { return std::make_unique<Exchange>(problem); },
        {{"mpi", Role::ceiling, prepare}},
        {}}};

@@ -72,7 +72,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   }
 
   field.download();
-  checks.check_result(field.host(), task.output_word_bytes());
+  checks.check_result(field.host(), task.output_precision);
   if (task.steps > 0 && task.is_plain()) checks.check_step(field.host(), extents, task.parameters);
   if (task.inputs.empty() && task.is_plain()) {
     const double squares =

@@ -129,7 +129,7 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   const Region<T> result = whole_region(c->host(), {1, 1, size});
   write_array(progress.file.emplace(task.staging + "/result"), npy_frame(task.shape, sizeof(T)),
               result);
-  checks.check_result(result, sizeof(T));
+  checks.check_result(result, precision_of<T>);
   progress.warnings = checks.warnings();
   progress.done = true;
   solving.report(progress);

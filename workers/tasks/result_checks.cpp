@@ -7,12 +7,8 @@
 namespace ridgeline {
 namespace {
 
-const char* precision(int word_bytes) {
-  return word_bytes == 4 ? "f32" : "f64";
-}
-
-const char* remedy(int word_bytes) {
-  return word_bytes == 4 ? ", or use --precision f64" : "";
+const char* remedy(Precision precision) {
+  return precision == Precision::f32 ? ", or use --precision f64" : "";
 }
 
 /// Calls `visit(value, change)` with what an exact step would add, for up to about a million cells
@@ -44,9 +40,10 @@ void sample_changes(const Region<T>& field, const Triple& extents,
 }  // namespace
 
 template <class T>
-double ResultChecks<T>::count_not_finite(const Region<T>& values, int word_bytes) const {
+double ResultChecks<T>::count_not_finite(const Region<T>& values, Precision stored) const {
   const auto is_not_finite = [&](T value) {
-    return word_bytes == 4 ? !std::isfinite(static_cast<float>(value)) : !std::isfinite(value);
+    return stored == Precision::f32 ? !std::isfinite(static_cast<float>(value))
+                                    : !std::isfinite(value);
   };
   const Box& box = values.box;
   std::int64_t count = 0;
@@ -61,7 +58,7 @@ double ResultChecks<T>::count_not_finite(const Region<T>& values, int word_bytes
 
 template <class T>
 void ResultChecks<T>::check_input(const ArrayFile& file, const Region<T>& values) {
-  const double count = warning_ ? 0 : count_not_finite(values, sizeof(T));
+  const double count = warning_ ? 0 : count_not_finite(values, precision_of<T>);
   if (count == 0) return;
   const bool narrowed = file.word_bytes > static_cast<int>(sizeof(T));
   warning_ = fmt::format(
@@ -72,13 +69,13 @@ void ResultChecks<T>::check_input(const ArrayFile& file, const Region<T>& values
 }
 
 template <class T>
-void ResultChecks<T>::check_result(const Region<T>& values, int word_bytes) {
-  const double count = warning_ ? 0 : count_not_finite(values, word_bytes);
+void ResultChecks<T>::check_result(const Region<T>& values, Precision stored) {
+  const double count = warning_ ? 0 : count_not_finite(values, stored);
   if (count == 0) return;
   warning_ = fmt::format(
       "the result overflowed {}, and {:.0f} of its values are infinite or NaN; scale "
       "the input down{}",
-      precision(word_bytes), count, remedy(word_bytes));
+      to_text(stored), count, remedy(stored));
 }
 
 template <class T>
@@ -106,7 +103,7 @@ void ResultChecks<T>::check_step(const Region<T>& field, const Triple& extents,
       "the field stalls in rounding: {:.0f}% of a step's change is too small for {} values near "
       "{:.3g}; "
       "take a larger --dt, or subtract a constant from the field{}",
-      100 * share, precision(sizeof(T)), mean, remedy(sizeof(T)));
+      100 * share, to_text(precision_of<T>), mean, remedy(precision_of<T>));
 }
 
 template class ResultChecks<float>;

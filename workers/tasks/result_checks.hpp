@@ -20,8 +20,8 @@ class ResultChecks {
 
   /// Looks for NaN and infinities in what was read from `file`.
   void check_input(const ArrayFile& file, const Region<T>& values);
-  /// Looks for them in a result whose inputs had none, as it is stored in `word_bytes`.
-  void check_result(const Region<T>& values, int word_bytes);
+  /// Looks for them in a result whose inputs had none, once rounded to `stored`.
+  void check_result(const Region<T>& values, Precision stored);
   /// Looks whether rounding swallows a step of diffusion. Call it before the steps, and after them.
   void check_step(const Region<T>& field, const Triple& extents,
                   const DiffusionParameters& parameters);
@@ -32,7 +32,7 @@ class ResultChecks {
   }
 
  private:
-  double count_not_finite(const Region<T>& values, int word_bytes) const;
+  double count_not_finite(const Region<T>& values, Precision stored) const;
 
   Total total_;
   std::optional<std::string> warning_;

@@ -59,7 +59,7 @@ void run_in(const Solving& solving) {
 }  // namespace
 
 void run_task(const Solving& solving) {
-  solving.task.precision == "f32" ? run_in<float>(solving) : run_in<double>(solving);
+  solving.task.precision == Precision::f32 ? run_in<float>(solving) : run_in<double>(solving);
 }
 
 }  // namespace ridgeline

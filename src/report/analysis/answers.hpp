@@ -30,7 +30,9 @@ inline const char* native_name(const RowKey& row) {
 /// Pennycook's score of one portable variant, over the platforms that ran its kernel, if those
 /// are at least two.
 struct Portability {
-  std::string kernel, precision, variant;
+  std::string kernel;
+  Precision precision;
+  std::string variant;
   /// Its speed over the best variant's on each platform; empty where it has no correct row.
   std::vector<std::pair<const Series*, std::optional<double>>> efficiencies;
 

@@ -12,7 +12,7 @@ namespace ridgeline {
 std::string Block::name_of(const Record& row) const {
   if (row.role == Role::ceiling) {
     if (row.ranks > 1) return row.size.text();
-    return row.precision + " " +
+    return to_text(row.precision) + std::string(" ") +
            (row.bytes > 0 ? capacity_text(static_cast<double>(row.footprint.value_or(0)))
                           : row.variant);
   }
@@ -30,10 +30,10 @@ std::vector<Block> blocks_of(const std::vector<Record>& rows) {
     const bool ceiling = row.role == Role::ceiling;
     const std::string title =
         (ceiling ? row.kernel + " ceiling"
-                 : fmt::format("{}, {}, {}", row.kernel, row.precision, row.size.text())) +
+                 : fmt::format("{}, {}, {}", row.kernel, to_text(row.precision), row.size.text())) +
         (row.cold ? ", cold caches" : "");
-    Block& block =
-        blocks[{ceiling, order, ceiling ? "" : row.precision, ceiling ? 0 : row.flops, title}];
+    Block& block = blocks[{ceiling, order, ceiling ? "" : to_text(row.precision),
+                           ceiling ? 0 : row.flops, title}];
     block.title = title;
     block.rows.push_back(&row);
     if (first_of.try_emplace(row.key(), &row).first->second->shape != row.shape)

@@ -20,7 +20,7 @@ struct Evidence {
   const Processor* processor;
   CacheFigures cache;
 
-  double word() const { return row.precision == "f32" ? 4 : 8; }
+  double word() const { return word_bytes(row.precision); }
   double flops() const { return static_cast<double>(cache.executed_flops.value_or(row.flops)); }
   double times_least(const std::optional<double>& bytes) const {
     return bytes.value_or(0) / static_cast<double>(cache.least_bytes.value_or(row.bytes));

@@ -104,7 +104,7 @@ void ResultSet::mark_superseded() {
 
 void ResultSet::build_series() {
   // Kernel, precision, GPUs before CPUs, site, back end.
-  using Backing = std::tuple<std::size_t, std::string, bool, std::size_t, std::string>;
+  using Backing = std::tuple<std::size_t, Precision, bool, std::size_t, std::string>;
   using Setting = std::tuple<int, int, std::string>;
   using SizeGroups = std::map<std::pair<double, std::string>, SizeGroup>;
   std::map<std::string, std::size_t> kernel_order;

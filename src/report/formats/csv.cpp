@@ -46,7 +46,7 @@ std::vector<std::pair<const char*, std::string>> columns(const Record& row, cons
   return {{"kernel", cell(row.kernel)},
           {"variant", cell(row.variant)},
           {"backend", cell(row.backend)},
-          {"precision", cell(row.precision)},
+          {"precision", cell(to_text(row.precision))},
           {"size", fmt::format("{}", fmt::join(row.size.sides(), "x"))},
           {"steps", cell(row.size.steps())},
           {"threads", cell(row.threads)},

@@ -57,9 +57,9 @@ Table cost_table(const ResultSet& result_set) {
   for (const PortabilityCost& item : portability_costs(result_set)) {
     const Record& row = *item.portable->row;
     table.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
-                          ratio_cell(item.plain), item.series->platform, row.precision, row.variant,
-                          row.size.text(), item.portable->run->name, rate_of(row).text(),
-                          caveats_text(item.caveats)});
+                          ratio_cell(item.plain), item.series->platform, to_text(row.precision),
+                          row.variant, row.size.text(), item.portable->run->name,
+                          rate_of(row).text(), caveats_text(item.caveats)});
   }
   if (table.rows.empty()) table.command = plain_run;
   return table;
@@ -83,7 +83,7 @@ Table speedup_table(const ResultSet& result_set) {
     }
     table.rows.push_back(
         {gpu->kernel, ratio_cell(speedup.resident.ratio()),
-         fmt::format("{}", fmt::join(trips, "; ")), gpu->precision,
+         fmt::format("{}", fmt::join(trips, "; ")), to_text(gpu->precision),
          speedup.gpu->platform + ", " + gpu->variant,
          result_set.sites()[speedup.cpu->site].name + ", " + cpu->place() + ", " + cpu->variant,
          gpu->size.text(), speedup.crossover_text(), caveats_text(speedup.caveats)});
@@ -110,8 +110,8 @@ Table portability_table(const ResultSet& result_set) {
       shares.push_back(series->platform + ": " + (share ? number_text(*share) : "missing"));
     }
     table.rows.push_back({item.kernel, item.variant,
-                          item.score() > 0 ? number_text(item.score()) : "0", item.precision,
-                          fmt::format("{}", fmt::join(shares, "; "))});
+                          item.score() > 0 ? number_text(item.score()) : "0",
+                          to_text(item.precision), fmt::format("{}", fmt::join(shares, "; "))});
   }
   if (table.rows.empty()) table.command = plain_run;
   return table;

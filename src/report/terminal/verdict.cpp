@@ -29,7 +29,7 @@ std::string brief_text(const std::vector<Caveat>& caveats) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
-std::string cost_text(const std::vector<PortabilityCost>& costs, const std::string& precision) {
+std::string cost_text(const std::vector<PortabilityCost>& costs, Precision precision) {
   if (costs.empty()) return "";
   TextTable table("llrrrl");
   bool all_tuned = true;
@@ -42,7 +42,7 @@ std::string cost_text(const std::vector<PortabilityCost>& costs, const std::stri
   const std::string own = all_tuned ? "tuned" : "portable";
   return wrapped(fmt::format("Verdict for {}: the portable code's speed over its rivals'. 1 is "
                              "level; +- is the 95% interval.",
-                             precision)) +
+                             to_text(precision))) +
          folded(table.text(
              {"problem", "back end", "plain/plain", own + "/native", own + "/vendor", "caveats"})) +
          wrapped(
@@ -54,7 +54,7 @@ std::string cost_text(const std::vector<PortabilityCost>& costs, const std::stri
 std::string speedup_text(const Speedup& speedup) {
   const auto& [gpu, cpu] = speedup.resident;
   std::string text = fmt::format("{}, {}: the GPU ({}) is {} times the CPU ({}, {})",
-                                 problem_text(*gpu), gpu->precision, gpu->variant,
+                                 problem_text(*gpu), to_text(gpu->precision), gpu->variant,
                                  speedup.resident.ratio().text(), cpu->variant, cpu->place());
   if (speedup.round_trips.empty()) {
     text += ", not counting copies (see --memory)";
@@ -79,7 +79,7 @@ std::string verdict_text(const Results& results) {
   if (costs.empty() && speedups.empty()) return "";
 
   // One precision speaks for both, which are in the tables above.
-  const std::string precision =
+  const Precision precision =
       (costs.empty() ? speedups.front().gpu : costs.front().series)->any().precision;
   costs.erase(std::remove_if(costs.begin(), costs.end(),
                              [&](const PortabilityCost& item) {
