@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ridgeline/backends/traits.hpp"
+#include "ridgeline/core/machine.hpp"
 
 #ifdef KOKKOS_ENABLE_SERIAL
 #define RIDGELINE_WITH_SERIAL(apply) apply(Kokkos::Serial)
@@ -23,6 +24,14 @@
 #endif
 
 namespace ridgeline {
+
+template <class Space>
+inline constexpr BackendKind backend_kind_of =
+    is_host_space<Space> ? BackendKind::threaded : BackendKind::gpu;
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr BackendKind backend_kind_of<Kokkos::Serial> = BackendKind::serial;
+#endif
 
 template <class T>
 struct Tag {

@@ -76,7 +76,8 @@ class Planner {
           !selects(selection_.precisions, implementation.precision)) {
         continue;
       }
-      const Target target{backend.processor.value(), threads, word_bytes(implementation.precision)};
+      const Target target{backend.processor.value(), threads, word_bytes(implementation.precision),
+                          backend.kind};
       for (const Problem& problem : problems(kernel, target, ranks)) {
         for (const Variant& variant : implementation.variants) {
           if (!wanted(kernel, implementation, variant) || variant.forms < form_of(problem))
@@ -150,7 +151,7 @@ class Planner {
     // By default, ranks get the size that one process gets on all of their cores.
     const Target whole{target.processor,
                        target.threads ? std::optional(*target.threads * ranks) : std::nullopt,
-                       target.word_bytes};
+                       target.word_bytes, target.kind};
     std::vector<Problem> list;
     for (Size size : sizes(kernel, selection_.weak ? target : whole)) {
       if (kernel.ranks == 0 && selection_.weak) size = weakly_scaled(size, ranks, selection_.grid);

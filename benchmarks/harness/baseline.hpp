@@ -12,7 +12,10 @@
 
 namespace ridgeline {
 
-enum class Runs { on_cpu, on_gpu };
+/// Where a baseline runs. A CPU's serves Serial too.
+struct Runs {
+  static constexpr BackendKind on_cpu = BackendKind::threaded, on_gpu = BackendKind::gpu;
+};
 
 /// Wraps a function that returns a Mapping or nothing.
 template <class Run>
@@ -30,14 +33,13 @@ Prepared prepared(Run run) {
 namespace detail {
 
 template <template <class> class Arguments, class Prepare>
-bool add_in_both_precisions(const std::string& kernel, Runs where, Variant variant,
+bool add_in_both_precisions(const std::string& kernel, BackendKind where, Variant variant,
                             const Prepare& prepare) {
   const auto add = [&](auto word) {
     variant.prepare = [prepare](Workload& workload, const std::string& /*shape*/) {
       return prepare(std::any_cast<Arguments<decltype(word)>>(workload.arguments()));
     };
-    Registry::global().add_baseline(kernel, where == Runs::on_gpu, precision_of<decltype(word)>,
-                                    variant);
+    Registry::global().add_baseline(kernel, where, precision_of<decltype(word)>, variant);
   };
   add(float{});
   add(double{});
@@ -49,7 +51,7 @@ bool add_in_both_precisions(const std::string& kernel, Runs where, Variant varia
 /// For a baseline that needs setting up: `prepare(Arguments<T>)` returns a Prepared, untimed.
 template <template <class> class Arguments, class Prepare>
 bool add_prepared_baseline(const std::string& kernel, const std::string& name, Role role,
-                           Runs where, const Prepare& prepare, Forms forms = Forms::plain) {
+                           BackendKind where, const Prepare& prepare, Forms forms = Forms::plain) {
   Variant variant{name, role, {}};
   variant.forms = forms;
   return detail::add_in_both_precisions<Arguments>(kernel, where, variant, prepare);
@@ -57,7 +59,7 @@ bool add_prepared_baseline(const std::string& kernel, const std::string& name, R
 
 /// The same for another programming model, which runs when named or with --models.
 template <template <class> class Arguments, class Prepare>
-bool add_model_baseline(const std::string& kernel, const std::string& name, Runs where,
+bool add_model_baseline(const std::string& kernel, const std::string& name, BackendKind where,
                         const Prepare& prepare) {
   Variant variant{name, Role::native, {}};
   variant.opt_in = variant.is_model = true;
@@ -66,8 +68,8 @@ bool add_model_baseline(const std::string& kernel, const std::string& name, Runs
 
 /// For hand-written code: `run(Arguments<T>)` is what gets timed, in both precisions.
 template <template <class> class Arguments, class Run>
-bool add_baseline(const std::string& kernel, const std::string& name, Runs where, const Run& run,
-                  Forms forms = Forms::plain) {
+bool add_baseline(const std::string& kernel, const std::string& name, BackendKind where,
+                  const Run& run, Forms forms = Forms::plain) {
   return add_prepared_baseline<Arguments>(
       kernel, name, Role::native, where,
       [run](const auto& arguments) { return prepared([=] { return run(arguments); }); }, forms);

@@ -72,10 +72,7 @@ Implementation implement() {
   Implementation implementation{Traits<Space>::name, precision_of<T>, {}, {}, [] {
                                   return Traits<Space>::device_key(Space());
                                 }};
-#ifdef KOKKOS_ENABLE_SERIAL
-  implementation.is_serial = std::is_same_v<Space, Kokkos::Serial>;
-#endif
-  implementation.on_gpu = !is_host_space<Space>;
+  implementation.kind = backend_kind_of<Space>;
   implementation.make = [](const Problem& problem) -> std::unique_ptr<Workload> {
     return std::make_unique<CaseWorkload<Case>>(Space(), problem);
   };

@@ -109,7 +109,7 @@ class Measurement {
         other.kernel == row_.kernel && (other.role == Role::native || other.role == Role::vendor);
     const bool is_roof = other.ceiling == Ceiling::copy && row_.is_set_beside_copy();
     if (&rival == this || !is_right() || !rival.is_right() || !(is_baseline || is_roof)) return;
-    if (const auto ratio = paired_ratio(runner.turns, rival.runner.turns, row_.is_gpu())) {
+    if (const auto ratio = paired_ratio(runner.turns, rival.runner.turns, row_.backend_kind)) {
       const double more_work =
           is_roof ? static_cast<double>(row_.bytes) / static_cast<double>(other.bytes) : 1;
       row_.ratios[is_roof ? "copy" : other.variant] = ratio->times(more_work);

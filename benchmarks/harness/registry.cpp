@@ -13,18 +13,19 @@ void Registry::add(Kernel kernel) {
   kernels_.push_back(std::move(kernel));
 }
 
-void Registry::add_baseline(std::string kernel, bool on_gpu, Precision precision, Variant variant) {
-  baselines_.push_back({std::move(kernel), on_gpu, precision, std::move(variant)});
+void Registry::add_baseline(std::string kernel, BackendKind where, Precision precision,
+                            Variant variant) {
+  baselines_.push_back({std::move(kernel), where, precision, std::move(variant)});
 }
 
 void Registry::want_variable(const std::string& name, const std::string& value) {
   variables_[name] = value;
 }
 
-std::optional<Variant> Registry::baseline(const std::string& kernel, bool on_gpu,
+std::optional<Variant> Registry::baseline(const std::string& kernel, BackendKind where,
                                           Precision precision, const std::string& name) const {
   for (const Baseline& known : baselines_) {
-    if (known.serves(kernel, on_gpu, precision) && known.variant.name == name) return known.variant;
+    if (known.serves(kernel, where, precision) && known.variant.name == name) return known.variant;
   }
   return std::nullopt;
 }
@@ -35,8 +36,8 @@ std::vector<Kernel> Registry::kernels() const {
     for (Implementation& implementation : kernel.implementations) {
       std::vector<Variant>& variants = implementation.variants;
       for (const Baseline& baseline : baselines_) {
-        if (baseline.variant.is_model && implementation.is_serial) continue;
-        if (baseline.serves(kernel.name, implementation.on_gpu, implementation.precision)) {
+        if (baseline.variant.is_model && implementation.kind == BackendKind::serial) continue;
+        if (baseline.serves(kernel.name, implementation.kind, implementation.precision)) {
           variants.push_back(baseline.variant);
         }
       }

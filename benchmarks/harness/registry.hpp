@@ -80,8 +80,7 @@ struct Implementation {
   std::function<std::unique_ptr<Workload>(const Problem&)> make;
   std::vector<Variant> variants;
   std::function<std::string()> device_key;  ///< What tuned shapes are saved under.
-  bool on_gpu = false;
-  bool is_serial = false;
+  BackendKind kind = BackendKind::threaded;
 };
 
 /// Where a problem will run, for fitting sizes to it.
@@ -89,8 +88,9 @@ struct Target {
   const Processor& processor;
   std::optional<int> threads;  ///< Empty on a GPU.
   int word_bytes;
+  BackendKind kind;
 
-  bool is_gpu() const { return !threads; }
+  bool is_gpu() const { return kind == BackendKind::gpu; }
 };
 
 using Size = std::vector<std::int64_t>;
@@ -120,25 +120,26 @@ class Registry {
 
   void add(Kernel kernel);
   /// A baseline for the CPU's back ends or for the GPU's. It may arrive before its kernel.
-  void add_baseline(std::string kernel, bool on_gpu, Precision precision, Variant variant);
+  void add_baseline(std::string kernel, BackendKind where, Precision precision, Variant variant);
   /// Asks for an environment variable in the process that runs the rows.
   void want_variable(const std::string& name, const std::string& value);
 
   /// The kernels, ceilings last, each with its baselines.
   std::vector<Kernel> kernels() const;
-  std::optional<Variant> baseline(const std::string& kernel, bool on_gpu, Precision precision,
+  std::optional<Variant> baseline(const std::string& kernel, BackendKind where, Precision precision,
                                   const std::string& name) const;
   const std::map<std::string, std::string>& variables() const { return variables_; }
 
  private:
   struct Baseline {
     std::string kernel;
-    bool on_gpu;
+    BackendKind where;
     Precision precision;
     Variant variant;
 
-    bool serves(const std::string& name, bool gpu, Precision word) const {
-      return kernel == name && on_gpu == gpu && precision == word;
+    bool serves(const std::string& name, BackendKind kind, Precision word) const {
+      return kernel == name && precision == word &&
+             (where == BackendKind::gpu) == (kind == BackendKind::gpu);
     }
   };
   std::vector<Kernel> kernels_;

@@ -111,10 +111,11 @@ bool were_disturbed(const std::vector<Turn>& turns) {
 // medians of a few long stretches of them. No sample of one process can show what its placement in
 // memory does, so that is allowed for.
 std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vector<Turn>& other,
-                                  bool on_gpu) {
+                                  BackendKind kind) {
   if (std::min(own.size(), other.size()) < 2) return std::nullopt;
   const bool inverted = own.size() < other.size();
-  const Values pairs = inverted ? pair_up(own, other, !on_gpu) : pair_up(other, own, !on_gpu);
+  const Values pairs = inverted ? pair_up(own, other, kind != BackendKind::gpu)
+                                : pair_up(other, own, kind != BackendKind::gpu);
   const std::size_t stretches = std::min<std::size_t>(pairs.size(), 6);
   const auto start = [&](std::size_t stretch) {
     return pairs.begin() + static_cast<std::ptrdiff_t>(stretch * pairs.size() / stretches);
@@ -125,7 +126,7 @@ std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vecto
   }
   // Where a stretch's median is hardly one, theirs scatters more than their mean.
   const double few = pairs.size() < 3 * stretches ? 1.15 : 1;
-  const double placement = on_gpu ? 0.01 : 0.06;
+  const double placement = kind == BackendKind::gpu ? 0.01 : 0.06;
   // Which pairs were left out depends on the quick times, which are estimates too.
   const double choice = pairs.size() < std::min(own.size(), other.size())
                             ? std::hypot(percentile_error(own), percentile_error(other))
@@ -134,9 +135,9 @@ std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vecto
                 std::hypot(half_width(medians) * few, placement, choice), true);
 }
 
-Ratio unpaired_ratio(const Timing& own, const Timing& other, bool both_on_gpu) {
+Ratio unpaired_ratio(const Timing& own, const Timing& other, BackendKind kind) {
   return around(std::log(other.median / own.median),
-                std::hypot(sampling_error(own, other), process_noise(both_on_gpu)), false);
+                std::hypot(sampling_error(own, other), process_noise(kind)), false);
 }
 
 Ratio pooled(const Ratio& before, const Ratio& round) {

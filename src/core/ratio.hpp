@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "ridgeline/core/machine.hpp"
+
 namespace ridgeline {
 
 struct Timing;
@@ -34,8 +36,8 @@ inline std::string ratio_text(const std::optional<Ratio>& ratio) {
 }
 
 /// How far two processes of one program differ when their pace does not. A GPU is seldom shared.
-inline double process_noise(bool on_gpu) {
-  return on_gpu ? 0.05 : 0.10;
+inline double process_noise(BackendKind kind) {
+  return kind == BackendKind::gpu ? 0.05 : 0.10;
 }
 
 /// Twice the standard error of the ratio of two medians.
@@ -52,10 +54,10 @@ bool were_disturbed(const std::vector<Turn>& turns);
 
 /// How many times as often `own` runs as `other`. Empty if either has under two samples.
 std::optional<Ratio> paired_ratio(const std::vector<Turn>& own, const std::vector<Turn>& other,
-                                  bool on_gpu);
+                                  BackendKind kind);
 
-/// The same for rows that were timed apart.
-Ratio unpaired_ratio(const Timing& own, const Timing& other, bool both_on_gpu);
+/// The same for rows that were timed apart. `kind` is that of the noisier back end.
+Ratio unpaired_ratio(const Timing& own, const Timing& other, BackendKind kind);
 
 /// Adds what another process found.
 Ratio pooled(const Ratio& before, const Ratio& round);

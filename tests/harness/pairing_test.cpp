@@ -109,7 +109,7 @@ TEST(Intervals, HoldTheTruthNineteenTimesInTwenty) {
       std::vector<Turn> own, other;
       for (int round = 0; round < count; ++round)
         own.push_back({round, noise(engine)}), other.push_back({round, 2 * noise(engine)});
-      const Ratio ratio = paired_ratio(own, other, false).value();
+      const Ratio ratio = paired_ratio(own, other, BackendKind::threaded).value();
       held += ratio.low <= 2 && 2 <= ratio.high ? 1 : 0;
     }
     EXPECT_GE(held, 930) << count;
@@ -121,14 +121,14 @@ TEST(Intervals, PairsThatOtherWorkHitAreLeftOut) {
   for (int round = 0; round < 60; ++round)
     own.push_back({round, 1}), other.push_back({round, round % 4 == 0 ? 2.0 : 5.0});
   EXPECT_TRUE(were_disturbed(other) && !were_disturbed(own));
-  const Ratio ratio = paired_ratio(own, other, false).value();
+  const Ratio ratio = paired_ratio(own, other, BackendKind::threaded).value();
   EXPECT_NEAR(ratio.value, 2, 1e-9);
   EXPECT_LT(ratio.margin(), 0.07);
 }
 
 TEST(Intervals, AStalledSampleLeavesThemFinite) {
-  const Ratio ratio =
-      unpaired_ratio(summarise({1e-6, 1e-6, 1}, 1), summarise({2e-6, 2e-6, 2e-6}, 1), false);
+  const Ratio ratio = unpaired_ratio(summarise({1e-6, 1e-6, 1}, 1),
+                                     summarise({2e-6, 2e-6, 2e-6}, 1), BackendKind::threaded);
   EXPECT_EQ(ratio.text(), "2.00?");
   EXPECT_NEAR(ratio.high, 2e6, 1);
   EXPECT_NEAR(ratio.low, 2e-6, 1e-12);

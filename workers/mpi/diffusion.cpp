@@ -121,12 +121,10 @@ class BlockField final : public Field<T> {
 template <class T>
 void solve(const Solving& solving) {
   BlockField<T> field(solving.task);
-  run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(),
-                [&](Progress progress) {
-                  if (const auto& warning = World::current().crowding)
-                    progress.warnings.push_back(*warning);
-                  solving.report(progress);
-                });
+  run_diffusion(solving.task, field, solving.device, solving.backend.kind, [&](Progress progress) {
+    if (const auto& warning = World::current().crowding) progress.warnings.push_back(*warning);
+    solving.report(progress);
+  });
 }
 
 bool add_to_registry() {

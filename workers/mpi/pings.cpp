@@ -84,7 +84,7 @@ bool add(const char* name, const char* summary, int legs, void (Exchange::*run)(
         [run, &workload] { return (static_cast<Exchange&>(workload).*run)(), Mapping{}; }};
   };
   const std::vector<EngineFacts> backends = engine_facts();  // Serial first, if this Kokkos has it
-  if (backends.empty() || backends.front().on_gpu) return true;
+  if (backends.empty() || backends.front().kind == BackendKind::gpu) return true;
   kernel.implementations = {
       {backends.front().backend,
        Precision::f32,

@@ -21,7 +21,7 @@ class Operands final : public Workload {
 /// The hand-written or vendor code that the task names, if it names any.
 inline std::optional<Variant> baseline_for(const Solving& solving) {
   const Task& task = solving.task;
-  return Registry::global().baseline(task.kernel, solving.backend.is_gpu(), task.precision,
+  return Registry::global().baseline(task.kernel, solving.backend.kind, task.precision,
                                      task.variant);
 }
 

@@ -132,7 +132,7 @@ std::vector<EngineFacts> engine_facts() {
   std::vector<EngineFacts> list;
   for_each_worker_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
-    list.push_back({Traits<Space>::name, !is_host_space<Space>, diffusion_shapes<Space, float>(),
+    list.push_back({Traits<Space>::name, backend_kind_of<Space>, diffusion_shapes<Space, float>(),
                     diffusion_shapes<Space, double>()});
   });
   return list;

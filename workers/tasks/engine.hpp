@@ -7,6 +7,7 @@
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
 #include "ridgeline/core/box.hpp"
 #include "ridgeline/core/diffusion_parameters.hpp"
+#include "ridgeline/core/machine.hpp"
 #include "ridgeline/core/mapping.hpp"
 #include "ridgeline/core/walls.hpp"
 
@@ -61,7 +62,7 @@ class Engine {
 
 struct EngineFacts {
   std::string backend;
-  bool on_gpu;
+  BackendKind kind;
   std::vector<std::string> f32_shapes, f64_shapes;  ///< Of the tuned diffusion.
 };
 

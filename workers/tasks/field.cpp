@@ -13,16 +13,16 @@ namespace {
 
 /// Steps between reports of progress: about half a second's worth, in whole pairs of fused passes.
 /// It goes by the work and not by the clock, so that a solve repeats bit for bit.
-std::int64_t steps_a_batch(std::int64_t cells, bool on_gpu) {
+std::int64_t steps_a_batch(std::int64_t cells, BackendKind kind) {
   constexpr std::int64_t passes = 24;
-  const std::int64_t updates = on_gpu ? 200'000'000'000 : 1'000'000'000;
+  const std::int64_t updates = kind == BackendKind::gpu ? 200'000'000'000 : 1'000'000'000;
   return passes * std::clamp<std::int64_t>(updates / cells / passes, 1, 2000);
 }
 
 }  // namespace
 
 template <class T>
-void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gpu,
+void run_diffusion(const Task& task, Field<T>& field, Device& device, BackendKind kind,
                    const std::function<void(const Progress&)>& report) {
   const Triple extents = as_triple(task.shape);
   const std::int64_t cells = Box{{}, extents}.cells();
@@ -64,7 +64,7 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
     const bool is_short = progress.steps == full_steps;
     const double dt = is_short ? task.last_dt() : task.parameters.dt;
     std::int64_t steps =
-        is_short ? 1 : std::min(steps_a_batch(cells, on_gpu), full_steps - progress.steps);
+        is_short ? 1 : std::min(steps_a_batch(cells, kind), full_steps - progress.steps);
     if (every > 0) steps = std::min(steps, every - step() % every);
     progress.seconds += seconds_of(device, [&] { field.advance(steps, dt); });
     progress.steps += steps;
@@ -83,9 +83,9 @@ void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gp
   announce("result");
 }
 
-template void run_diffusion(const Task&, Field<float>&, Device&, bool,
+template void run_diffusion(const Task&, Field<float>&, Device&, BackendKind,
                             const std::function<void(const Progress&)>&);
-template void run_diffusion(const Task&, Field<double>&, Device&, bool,
+template void run_diffusion(const Task&, Field<double>&, Device&, BackendKind,
                             const std::function<void(const Progress&)>&);
 
 }  // namespace ridgeline

@@ -27,7 +27,7 @@ class Field {
 
 /// Loads the field, takes the task's steps, and writes its snapshots and its result.
 template <class T>
-void run_diffusion(const Task& task, Field<T>& field, Device& device, bool on_gpu,
+void run_diffusion(const Task& task, Field<T>& field, Device& device, BackendKind kind,
                    const std::function<void(const Progress&)>& report);
 
 }  // namespace ridgeline

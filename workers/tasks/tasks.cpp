@@ -53,7 +53,7 @@ void run_in(const Solving& solving) {
   const auto engine = make_engine<T>(solving.backend.name);
   if (solving.task.kernel == "matmul") return run_matmul(solving, *engine);
   WholeField<T> field(solving, *engine);
-  run_diffusion(solving.task, field, solving.device, solving.backend.is_gpu(), solving.report);
+  run_diffusion(solving.task, field, solving.device, solving.backend.kind, solving.report);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace ridgeline::opencl {
 
-Runs our_place() {
+BackendKind our_place() {
   return Runs::on_cpu;
 }
 const char* const missing_device_advice = "a CPU; install PoCL";

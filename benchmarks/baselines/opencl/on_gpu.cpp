@@ -7,7 +7,7 @@
 
 namespace ridgeline::opencl {
 
-Runs our_place() {
+BackendKind our_place() {
   return Runs::on_gpu;
 }
 const char* const missing_device_advice = "this GPU; try OCL_ICD_FILENAMES=libnvidia-opencl.so.1";

@@ -8,7 +8,7 @@
 
 namespace ridgeline::opencl {
 
-Runs our_place();
+BackendKind our_place();
 extern const char* const missing_device_advice;
 
 /// Whether it is the very processor that the worker's other rows run on.

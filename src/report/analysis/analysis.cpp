@@ -76,7 +76,7 @@ std::string why_past_ceiling(const Record& row, const Processor* processor, bool
 
 Ratio speed_over(const Record& row, const Record& other) {
   const double more_work = other.work() > 0 ? row.work() / other.work() : 1;
-  return unpaired_ratio(*row.seconds, *other.seconds, row.is_gpu() && other.is_gpu())
+  return unpaired_ratio(*row.seconds, *other.seconds, (row.is_gpu() ? other : row).backend_kind)
       .times(more_work);
 }
 
@@ -146,7 +146,7 @@ Ratios RowIndex::ratios(const Record& row) const {
   const Record* const copy = found_in(copies_, place_of(row));
   if (copy != nullptr && row.is_local() && row.is_set_beside_copy() && row.bytes != 0) {
     ratios.copy = paired_or(
-        "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.is_gpu())
+        "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.backend_kind)
                     .times(static_cast<double>(row.bytes) / static_cast<double>(copy->bytes)));
   }
   if (row.is_serial()) return ratios;

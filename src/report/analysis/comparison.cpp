@@ -46,7 +46,7 @@ struct Grounds {
 
 /// Interference only ever adds time, so the quick end of the samples must have moved too. Many
 /// rounds all but surely include quiet moments, and are judged by those alone.
-Grounds weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
+Grounds weigh(const Timing& quick, const Timing& slow, BackendKind kind) {
   const std::size_t rounds = rounds_of(quick, slow);
   const bool many = rounds >= many_rounds;
   Grounds evidence;
@@ -58,7 +58,7 @@ Grounds weigh(const Timing& quick, const Timing& slow, bool on_gpu) {
     slackening =
         std::max(slackening, quantile(slow.pace, fraction) / quantile(quick.pace, fraction));
   }
-  const double usual = process_noise(on_gpu);
+  const double usual = process_noise(kind);
   const double noise =
       many ? usual / std::sqrt(rounds) : std::max(usual, sampling_error(quick, slow));
   evidence.allowance =
@@ -85,9 +85,9 @@ Change judge(const std::string& name, const Record* before, const Record* after,
   }
   const Timing& old_time = *before->seconds;
   const Timing& new_time = *after->seconds;
-  const bool on_gpu = after->is_gpu();
-  const Grounds slower = weigh(old_time, new_time, on_gpu);
-  const Grounds faster = weigh(new_time, old_time, on_gpu);
+  const BackendKind kind = after->backend_kind;
+  const Grounds slower = weigh(old_time, new_time, kind);
+  const Grounds faster = weigh(new_time, old_time, kind);
   const double fraction = typical_fraction(old_time, new_time);
   const double old_seconds = time_at(old_time, fraction);
   const double new_seconds = time_at(new_time, fraction);

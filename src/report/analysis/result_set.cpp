@@ -66,13 +66,13 @@ void ResultSet::find_sites() {
     bool has_namesake = false;
     for (std::size_t site = 0; site < sites_.size(); ++site) {
       auto& [known_name, known_build] = seen[site];
-      if (known_name != name || sites_[site].is_gpu != row.is_gpu()) continue;
+      if (known_name != name || sites_[site].is_gpu() != row.is_gpu()) continue;
       has_namesake = true;
       if (known_build.empty())
         known_build = build, sites_[site].processor = context.processor(row.backend);
       if (build.empty() || build == known_build) return site;
     }
-    sites_.push_back({has_namesake ? name + " (" + build + ")" : name, row.is_gpu(),
+    sites_.push_back({has_namesake ? name + " (" + build + ")" : name, row.backend_kind,
                       context.processor(row.backend)});
     seen.emplace_back(name, build);
     return sites_.size() - 1;
@@ -115,7 +115,7 @@ void ResultSet::build_series() {
     const std::size_t order =
         kernel_order.try_emplace(row.kernel, kernel_order.size()).first->second;
     SizeGroup& group =
-        groups[{order, row.precision, !sites_[entry.site].is_gpu, entry.site, row.backend}]
+        groups[{order, row.precision, !sites_[entry.site].is_gpu(), entry.site, row.backend}]
               [{row.threads.value_or(0), row.ranks, row.conditions() + row.size.form()}]
               [{row.work(), row.size.text()}];
     group.entries.push_back(&entry);

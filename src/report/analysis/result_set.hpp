@@ -27,8 +27,10 @@ std::string short_name(const std::string& path);
 /// Files share a site if they describe the same processor and instruction set.
 struct Site {
   std::string name;
-  bool is_gpu = false;
+  BackendKind kind;
   const Processor* processor = nullptr;  ///< Null if the files do not describe it.
+
+  bool is_gpu() const { return kind == BackendKind::gpu; }
 };
 
 struct Entry {

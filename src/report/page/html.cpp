@@ -123,7 +123,7 @@ Json series_json(const Series& series, const ResultSet& result_set) {
   if (site.processor != nullptr) {
     for (const CacheLevel& cache : site.processor->caches) {
       // A GPU empties its L1 between launches.
-      if (site.is_gpu && cache.level == 1) continue;
+      if (site.is_gpu() && cache.level == 1) continue;
       caches.push_back(
           {{"level", cache.level}, {"bytes", reachable_bytes(cache, series.any().threads)}});
     }
@@ -149,7 +149,7 @@ std::string render_html(const ResultSet& result_set) {
                       {"summary", Json::parse(trace_summary_json(summary))}});
   }
   for (const Site& site : result_set.sites()) {
-    sites.push_back({{"name", site.name}, {"gpu", site.is_gpu}});
+    sites.push_back({{"name", site.name}, {"gpu", site.is_gpu()}});
   }
   for (const Entry& entry : result_set.entries()) rows.push_back(row_json(entry));
   for (const Series& series : result_set.all_series())
