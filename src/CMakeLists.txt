@@ -33,7 +33,7 @@ ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_driver STATIC
   driver/advice.cpp driver/context.cpp driver/count.cpp driver/execute.cpp driver/groups.cpp
-  driver/error_log.cpp
+  driver/error_log.cpp driver/progress.cpp
   driver/launcher.cpp driver/process.cpp driver/schedule.cpp driver/signals.cpp driver/simulate.cpp
   driver/solve.cpp driver/workers.cpp)
 target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)

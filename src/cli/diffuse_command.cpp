@@ -1,7 +1,6 @@
 #include <fmt/format.h>
-#include <unistd.h>
-
 #include <fmt/ranges.h>
+
 #include <chrono>
 
 #include "ridgeline/cli/commands.hpp"
@@ -13,32 +12,28 @@
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/driver/launcher.hpp"
+#include "ridgeline/driver/progress.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {
 
-/// On stderr: every second on a terminal, and ever more rarely in a log.
-class ProgressLine {
+/// Shows the progress of a solve that has taken over a second.
+class StepCounter {
  public:
-  void show(const Progress& progress, std::int64_t steps) {
+  void show(const Progress& progress, std::int64_t steps) const {
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
-    if (progress.done && shown_ && terminal_) note("\r\x1b[K", "");
-    if (progress.done || progress.steps == 0 || elapsed < next_) return;
+    if (progress.done) return end_progress();
+    if (progress.steps == 0 || elapsed < 1) return;
     const double part = static_cast<double>(progress.steps) / static_cast<double>(steps);
-    note(fmt::format("{}step {} of {} ({:.0f}%), about {:.0f} s left", terminal_ ? "\r\x1b[K" : "",
-                     progress.steps, steps, 100 * part, elapsed / part - elapsed),
-         terminal_ ? "" : "\n");
-    next_ = elapsed + (terminal_ ? 1 : std::min(60.0, elapsed / 2));
-    shown_ = true;
+    show_progress(fmt::format("step {} of {} ({:.0f}%), about {:.0f} s left", progress.steps, steps,
+                              100 * part, elapsed / part - elapsed));
   }
 
  private:
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
-  double next_ = 1;
-  bool terminal_ = isatty(STDERR_FILENO) != 0, shown_ = false;
 };
 
 void check_baseline(const ScheduledRow& where, const Task& task) {
@@ -115,10 +110,10 @@ int diffuse_command(const DiffuseOptions& options) {
     task.start_time = snapshots.emplace(*output, task).start_time();
   std::optional<TemporaryDirectory> staging;
   if (output) task.staging = staging.emplace(output->directory()).path().string();
-  ProgressLine line;
+  const StepCounter counter;
   const Progress result = solve(where, options.common, task, [&](const Progress& progress) {
     if (progress.file) progress.done ? output->adopt(*progress.file) : snapshots->take(progress);
-    line.show(progress, task.steps);
+    counter.show(progress, task.steps);
   });
   const std::string account = summary(where, task, result);
   output ? output->tell(account) : fmt::print("{}", account);

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <string>
+#include <utility>
 
 #include "ridgeline/core/printable.hpp"
 
@@ -19,9 +20,13 @@ inline std::string excerpt(const std::string& text, std::size_t most = 600) {
          text.substr(boundary(text.size() - most / 2));
 }
 
+/// Whether a terminal's last line shows progress, which the next note replaces.
+inline bool progress_is_shown = false;
+
 /// Text that is laid out already, in which any names have been made printable.
 inline void note(const std::string& text, const char* end) {
-  std::fputs((text + end).c_str(), stderr);
+  const char* const erase = std::exchange(progress_is_shown, false) ? "\r\x1b[K" : "";
+  std::fputs((erase + text + end).c_str(), stderr);
 }
 
 /// One line, which may quote anything.

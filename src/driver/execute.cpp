@@ -198,10 +198,10 @@ class Executor {
     if (std::exchange(states_[row].announced, true)) return;
     const auto to_do = static_cast<double>(rows_.size() * (1 + rounds_left_) - finished_);
     // Only a finished group tells how long its rows took.
-    note(progress_line(++announced_, rows_.size(),
-                       (settings_.pass == Pass::count ? "counting " : "") + rows_[row].row.label(),
-                       static_cast<double>(finished_), to_do, finished_at_,
-                       settings_.min_time + 0.4));
+    show_progress(progress_line(
+        ++announced_, rows_.size(),
+        (settings_.pass == Pass::count ? "counting " : "") + rows_[row].row.label(),
+        static_cast<double>(finished_), to_do, finished_at_, settings_.min_time + 0.4));
   }
 
   void take(const Slot& slot, Record row, bool provisional) {
@@ -261,6 +261,7 @@ Request request_for(const std::vector<const ScheduledRow*>& rows, const Settings
 void execute(const std::vector<ScheduledRow>& rows, const Settings& settings, int device,
              const Receiver& receive, int rounds_left) {
   Executor(rows, settings, device, receive, rounds_left).run();
+  end_progress();
 }
 
 }  // namespace ridgeline

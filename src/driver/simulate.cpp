@@ -9,9 +9,9 @@
 #include <list>
 #include <sstream>
 
-#include "ridgeline/core/notes.hpp"
 #include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/execute.hpp"
+#include "ridgeline/driver/progress.hpp"
 #include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
@@ -73,7 +73,9 @@ class Simulation {
       if (!line) break;
       const std::optional<Reply> reply = decode_reply(*line);
       if (!reply) error_log.add(*line);
-      if (reply && reply->row) take(*reply->row);
+      if (!reply || !reply->row) continue;
+      show_progress("simulating the caches: " + reply->row->label());
+      take(*reply->row);
     }
     const std::string cause = error_log.cause("it gave no answer");
     give_up(interruption() != 0                            ? "it was interrupted"
@@ -129,7 +131,6 @@ class Passes {
     const auto& second = passes_.empty() ? unknown : passes_.back().finish();
     for (std::size_t job = 0; job < batch_.jobs.size(); ++job) {
       const auto fault = last[job].reason ? last[job].reason : second[job].reason;
-      if (!fault) note("simulated " + batch_.jobs[job]->row.label());
       for (Record* row : batch_.rows[job]) {
         if (fault) {
           *row->cache->reason += "; and no simulation: " + *fault;
@@ -255,6 +256,7 @@ void simulate_caches(const Schedule& schedule, std::vector<Record>& rows) {
     }
     for (Passes& passes : running) passes.finish();
   }
+  end_progress();
 }
 
 }  // namespace ridgeline

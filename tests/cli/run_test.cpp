@@ -1,6 +1,7 @@
 #include <set>
 #include <sstream>
 
+#include "ridgeline/core/results_file.hpp"
 #include "ridgeline/tests/support/command.hpp"
 
 namespace ridgeline::test {
@@ -63,6 +64,20 @@ TEST_F(RunCommand, TheTableFitsAndProgressGoesToStderr) {
                                           testing::Not(HasSubstr("[1/"))));
   std::istringstream lines(outcome.out);
   for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 100U) << line;
+}
+
+TEST_F(RunCommand, ProgressIsOneLineAtATerminalAndFewInALog) {
+  const std::string command =
+      "ridgeline run matmul --size 8,9,10 --min-time 0.001 --json rows.json";
+  const Outcome logged = shell(command);
+  const auto rows = static_cast<std::ptrdiff_t>(read_results(path("rows.json")).rows.size());
+  EXPECT_LT(std::count(logged.err.begin(), logged.err.end(), '\n'), rows / 2);
+
+  if (shell("command -v script").status != 0) GTEST_SKIP() << "no `script` to make a terminal";
+  const std::string screen = shell("script -qec '" + command + "' /dev/null </dev/null").out;
+  const std::string progress = screen.substr(0, screen.find("CPU: "));
+  EXPECT_THAT(progress, testing::AllOf(HasSubstr("[2/"), testing::Not(HasSubstr("\n")),
+                                       testing::EndsWith("\r\x1b[K")));
 }
 
 TEST_F(RunCommand, RecordsWhatItTakesToRepeat) {
