@@ -79,7 +79,7 @@ Values pair_up(const std::vector<Turn>& sparse, const std::vector<Turn>& dense, 
 
 std::string Ratio::text() const {
   if (is_too_wide()) return number_text(value) + "?";
-  return fmt::format("{}+-{:.0f}%", number_text(value), std::ceil(100 * margin() - 1e-6));
+  return fmt::format("{} ±{:.0f}%", number_text(value), std::ceil(100 * margin() - 1e-6));
 }
 
 Ratio Ratio::times(double factor) const {

@@ -25,7 +25,7 @@ struct Ratio : Estimate {
   std::vector<Estimate> rounds{};
 
   bool is_too_wide() const { return !(margin() <= 0.25); }
-  /// "0.97+-2%", or "0.97?" if it is too wide to mean anything.
+  /// "0.97 ±2%", or "0.97?" if it is too wide to mean anything.
   std::string text() const;
   /// The same for the work of `factor` times as much in the first row's time.
   Ratio times(double factor) const;

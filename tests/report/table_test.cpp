@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/terminal/text.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
 namespace ridgeline::test {
@@ -22,11 +23,9 @@ TEST(Ratios, CompareLikeWithLike) {
   EXPECT_DOUBLE_EQ(cpu.native.value().value, 2);
   EXPECT_DOUBLE_EQ(cpu.vendor.value().value, 0.5);
   EXPECT_DOUBLE_EQ(cpu.serial.value().value, 3);
-  EXPECT_FALSE(cpu.serial_at_other_size);
   const Ratios gpu = index.ratios(rows[5]);
   EXPECT_FALSE(gpu.vendor);
-  EXPECT_DOUBLE_EQ(gpu.serial.value().value, 60);
-  EXPECT_TRUE(gpu.serial_at_other_size);
+  EXPECT_FALSE(gpu.serial);
 }
 
 TEST(Ratios, PairedOnesComeFirstAndTheOthersSaySo) {
@@ -38,8 +37,8 @@ TEST(Ratios, PairedOnesComeFirstAndTheOthersSaySo) {
   analyse(results);
   EXPECT_FALSE(results.rows[0].ratios.at("serial").paired);
   EXPECT_THAT(render_table(results),
-              testing::AllOf(HasSubstr(" 1.50+-2%"), HasSubstr(" 4.00?"), HasSubstr("'3.00+-11%"),
-                             HasSubstr("Not paired")));
+              testing::AllOf(HasSubstr(" 1.50 ±2%"), HasSubstr(" 4.00?"), HasSubstr(" 3.00 ±11%"),
+                             HasSubstr("apart: /serial.")));
 }
 
 TEST(Ratios, NeverRestOnAWrongRow) {
@@ -58,6 +57,13 @@ TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
   analyse(results);
   EXPECT_THAT(render_table(results), HasSubstr("passes the copy ceiling (2.00 times)"));
   EXPECT_DOUBLE_EQ(results.rows[0].gbytes_per_s.value(), 100);
+}
+
+TEST(Table, AlignsByCharactersNotBytes) {
+  TextTable table("rl");
+  table.add({"1 ±2%", "a"});
+  table.add({"12345", "b"});
+  EXPECT_EQ(table.text(), "  1 ±2%  a\n  12345  b\n");
 }
 
 TEST(Table, NamesCannotSteerTheTerminal) {

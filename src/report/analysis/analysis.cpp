@@ -16,12 +16,6 @@ RowKey on_any_backend(const RowKey& row) {
   return row.but_for(&Job::shape, &RowKey::backend, &RowKey::backend_kind, &RowKey::threads);
 }
 
-/// A ceiling is only comparable with one at the same level of memory.
-std::pair<RowKey, std::string> any_size(const Record& row) {
-  return {on_any_backend(row).but_for(&Job::size),
-          row.role == Role::ceiling ? row.fits_in.value_or("") : row.size.form()};
-}
-
 /// Where a row on ranks looks for its like in one process, the best place first.
 std::array<std::pair<RowKey, std::optional<std::int64_t>>, 3> one_process_keys(const Record& row) {
   const RowKey same_size = row.but_for(&Job::shape, &Job::memory, &Job::ranks, &RowKey::threads);
@@ -91,10 +85,7 @@ RowIndex::RowIndex(const std::vector<Record>& rows) {
     if (has_ranks && row.is_local()) {
       for (const auto& key : one_process_keys(row)) keep_if_threads_are_new(alone_[key], row);
     }
-    if (!row.is_serial()) continue;
-    keep_faster(serial_[on_any_backend(row)], row);
-    const Record*& largest = largest_serial_[any_size(row)];
-    if (largest == nullptr || row.footprint > largest->footprint) largest = &row;
+    if (row.is_serial()) keep_faster(serial_[on_any_backend(row)], row);
   }
 }
 
@@ -149,13 +140,7 @@ Ratios RowIndex::ratios(const Record& row) const {
         "copy", unpaired_ratio(*row.seconds, *copy->seconds, row.backend_kind)
                     .times(static_cast<double>(row.bytes) / static_cast<double>(copy->bytes)));
   }
-  if (row.is_serial()) return ratios;
-
-  ratios.serial = against(found_in(serial_, on_any_backend(row)));
-  if (!ratios.serial) {
-    ratios.serial = against(found_in(largest_serial_, any_size(row)));
-    ratios.serial_at_other_size = ratios.serial.has_value();
-  }
+  if (!row.is_serial()) ratios.serial = against(found_in(serial_, on_any_backend(row)));
   return ratios;
 }
 

@@ -13,9 +13,8 @@ namespace ridgeline {
 /// A row's speed over another's: above 1 is faster.
 struct Ratios {
   std::optional<Ratio> native, native_naive, vendor;
-  std::optional<Ratio> copy;  ///< Of bytes a second, for grid kernels.
-  std::optional<Ratio> serial;
-  bool serial_at_other_size = false;  ///< Then `serial` compares rates, not times.
+  std::optional<Ratio> copy;    ///< Of bytes a second, for grid kernels.
+  std::optional<Ratio> serial;  ///< The same variant at the same size.
 };
 
 /// The speed of `row` over that of `other`, from samples that were taken apart.
@@ -36,7 +35,6 @@ class RowIndex {
 
  private:
   std::map<RowKey, const Record*> exact_, serial_, copies_;
-  std::map<std::pair<RowKey, std::string>, const Record*> largest_serial_;
   std::map<std::pair<RowKey, Ceiling>, std::vector<const Record*>> ceilings_;
   /// Rows in one process, one for each thread count: by size, by operations, and at any size.
   std::map<std::pair<RowKey, std::optional<std::int64_t>>, std::vector<const Record*>> alone_;

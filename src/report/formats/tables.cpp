@@ -39,10 +39,7 @@ std::string caveats_text(const std::vector<Caveat>& caveats) {
 }  // namespace
 
 std::string ratio_cell(const std::optional<Ratio>& ratio) {
-  if (!ratio) return "";
-  return fmt::format("{}{} ({} to {}{})", ratio->is_too_wide() ? "uncertain: " : "",
-                     number_text(ratio->value), number_text(ratio->low), number_text(ratio->high),
-                     ratio->paired ? "" : ", not paired");
+  return ratio_text(ratio) + (ratio && !ratio->paired ? ", not paired" : "");
 }
 
 Table cost_table(const ResultSet& result_set) {

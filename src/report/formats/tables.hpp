@@ -17,7 +17,7 @@ struct Table {
   std::string command{};  ///< What gets the data that it lacks; empty if it lacks none.
 };
 
-/// "0.97 (0.95 to 0.99)", with a word if it is not paired or too wide to quote.
+/// "0.97 ±2%", with a word if it is not paired.
 std::string ratio_cell(const std::optional<Ratio>& ratio);
 
 Table cost_table(const ResultSet& result_set);

@@ -1,6 +1,7 @@
 #include "ridgeline/report/terminal/table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -36,58 +37,47 @@ std::string machine_lines(const Context& context) {
   return context.complete ? text : text + wrapped(incomplete_notice);
 }
 
-/// The marks that the table has used, which its legend explains.
-struct Marks {
-  bool effective = false, other_size = false, cached = false, noisy = false, wide = false,
-       unpaired = false, plain_openmp = false;
+/// What the tables have shown that needs a word in the legend.
+struct Legend {
+  bool effective = false, wide = false, plain_openmp = false;
+  std::set<std::string> unpaired;  ///< Columns.
 
-  std::string legend() const {
+  std::string text() const {
     std::string text =
-        "Times are medians, and every ok row passed its check. A ratio above 1 is faster; +- is "
-        "its 95% interval.";
-    if (plain_openmp) text += " On a CPU, the native rows are plain OpenMP loops.";
-    if (unpaired) text += " ' Not paired: the two rows were timed apart, not in turn.";
-    if (wide) text += " ? Too uncertain to quote: its interval is wider than 25%.";
-    if (effective) text += " * Effective: fused steps move fewer bytes than are counted.";
-    if (other_size) text += " ~ Not paired, and rates at different sizes.";
-    if (cached) text += " (L1), (L2), (L3): the data fit in that cache.";
-    if (noisy) text += " ! Noisy.";
+        "Times are medians, and every ok row passed its check. /x is a row's speed over that of x, "
+        "with its 95% interval.";
+    if (plain_openmp) text += " On a CPU, native is plain OpenMP.";
+    if (!unpaired.empty())
+      text += fmt::format(" Not paired, but timed apart: {}.", fmt::join(unpaired, ", "));
+    if (wide) text += " ? marks an interval wider than 25%.";
+    if (effective) text += " * marks an effective rate: fused steps move fewer bytes.";
     return wrapped(text);
   }
 };
 
-std::vector<std::string> cells(const Record& row, const Ratios& ratios, Marks& marks) {
-  const auto mark = [](bool applies, const char* sign, bool& used) {
-    used = used || applies;
-    return std::string(applies ? sign : "");
+std::vector<std::string> cells(const Record& row, const Ratios& ratios, Legend& legend) {
+  if (row.status != Status::ok) return {"", "", "", "", "", "", "", "", to_text(row.status)};
+  legend.plain_openmp = legend.plain_openmp || (row.role == Role::native && !row.is_gpu());
+  const auto shown = [&](const std::optional<Ratio>& ratio, const char* column) {
+    if (ratio && ratio->is_too_wide()) legend.wide = true;
+    if (ratio && !ratio->paired) legend.unpaired.insert(column);
+    return ratio_text(ratio);
   };
-  if (row.status != Status::ok) {
-    return {"", "", "", "", "", "", "", "", to_text(row.status)};
+  // Beside the copy, a grid's GB/s would only repeat that ratio.
+  std::string bandwidth;
+  if (row.is_about_bandwidth() && !(row.cell_steps && ratios.copy)) {
+    bandwidth = (row.effective_bandwidth ? "*" : "") + figure_text(row.gbytes_per_s);
+    legend.effective = legend.effective || row.effective_bandwidth;
   }
-  const bool noisy = row.warns_of(Warning::Kind::noisy);
-  const bool counts_bytes = row.is_about_bandwidth();
-  const bool cached = row.is_in_cache();
-  marks.cached = marks.cached || cached;
-  marks.plain_openmp = marks.plain_openmp || (row.role == Role::native && !row.is_gpu());
-  const auto shown = [&](const std::optional<Ratio>& ratio, bool other_size = false) {
-    if (!ratio) return std::string();
-    marks.wide = marks.wide || ratio->is_too_wide();
-    return mark(other_size, "~", marks.other_size) +
-           mark(!ratio->paired && !other_size, "'", marks.unpaired) + ratio->text();
-  };
   return {seconds_text(row.seconds->median),
-          row.seconds->noise
-              ? mark(noisy, "!", marks.noisy) + fmt::format("{:.1f}%", 100 * *row.seconds->noise)
-              : "-",
+          percent_text(row.seconds->noise),
           figure_text(row.cell_steps ? row.gcells_per_s : row.gflops),
-          counts_bytes
-              ? mark(row.effective_bandwidth, "*", marks.effective) + figure_text(row.gbytes_per_s)
-              : "",
-          shown(ratios.native),
-          shown(ratios.vendor),
-          shown(ratios.copy),
-          shown(ratios.serial, ratios.serial_at_other_size),
-          cached ? "ok (" + *row.fits_in + ")" : "ok"};
+          bandwidth,
+          shown(ratios.native, "/native"),
+          shown(ratios.vendor, "/vendor"),
+          shown(ratios.copy, "/copy"),
+          shown(ratios.serial, "/serial"),
+          row.is_in_cache() ? "ok, in " + *row.fits_in : "ok"};
 }
 
 /// Reasons and warnings. What all rows of a back end share is said once.
@@ -118,10 +108,10 @@ std::string notes_text(const Block& block) {
   return notes;
 }
 
-std::string block_text(const Block& block, const RowIndex& index, Marks& marks) {
+std::string block_text(const Block& block, const RowIndex& index, Legend& legend) {
   TextTable table("llrrrrrrrrl");
   for (const Record* row : block.rows) {
-    std::vector<std::string> line = cells(*row, index.ratios(*row), marks);
+    std::vector<std::string> line = cells(*row, index.ratios(*row), legend);
     line.insert(line.begin(), {row->place(), block.name_of(*row)});
     table.add(line);
   }
@@ -136,17 +126,17 @@ std::string block_text(const Block& block, const RowIndex& index, Marks& marks) 
 
 std::string render_table(const Results& results, bool explain) {
   const RowIndex index(results.rows);
-  Marks marks;
+  Legend legend;
   std::string text = machine_lines(results.context);
   for (const Block& block : blocks_of(results.rows)) {
     text += block.rows.front()->ceiling == Ceiling::messages
                 ? messages_text(block)
-                : block_text(block, index, marks) + movement_text(block, index) +
+                : block_text(block, index, legend) + movement_text(block, index) +
                       (explain ? explanation_text(block) : "");
   }
   if (results.rows.empty()) return text;
   const std::string verdict = verdict_text(results);
-  return text + "\n" + marks.legend() + explanation_legend(results.rows) +
+  return text + "\n" + legend.text() + explanation_legend(results.rows) +
          (verdict.empty() ? "" : "\n" + verdict);
 }
 

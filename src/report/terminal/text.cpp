@@ -5,6 +5,15 @@
 
 namespace ridgeline {
 
+namespace {
+
+/// Of UTF-8 text, one a character.
+std::size_t width_of(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
 void TextTable::add(std::vector<std::string> cells) {
   for (std::string& cell : cells) cell = printable(cell);
   rows_.push_back(std::move(cells));
@@ -13,29 +22,27 @@ void TextTable::add(std::vector<std::string> cells) {
 std::string TextTable::text(const std::vector<std::string>& header) const {
   std::vector<std::size_t> widths(alignments_.size());
   for (const auto& row : rows_) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      widths.at(column) = std::max(widths[column], row[column].size());
-    }
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths.at(column) = std::max(widths[column], width_of(row[column]));
   }
   for (std::size_t column = 0; column < header.size(); ++column) {
-    if (widths.at(column) > 0) widths[column] = std::max(widths[column], header[column].size());
+    if (widths.at(column) > 0) widths[column] = std::max(widths[column], width_of(header[column]));
   }
-  std::size_t spaced = 0;
-  for (const std::size_t width : widths) spaced += width > 0 ? width + 2 : 0;
-  const char* const gap = spaced > line_width ? " " : "  ";
-  std::string result;
-  const auto print = [&](const std::vector<std::string>& row) {
+  const auto line_of = [&](const std::vector<std::string>& row, const char* gap) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       if (widths[column] == 0) continue;
-      const std::string padding(widths[column] - row[column].size(), ' ');
+      const std::string padding(widths[column] - width_of(row[column]), ' ');
       line += (line.empty() ? "  " : gap) +
               (alignments_[column] == 'l' ? row[column] + padding : padding + row[column]);
     }
-    result += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+    return line.erase(line.find_last_not_of(' ') + 1);
   };
-  if (!header.empty()) print(header);
-  for (const auto& row : rows_) print(row);
+  const auto fits = [&](const auto& row) { return line_of(row, "  ").size() <= line_width; };
+  const char* const gap =
+      fits(header) && std::all_of(rows_.begin(), rows_.end(), fits) ? "  " : " ";
+  std::string result = header.empty() ? "" : line_of(header, gap) + "\n";
+  for (const auto& row : rows_) result += line_of(row, gap) + "\n";
   return result;
 }
 
