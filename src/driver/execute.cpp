@@ -9,6 +9,7 @@
 
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/notes.hpp"
+#include "ridgeline/core/shell.hpp"
 #include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/driver/progress.hpp"
@@ -17,16 +18,10 @@ namespace ridgeline {
 namespace {
 
 std::string shell_line(const std::vector<std::string>& command, const Environment& environment) {
-  const auto quoted = [](const std::string& word) {
-    std::string text = "'";
-    for (const char letter : word)
-      text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return text + "'";
-  };
   std::string line;
-  for (const auto& [name, value] : environment) line += name + "=" + quoted(value) + " ";
+  for (const auto& [name, value] : environment) line += name + "=" + shell_word(value) + " ";
   for (const std::string& word : command)
-    line += quoted(word) + (&word == &command.back() ? "" : " ");
+    line += shell_word(word) + (&word == &command.back() ? "" : " ");
   return line;
 }
 

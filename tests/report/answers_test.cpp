@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "ridgeline/report/analysis/speedup.hpp"
+#include "ridgeline/report/analysis/suggestions.hpp"
 #include "ridgeline/report/terminal/verdict.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
@@ -134,6 +135,16 @@ TEST(Verdict, FitsItsLinesHoweverMuchThereIsToSay) {
       testing::AllOf(testing::HasSubstr("handicapped vendor"), testing::HasSubstr("plain OpenMP"),
                      testing::HasSubstr("the copies pay from"), testing::HasSubstr(" more: "),
                      testing::Not(testing::HasSubstr("9.00"))));
+}
+
+TEST(Suggestions, CarryTheUsersKernelAndWorkersAsText) {
+  SavedRun run = saved("a", {sized("openmp", 64, 1)});
+  run.results.rows[0].kernel = "my kernel";
+  run.results.context.command = {"ridgeline", "run", "--worker", "it's; ls", "--worker=b/w"};
+  const ResultSet result_set({run});
+  const std::string start = R"(ridgeline run 'my kernel' --worker 'it'\''s; ls' --worker b/w )";
+  EXPECT_EQ(suggested_run(result_set, "--cache"), start + "--cache");
+  EXPECT_EQ(suggested_run_at_one_size(result_set, "--cache"), start + "--size 64x64x64 --cache");
 }
 
 TEST(Portability, OnePlatformHasNoScore) {

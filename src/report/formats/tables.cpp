@@ -8,11 +8,10 @@
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/report/analysis/answers.hpp"
 #include "ridgeline/report/analysis/speedup.hpp"
+#include "ridgeline/report/analysis/suggestions.hpp"
 
 namespace ridgeline {
 namespace {
-
-constexpr const char* plain_run = "ridgeline run --json results.json";
 
 std::string processor_text(const Backend& backend) {
   const Processor& processor = *backend.processor;
@@ -58,7 +57,7 @@ Table cost_table(const ResultSet& result_set) {
                           row.variant, row.size.text(), item.portable->run->name,
                           rate_of(row).text(), caveats_text(item.caveats)});
   }
-  if (table.rows.empty()) table.command = plain_run;
+  if (table.rows.empty()) table.command = suggested_run(result_set, "--json results.json");
   return table;
 }
 
@@ -87,9 +86,7 @@ Table speedup_table(const ResultSet& result_set) {
     lacks_sweep = lacks_sweep || speedup.sizes_compared < 2;
   }
   if (table.rows.empty() || lacks_sweep) {
-    table.command =
-        "ridgeline run --size 64,128,256,512 --variant tuned,vendor --backend openmp,cuda --json "
-        "sizes.json";
+    table.command = suggested_run(result_set, "--sweep --backend openmp,cuda --json sweep.json");
   }
   return table;
 }
@@ -110,7 +107,7 @@ Table portability_table(const ResultSet& result_set) {
                           item.score() > 0 ? number_text(item.score()) : "0",
                           to_text(item.precision), fmt::format("{}", fmt::join(shares, "; "))});
   }
-  if (table.rows.empty()) table.command = plain_run;
+  if (table.rows.empty()) table.command = suggested_run(result_set, "--json results.json");
   return table;
 }
 

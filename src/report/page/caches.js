@@ -42,8 +42,6 @@ function cacheCharts(rows) {
   ];
 }
 
-const cacheCommand = 'ridgeline run --cache --json cache.json';
-
 function cacheSection(rows) {
   const counted = rows.filter((row) => row.cache && row.cache.source !== 'unavailable');
   const reasons = distinct(rows.filter((row) => row.role !== 'ceiling').map((row) => row.cache?.reason));
@@ -53,7 +51,7 @@ function cacheSection(rows) {
       charts(largestOfEach(counted)
           .flatMap((list) => groups(list, ({cache}) => [cache.source, cache.size])).flatMap(cacheCharts)),
       reasons.filter(Boolean).map((reason) => note(`Not measured: ${reason}.`)),
-      counted.length === 0 && hint('There are no cache figures.', cacheCommand));
+      counted.length === 0 && hint('There are no cache figures.', data.commands.cache));
 }
 
 function diagnosisSection(rows) {
@@ -66,5 +64,5 @@ function diagnosisSection(rows) {
         element('dl', {}, list.flatMap((row) =>
           [element('dt', {}, row.variant), element('dd', {}, row.diagnosis.slice(0, 2).join(' '))]))));
   return section('diagnoses', 'Diagnoses', note('Why each variant runs as fast as it does.'),
-      makers.length > 0 ? grid(makers) : hint('There are no diagnoses.', cacheCommand));
+      makers.length > 0 ? grid(makers) : hint('There are no diagnoses.', data.commands.cache));
 }

@@ -4,6 +4,7 @@
 #include "ridgeline/report/analysis/answers.hpp"
 #include "ridgeline/report/analysis/roofline.hpp"
 #include "ridgeline/report/analysis/speedup.hpp"
+#include "ridgeline/report/analysis/suggestions.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/report/page/page.hpp"
 #include "ridgeline/report/terminal/movement_table.hpp"
@@ -135,6 +136,15 @@ Json series_json(const Series& series, const ResultSet& result_set) {
           {"caches", caches}};
 }
 
+Json commands_json(const ResultSet& result_set) {
+  return {{"sweep", suggested_run(result_set, "--sweep --json sweep.json")},
+          {"roofline", suggested_run(result_set, "--roofline --json roofline.json")},
+          {"cache", suggested_run(result_set, "--cache --json cache.json")},
+          {"memory", suggested_run(result_set, "--memory --json memory.json")},
+          {"threads", suggested_run_at_one_size(
+                          result_set, "--backend openmp --threads 1,2,4,8 --json threads.json")}};
+}
+
 }  // namespace
 
 std::string render_html(const ResultSet& result_set) {
@@ -186,6 +196,7 @@ std::string render_html(const ResultSet& result_set) {
               {"speedUp", speedup_table(result_set)},
               {"portability", portability_table(result_set)},
               {"machines", machines_table(result_set)}}},
+            {"commands", commands_json(result_set)},
             {"sites", sites},
             {"cost", near},
             {"speedups", speedups},

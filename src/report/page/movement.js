@@ -58,7 +58,7 @@ function movementSection(rows) {
         ...moved.map((list) => () => transfersChart(list)), ...spread.map((list) => () => ranksChart(list)),
         ...messages.flatMap(messageCharts),
       ]),
-      moved.length === 0 && hint('No row copies its data to a GPU.', 'ridgeline run --memory --json memory.json'),
+      moved.length === 0 && hint('No row copies its data to a GPU.', data.commands.memory),
       spread.length === 0 &&
           hint('No row runs on several ranks.', 'ridgeline run diffusion --ranks 1,2,4 --size 256 --json ranks.json'),
       data.traces.length === 0 &&

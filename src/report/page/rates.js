@@ -46,7 +46,7 @@ function sizeSection(precision) {
       note('Lines join sizes of one shape. Dotted ones mark how much of each cache the threads can reach. ' +
            'On a CPU, native is plain OpenMP.'), charts(makers),
       !allSeries.some(isSwept) &&
-          hint('There is no sweep over sizes.', 'ridgeline run --sweep --json sweep.json'));
+          hint('There is no sweep over sizes.', data.commands.sweep));
 }
 
 function rooflineChart(rows) {
@@ -119,7 +119,7 @@ function rooflineSection(rows) {
            'A point near a slope is bound by bandwidth, and one near the flat part by arithmetic.'),
       charts(widest.map((list) => () => rooflineChart(list))),
       widest.length === 0 &&
-          hint('No ceilings were measured.', 'ridgeline run --roofline --json roofline.json'));
+          hint('No ceilings were measured.', data.commands.roofline));
 }
 
 function scalingChart(rows) {
@@ -149,5 +149,5 @@ function scalingSection(rows) {
   return section('scaling', 'Thread scaling', note('At the largest size run on several thread counts.'),
       charts(largest.map((list) => () => scalingChart(list))),
       largest.length === 0 && hint('There is no sweep over threads.',
-          'ridgeline run --backend openmp --threads 1,2,4,8 --size 512 --json threads.json'));
+          data.commands.threads));
 }
