@@ -10,7 +10,9 @@ Registry& Registry::global() {
 }
 
 void Registry::add(Kernel kernel) {
-  kernels_.push_back(std::move(kernel));
+  const auto has_its_name = [&](const Kernel& other) { return other.name == kernel.name; };
+  if (std::none_of(kernels_.begin(), kernels_.end(), has_its_name))
+    kernels_.push_back(std::move(kernel));
 }
 
 void Registry::add_baseline(std::string kernel, BackendKind where, Precision precision,

@@ -118,6 +118,7 @@ class Registry {
   /// The one that static initialisers add to.
   static Registry& global();
 
+  /// Of two kernels with one name, the first stays.
   void add(Kernel kernel);
   /// A baseline for the CPU's back ends or for the GPU's. It may arrive before its kernel.
   void add_baseline(std::string kernel, BackendKind where, Precision precision, Variant variant);

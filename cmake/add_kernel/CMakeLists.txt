@@ -28,11 +28,14 @@ endif()
 # An unwritten output is caught as a NaN, whatever else of -ffast-math the project asks for.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-finite-math-only>)
 
+# With the copy ceiling, since only rows of one process can be paired.
 set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel.cpp")
 file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT [=[
 #include <ridgeline/benchmarks/kernel.hpp>
+#include <ridgeline/benchmarks/ceilings/copy.hpp>
 #include "@kernel_HEADER@"
-[[maybe_unused]] static const bool registered = ridgeline::register_kernel<@kernel_DEFINITION@>();
+[[maybe_unused]] static const bool registered =
+    ridgeline::register_kernel<@kernel_DEFINITION@>() && ridgeline::register_kernel<ridgeline::CopyCeiling>();
 ]=])
 
 add_custom_target(${name}-workers)

@@ -113,8 +113,11 @@ struct Record : RowKey {
   std::optional<double> time_limit{};  ///< The limit that it passed.
 
   bool is_bad() const { return status == Status::wrong || status == Status::failed; }
-  /// Whether the copy ceiling is its yardstick: it goes through a grid, or a batch.
-  bool is_set_beside_copy() const { return cell_steps || size.batch > 1; }
+  /// Whether the copy ceiling is its measure: it goes through a grid or a batch, or computes
+  /// little.
+  bool is_set_beside_copy() const {
+    return role != Role::ceiling && (size.batch > 1 || is_about_bandwidth());
+  }
   /// Whether its bytes matter more than its operations.
   bool is_about_bandwidth() const { return cell_steps || role == Role::ceiling || bytes > flops; }
   /// Whether they do, and come from a cache.

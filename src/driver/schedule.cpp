@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <tuple>
 #include <utility>
 
@@ -164,6 +165,31 @@ void require_backends(const Selection& selection, const std::vector<Backend>& ba
   }
 }
 
+/// A kernel runs in the first worker that has it. The copy ceiling runs in the first with a row to
+/// pair it with.
+std::vector<ScheduledRow> rows_of(const std::vector<Worker>& workers) {
+  std::map<std::tuple<std::string, std::string, int>, const Worker*> providers;
+  const auto claims = [&](const Worker& worker, const Record& row) {
+    return providers.try_emplace({row.kernel, row.backend, row.ranks}, &worker).first->second ==
+           &worker;
+  };
+  for (const Worker& worker : workers) {
+    const std::vector<Record>& rows = worker.plan.rows;
+    if (std::none_of(rows.begin(), rows.end(), std::mem_fn(&Record::is_set_beside_copy))) continue;
+    for (const Record& row : rows) {
+      if (row.ceiling == Ceiling::copy) claims(worker, row);
+    }
+  }
+  std::vector<ScheduledRow> rows;
+  for (const Worker& worker : workers) {
+    const auto shared = std::make_shared<const Worker>(worker);
+    for (const Record& row : worker.plan.rows) {
+      if (claims(worker, row)) rows.push_back({shared, row});
+    }
+  }
+  return rows;
+}
+
 /// Default sizes differ from processor to processor, so a GPU's fastest variants also take the size
 /// of the CPU's widest rows, and the portable one takes it with copies each way.
 void add_cpu_size(std::vector<ScheduledRow>& rows) {
@@ -236,16 +262,7 @@ Schedule make_schedule(const SelectionOptions& options) {
   require_mpi_workers(workers, schedule.backends);
   require_known_names(selection, options.memory, Offer(workers, selection.kernels));
 
-  std::map<std::tuple<std::string, std::string, int>, const Worker*> providers;
-  for (const Worker& worker : workers) {
-    const auto shared = std::make_shared<const Worker>(worker);
-    for (const Record& row : worker.plan.rows) {
-      if (providers.try_emplace({row.kernel, row.backend, row.ranks}, &worker).first->second ==
-          &worker) {
-        schedule.rows.push_back({shared, row});
-      }
-    }
-  }
+  schedule.rows = rows_of(workers);
   const auto is_chosen = [&](const ScheduledRow& item) {
     return !selection.add_ceilings || item.row.role != Role::ceiling;
   };

@@ -1,5 +1,6 @@
 // Kernels as users write them: one that updates in place and has tile shapes, and one whose threads
 // keep more than their registers hold.
+#include "ridgeline/benchmarks/ceilings/copy.hpp"
 #include "ridgeline/benchmarks/kernel.hpp"
 
 namespace ridgeline::test {
@@ -65,6 +66,7 @@ struct Spilling : Sized {
   using Case = InPlace<Space, T, ThroughTable<T>>;
 };
 
-[[maybe_unused]] const bool registered = register_kernel<Doubling>() && register_kernel<Spilling>();
+[[maybe_unused]] const bool registered =
+    register_kernel<Doubling>() && register_kernel<Spilling>() && register_kernel<CopyCeiling>();
 
 }  // namespace ridgeline::test
