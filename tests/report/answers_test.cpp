@@ -49,12 +49,12 @@ TEST(ResultSet, OneProcessorIsOneSiteAndItsLatestRowCounts) {
   EXPECT_EQ(result_set.all_series()[0].sizes[0].portable()->run->name, "c");
 }
 
-TEST(PortabilityCost, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
+TEST(Headline, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
   Record noisy = sized("openmp", 64, 4, "native-naive");
   noisy.warnings.emplace_back(Warning::Kind::noisy, "noisy: very");
   const ResultSet result_set({saved("a", {sized("openmp", 64, 80), sized("openmp", 64, 1, "naive"),
                                           noisy, handicapped(sized("openmp", 64, 10, "vendor"))})});
-  const PortabilityCost item = portability_costs(result_set).at(0);
+  const Headline item = headlines(result_set).at(0);
   EXPECT_FALSE(item.vendor);
   EXPECT_NEAR(item.plain.value().value, 0.25, 1e-12);
   std::vector<std::string> briefs;
@@ -62,12 +62,12 @@ TEST(PortabilityCost, LeavesOutAHandicappedVendorAndKeepsEveryCaveat) {
   EXPECT_THAT(briefs, testing::IsSupersetOf({"noisy", "handicapped vendor", "not paired"}));
 }
 
-TEST(PortabilityCost, TakesTheLargestSizeWithABaselineInTheSameRun) {
+TEST(Headline, TakesTheLargestSizeWithABaselineInTheSameRun) {
   const ResultSet result_set(
       {saved("a", {sized("cuda", 64, 1), sized("cuda", 64, 4, "vendor"), sized("cuda", 128, 9),
                    sized("cuda", 128, 10, "vendor"), sized("cuda", 256, 5)}),
        saved("b", {sized("cuda", 256, 50, "vendor")})});
-  const std::vector<PortabilityCost> list = portability_costs(result_set);
+  const std::vector<Headline> list = headlines(result_set);
   ASSERT_EQ(list.size(), 1);
   EXPECT_NEAR(list[0].portable->ratios.vendor.value().value, 0.9, 1e-12);
 }

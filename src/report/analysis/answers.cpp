@@ -68,8 +68,8 @@ void score_variants(const std::vector<const Series*>& platforms, std::vector<Por
   }
 }
 
-PortabilityCost cost_of(const Series& series, const SizeGroup& group, const Entry& portable) {
-  PortabilityCost result{&series, &portable};
+Headline headline_of(const Series& series, const SizeGroup& group, const Entry& portable) {
+  Headline result{&series, &portable};
   result.native = portable.ratios.native;
   result.vendor = portable.ratios.vendor;
   add_caveats(*portable.row, result.caveats);
@@ -99,8 +99,8 @@ auto claim(const Entry& entry) {
 
 }  // namespace
 
-std::vector<PortabilityCost> portability_costs(const ResultSet& result_set) {
-  std::vector<PortabilityCost> list;
+std::vector<Headline> headlines(const ResultSet& result_set) {
+  std::vector<Headline> list;
   for (const Series& series : result_set.all_series()) {
     if (!series.leads) continue;
     const Entry* best = nullptr;
@@ -119,7 +119,7 @@ std::vector<PortabilityCost> portability_costs(const ResultSet& result_set) {
           best = entry, at = &group;
       }
     }
-    if (best != nullptr) list.push_back(cost_of(series, *at, *best));
+    if (best != nullptr) list.push_back(headline_of(series, *at, *best));
   }
   return list;
 }

@@ -11,7 +11,7 @@
 namespace ridgeline {
 
 /// The portable code beside its baselines on one platform, at the largest size that has any.
-struct PortabilityCost {
+struct Headline {
   const Series* series;
   const Entry* portable;
   std::optional<Ratio> plain{};  ///< `naive` over `native-naive`.
@@ -20,7 +20,7 @@ struct PortabilityCost {
   std::vector<Caveat> caveats{};
 };
 
-std::vector<PortabilityCost> portability_costs(const ResultSet& result_set);
+std::vector<Headline> headlines(const ResultSet& result_set);
 
 /// What the hand-written code beside `row` is written in.
 inline const char* native_name(const RowKey& row) {

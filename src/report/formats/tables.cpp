@@ -50,7 +50,7 @@ Table cost_table(const ResultSet& result_set) {
               "lrrrlllllrl",
               {"kernel", "/native", "/vendor", "plain", "platform", "precision", "variant", "size",
                "file", "rate", "caveats"}};
-  for (const PortabilityCost& item : portability_costs(result_set)) {
+  for (const Headline& item : headlines(result_set)) {
     const Record& row = *item.portable->row;
     table.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
                           ratio_cell(item.plain), item.series->platform, to_text(row.precision),

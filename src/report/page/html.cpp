@@ -164,7 +164,7 @@ std::string render_html(const ResultSet& result_set) {
   for (const Entry& entry : result_set.entries()) rows.push_back(row_json(entry));
   for (const Series& series : result_set.all_series())
     all_series.push_back(series_json(series, result_set));
-  for (const PortabilityCost& item : portability_costs(result_set)) {
+  for (const Headline& item : headlines(result_set)) {
     Json& json = near.emplace_back(Json{{"row", item.portable - result_set.entries().data()},
                                         {"nativeName", native_name(*item.portable->row)},
                                         {"caveats", caveats_json(item.caveats)}});

@@ -29,11 +29,11 @@ std::string brief_text(const std::vector<Caveat>& caveats) {
   return fmt::format("{}", fmt::join(words, ", "));
 }
 
-std::string cost_text(const std::vector<PortabilityCost>& costs, Precision precision) {
+std::string cost_text(const std::vector<Headline>& costs, Precision precision) {
   if (costs.empty()) return "";
   TextTable table("llrrrl");
   bool all_tuned = true;
-  for (const PortabilityCost& item : costs) {
+  for (const Headline& item : costs) {
     const Record& row = *item.portable->row;
     all_tuned = all_tuned && row.variant == "tuned";
     table.add({problem_text(row), row.place(), ratio_text(item.plain), ratio_text(item.native),
@@ -74,17 +74,16 @@ std::string verdict_text(const Results& results) {
   std::vector<SavedRun> runs;
   runs.push_back({"", results});
   const ResultSet result_set(std::move(runs));
-  std::vector<PortabilityCost> costs = portability_costs(result_set);
+  std::vector<Headline> costs = headlines(result_set);
   std::vector<Speedup> speedups = gpu_speedups(result_set);
   if (costs.empty() && speedups.empty()) return "";
 
   // One precision speaks for both, which are in the tables above.
   const Precision precision =
       (costs.empty() ? speedups.front().gpu : costs.front().series)->any().precision;
-  costs.erase(std::remove_if(costs.begin(), costs.end(),
-                             [&](const PortabilityCost& item) {
-                               return item.series->any().precision != precision;
-                             }),
+  costs.erase(std::remove_if(
+                  costs.begin(), costs.end(),
+                  [&](const Headline& item) { return item.series->any().precision != precision; }),
               costs.end());
   speedups.erase(std::remove_if(speedups.begin(), speedups.end(),
                                 [&](const Speedup& speedup) {
