@@ -20,7 +20,7 @@ add_library(ridgeline_report STATIC
   report/analysis/analysis.cpp report/analysis/answers.cpp report/analysis/blocks.cpp
   report/analysis/caveats.cpp report/analysis/comparison.cpp report/analysis/diagnosis.cpp
   report/analysis/speedup.cpp report/analysis/roofline.cpp report/analysis/result_set.cpp
-  report/analysis/suggestions.cpp
+  report/analysis/sentences.cpp report/analysis/suggestions.cpp
   report/formats/comparison_table.cpp report/formats/csv.cpp report/formats/gbench.cpp
   report/formats/markdown.cpp report/formats/tables.cpp report/formats/trace_tables.cpp
   report/page/html.cpp report/page/page.cpp report/terminal/cache_table.cpp

@@ -106,7 +106,8 @@ class Measurement {
   void set_beside(const Measurement& rival) {
     const Record& other = rival.row_;
     const bool is_baseline =
-        other.kernel == row_.kernel && (other.role == Role::native || other.role == Role::vendor);
+        other.kernel == row_.kernel &&
+        (other.role == Role::native || other.role == Role::vendor || other.variant == "naive");
     const bool is_roof = other.ceiling == Ceiling::copy && row_.is_set_beside_copy();
     if (&rival == this || !is_right() || !rival.is_right() || !(is_baseline || is_roof)) return;
     if (const auto ratio = paired_ratio(runner.turns, rival.runner.turns, row_.backend_kind)) {

@@ -76,6 +76,14 @@ TEST_F(Paired, AUsersKernelUpdatesInPlaceAndGetsItsTunedShape) {
   }
 }
 
+TEST_F(Paired, AUsersKernelGetsAVerdictOnOneBackEndAndACopyToPairWith) {
+  const Results results = run("doubling copy --backend $SINGLE" + users);
+  EXPECT_TRUE(results.rows.at(0).ratios.at("copy").paired);
+  EXPECT_THAT(read(".out"),
+              testing::AllOf(HasSubstr("doubling 4096 runs at"), HasSubstr("times a copy"),
+                             HasSubstr("ridgeline run doubling --worker ")));
+}
+
 TEST_F(Paired, OnAGpuAUsersKernelMeetsTheCpuAndItsSpillsAreSeen) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   run("doubling" + users);

@@ -131,6 +131,7 @@ Ratios RowIndex::ratios(const Record& row) const {
   const auto over = [&](const std::string& variant) {
     return variant == row.variant ? std::nullopt : paired_or(variant, against(find(row, variant)));
   };
+  ratios.naive = over("naive");
   ratios.native = over("native");
   ratios.native_naive = over("native-naive");
   ratios.vendor = over("vendor");
@@ -154,6 +155,7 @@ void analyse(Results& results) {
     row.drop_warnings(Warning::Kind::past_ceiling);
     const Ratios ratios = index.ratios(row);
     for (const auto& [name, ratio] : {std::pair("native", ratios.native),
+                                      {"naive", ratios.naive},
                                       {"native-naive", ratios.native_naive},
                                       {"vendor", ratios.vendor},
                                       {"copy", ratios.copy},

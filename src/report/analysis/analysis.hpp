@@ -12,7 +12,7 @@ namespace ridgeline {
 
 /// A row's speed over another's: above 1 is faster.
 struct Ratios {
-  std::optional<Ratio> native, native_naive, vendor;
+  std::optional<Ratio> naive, native, native_naive, vendor;
   std::optional<Ratio> copy;    ///< Of bytes a second, for grid kernels.
   std::optional<Ratio> serial;  ///< The same variant at the same size.
 };

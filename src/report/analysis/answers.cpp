@@ -70,15 +70,19 @@ void score_variants(const std::vector<const Series*>& platforms, std::vector<Por
 
 Headline headline_of(const Series& series, const SizeGroup& group, const Entry& portable) {
   Headline result{&series, &portable};
-  result.native = portable.ratios.native;
-  result.vendor = portable.ratios.vendor;
-  add_caveats(*portable.row, result.caveats);
+  const auto keep_faster = [](const Record*& kept, const Record& row) {
+    if (kept == nullptr || row.seconds->median < kept->seconds->median) kept = &row;
+  };
   for (const Entry* entry : group.entries) {
     const Record& row = *entry->row;
-    if (entry->run != portable.run) continue;
-    if (row.variant == "naive") result.plain = entry->ratios.native_naive;
-    if (row.role == Role::vendor && row.warns_of(Warning::Kind::handicap)) result.vendor.reset();
+    if (entry->run != portable.run || row.status != Status::ok) continue;
+    if (row.variant == "naive") result.naive_row = &row, result.plain = entry->ratios.native_naive;
+    if (row.variant == "native") keep_faster(result.native_row, row);
+    if (row.variant == "vendor" && !row.warns_of(Warning::Kind::handicap)) result.vendor_row = &row;
   }
+  result.native = portable.ratios.native;
+  if (result.vendor_row != nullptr) result.vendor = portable.ratios.vendor;
+  add_caveats(*portable.row, result.caveats);
   for (const Entry* entry : group.entries) {
     const std::string& variant = entry->row->variant;
     const bool is_behind = variant == "native" || variant == "vendor" ||
@@ -92,9 +96,10 @@ Headline headline_of(const Series& series, const SizeGroup& group, const Entry& 
   return result;
 }
 
-/// The largest size comes first; then the latest file, and then the fastest row.
-auto claim(const Entry& entry) {
-  return std::tuple(entry.row->work(), !entry.superseded, -entry.row->seconds->median);
+/// A baseline comes first; then the largest size, the latest file, and the fastest row.
+auto claim(const Entry& entry, bool has_baseline) {
+  return std::tuple(has_baseline, entry.row->work(), !entry.superseded,
+                    -entry.row->seconds->median);
 }
 
 }  // namespace
@@ -105,6 +110,7 @@ std::vector<Headline> headlines(const ResultSet& result_set) {
     if (!series.leads) continue;
     const Entry* best = nullptr;
     const SizeGroup* at = nullptr;
+    bool best_has_baseline = false;
     for (const SizeGroup& group : series.sizes) {
       std::set<const SavedRun*> with_plain;
       for (const Entry* entry : group.entries) {
@@ -115,13 +121,34 @@ std::vector<Headline> headlines(const ResultSet& result_set) {
         if (entry->row->status != Status::ok || !group.stands_for_portable(*entry->row)) continue;
         const bool has_baseline =
             with_plain.count(entry->run) > 0 || entry->ratios.native || entry->ratios.vendor;
-        if (has_baseline && (best == nullptr || claim(*entry) >= claim(*best)))
-          best = entry, at = &group;
+        if (best == nullptr || claim(*entry, has_baseline) >= claim(*best, best_has_baseline))
+          best = entry, at = &group, best_has_baseline = has_baseline;
       }
     }
     if (best != nullptr) list.push_back(headline_of(series, *at, *best));
   }
   return list;
+}
+
+std::vector<Headline> processor_headlines(const ResultSet& result_set, Precision precision) {
+  std::vector<Headline> list;
+  for (const Headline& item : headlines(result_set)) {
+    if (item.row().precision != precision) continue;
+    // The series of one processor and kernel follow each other.
+    if (list.empty() || list.back().series->site != item.series->site ||
+        list.back().row().kernel != item.row().kernel) {
+      list.push_back(item);
+    } else if (item.row().threads > list.back().row().threads) {
+      list.back() = item;
+    }
+  }
+  return list;
+}
+
+std::optional<double> Headline::roof_rate() const {
+  const std::optional<double> rate = rate_of(row()).value;
+  if (!rate || !row().roofline || row().roofline->share <= 0) return std::nullopt;
+  return *rate / row().roofline->share;
 }
 
 double Portability::score() const {

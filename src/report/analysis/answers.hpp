@@ -1,4 +1,4 @@
-// What portability costs. docs/reports.md states the rules.
+// How the portable code does on each platform. docs/reports.md states the rules.
 #pragma once
 
 #include <optional>
@@ -10,17 +10,25 @@
 
 namespace ridgeline {
 
-/// The portable code beside its baselines on one platform, at the largest size that has any.
+/// The portable code on one platform: at the largest size that has a baseline, or else the largest.
 struct Headline {
   const Series* series;
   const Entry* portable;
+  /// Those of the same run and size. A vendor that was handicapped is left out.
+  const Record *naive_row = nullptr, *native_row = nullptr, *vendor_row = nullptr;
   std::optional<Ratio> plain{};  ///< `naive` over `native-naive`.
-  std::optional<Ratio> native{};
-  std::optional<Ratio> vendor{};  ///< Left out if the vendor was handicapped.
+  std::optional<Ratio> native{}, vendor{};
   std::vector<Caveat> caveats{};
+
+  const Record& row() const { return *portable->row; }
+  bool has_baseline() const { return plain || native || vendor; }
+  /// The rate at which it would reach its roof.
+  std::optional<double> roof_rate() const;
 };
 
 std::vector<Headline> headlines(const ResultSet& result_set);
+/// One for each processor and kernel: on a CPU, the one with the most threads.
+std::vector<Headline> processor_headlines(const ResultSet& result_set, Precision precision);
 
 /// What the hand-written code beside `row` is written in.
 inline const char* native_name(const RowKey& row) {

@@ -1,5 +1,8 @@
 #include "ridgeline/report/analysis/caveats.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "ridgeline/core/lists.hpp"
 
 namespace ridgeline {
@@ -36,6 +39,12 @@ void add_caveats(const Record& row, std::vector<Caveat>& list) {
   if (row.is_in_cache())
     add_once(list,
              {"in " + *row.fits_in, "on " + row.place() + " the data fit in " + *row.fits_in});
+}
+
+std::string brief_text(const std::vector<Caveat>& caveats) {
+  std::vector<std::string> words;
+  for (const Caveat& caveat : caveats) add_once(words, caveat.brief);
+  return fmt::format("{}", fmt::join(words, ", "));
 }
 
 }  // namespace ridgeline

@@ -18,4 +18,7 @@ struct Caveat {
 /// Adds those of `row` that the list lacks.
 void add_caveats(const Record& row, std::vector<Caveat>& list);
 
+/// "noisy, in L3".
+std::string brief_text(const std::vector<Caveat>& caveats);
+
 }  // namespace ridgeline

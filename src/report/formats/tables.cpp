@@ -51,7 +51,8 @@ Table cost_table(const ResultSet& result_set) {
               {"kernel", "/native", "/vendor", "plain", "platform", "precision", "variant", "size",
                "file", "rate", "caveats"}};
   for (const Headline& item : headlines(result_set)) {
-    const Record& row = *item.portable->row;
+    if (!item.has_baseline()) continue;
+    const Record& row = item.row();
     table.rows.push_back({row.kernel, ratio_cell(item.native), ratio_cell(item.vendor),
                           ratio_cell(item.plain), item.series->platform, to_text(row.precision),
                           row.variant, row.size.text(), item.portable->run->name,

@@ -165,6 +165,7 @@ std::string render_html(const ResultSet& result_set) {
   for (const Series& series : result_set.all_series())
     all_series.push_back(series_json(series, result_set));
   for (const Headline& item : headlines(result_set)) {
+    if (!item.has_baseline()) continue;
     Json& json = near.emplace_back(Json{{"row", item.portable - result_set.entries().data()},
                                         {"nativeName", native_name(*item.portable->row)},
                                         {"caveats", caveats_json(item.caveats)}});

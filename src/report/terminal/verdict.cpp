@@ -1,110 +1,84 @@
 #include "ridgeline/report/terminal/verdict.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 
-#include "ridgeline/core/lists.hpp"
-#include "ridgeline/report/analysis/answers.hpp"
-#include "ridgeline/report/analysis/speedup.hpp"
+#include "ridgeline/report/analysis/sentences.hpp"
+#include "ridgeline/report/analysis/suggestions.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {
 namespace {
 
-/// "matmul 512^3".
-std::string problem_text(const Record& row) {
-  const std::vector<std::int64_t> sides = row.size.sides();
-  const bool is_cube = sides.size() > 1 && row.size.has_equal_sides();
-  return row.kernel + " " +
-         (is_cube ? fmt::format("{}^{}", sides.front(), sides.size())
-                  : fmt::format("{}", fmt::join(sides, "x"))) +
-         row.size.form();
-}
-
-std::string brief_text(const std::vector<Caveat>& caveats) {
-  std::vector<std::string> words;
-  for (const Caveat& caveat : caveats) add_once(words, caveat.brief);
-  return fmt::format("{}", fmt::join(words, ", "));
-}
-
-std::string cost_text(const std::vector<Headline>& costs, Precision precision) {
-  if (costs.empty()) return "";
-  TextTable table("llrrrl");
-  bool all_tuned = true;
-  for (const Headline& item : costs) {
-    const Record& row = *item.portable->row;
-    all_tuned = all_tuned && row.variant == "tuned";
-    table.add({problem_text(row), row.place(), ratio_text(item.plain), ratio_text(item.native),
-               ratio_text(item.vendor), brief_text(item.caveats)});
+/// A table of those that have baselines, and sentences for the others.
+std::string headlines_text(const std::vector<Headline>& list) {
+  TextTable table("llrrrrl");
+  std::string sentences;
+  bool has_rows = false, has_plain = false;
+  for (const Headline& item : list) {
+    if (!item.has_baseline()) {
+      sentences += wrapped(rate_sentence(item) + " " + limit_sentence(item), 2);
+      continue;
+    }
+    has_rows = true;
+    has_plain = has_plain || item.plain;
+    table.add({problem_text(item.row()), item.row().place(), ratio_text(item.native),
+               ratio_text(item.vendor), ratio_text(item.portable->ratios.copy),
+               ratio_text(item.plain), brief_text(item.caveats)});
   }
-  const std::string own = all_tuned ? "tuned" : "portable";
-  return wrapped(fmt::format("Verdict for {}: the portable code's speed over its rivals'. 1 is "
-                             "level; +- is the 95% interval.",
-                             to_text(precision))) +
-         folded(table.text(
-             {"problem", "back end", "plain/plain", own + "/native", own + "/vendor", "caveats"})) +
-         wrapped(
-             "plain/plain: simple loops in Kokkos and without it. native: CUDA on a GPU, plain "
-             "OpenMP on a CPU.",
-             2);
+  if (!has_rows) return sentences;
+  return folded(table.text(
+             {"problem", "back end", "/native", "/vendor", "/copy", "plain/plain", "caveats"})) +
+         (has_plain ? "  plain/plain is the simplest loop in Kokkos over the same without it.\n"
+                    : "") +
+         sentences;
 }
 
-std::string speedup_text(const Speedup& speedup) {
-  const auto& [gpu, cpu] = speedup.resident;
-  std::string text = fmt::format("{}, {}: the GPU ({}) is {} times the CPU ({}, {})",
-                                 problem_text(*gpu), to_text(gpu->precision), gpu->variant,
-                                 speedup.resident.ratio().text(), cpu->variant, cpu->place());
-  if (speedup.round_trips.empty()) {
-    text += ", not counting copies (see --memory)";
-  } else {
-    const RoundTrip& trip = speedup.round_trips.back();
-    text += fmt::format(", and {} with {} copies{}; {}", trip.ratio().text(),
-                        is_pinned(trip.copies->memory) ? "pinned" : "pageable",
-                        trip.gpu->size == gpu->size ? "" : " at " + trip.gpu->size.text(),
-                        trip.pay_text());
-  }
-  return wrapped(text + ". Caveats: " + brief_text(speedup.caveats) + ".");
+template <class Item, class Row>
+void keep_precision(std::vector<Item>& list, Precision precision, const Row& row_of) {
+  const auto differs = [&](const Item& item) { return row_of(item).precision != precision; };
+  list.erase(std::remove_if(list.begin(), list.end(), differs), list.end());
 }
 
 }  // namespace
 
 std::string verdict_text(const Results& results) {
-  std::vector<SavedRun> runs;
-  runs.push_back({"", results});
-  const ResultSet result_set(std::move(runs));
-  std::vector<Headline> costs = headlines(result_set);
+  const ResultSet result_set({{"", results}});
+  std::vector<Headline> list = headlines(result_set);
   std::vector<Speedup> speedups = gpu_speedups(result_set);
-  if (costs.empty() && speedups.empty()) return "";
+  if (list.empty() && speedups.empty()) return "";
 
   // One precision speaks for both, which are in the tables above.
   const Precision precision =
-      (costs.empty() ? speedups.front().gpu : costs.front().series)->any().precision;
-  costs.erase(std::remove_if(
-                  costs.begin(), costs.end(),
-                  [&](const Headline& item) { return item.series->any().precision != precision; }),
-              costs.end());
-  speedups.erase(std::remove_if(speedups.begin(), speedups.end(),
-                                [&](const Speedup& speedup) {
-                                  return speedup.gpu->any().precision != precision;
-                                }),
-                 speedups.end());
+      (list.empty() ? speedups.front().gpu->any() : list.front().row()).precision;
+  keep_precision(list, precision, std::mem_fn(&Headline::row));
+  keep_precision(speedups, precision, [](const Speedup& item) { return item.gpu->any(); });
+  const bool has_baselines =
+      std::any_of(list.begin(), list.end(), std::mem_fn(&Headline::has_baseline));
+  const std::string heading = fmt::format(
+      "Verdict on the portable code in {}{}\n", to_text(precision),
+      has_baselines ? " (native is hand-written CUDA on a GPU, plain OpenMP on a CPU):" : ":");
+  const bool lacks_limits = !has_baselines && !list.empty() && !list.front().row().roofline &&
+                            list.front().row().is_local();
 
   // Where there is too much to say, whole figures go, and never a figure's caveats.
   std::size_t left_out = 0;
   const auto leave_one_out = [&] {
-    costs.size() > 3 * speedups.size() || speedups.empty() ? costs.pop_back() : speedups.pop_back();
+    list.size() > 3 * speedups.size() || speedups.empty() ? list.pop_back() : speedups.pop_back();
     ++left_out;
   };
-  while (costs.size() + speedups.size() > verdict_lines)
-    leave_one_out();  // each takes a line or more
+  while (list.size() + speedups.size() > verdict_lines) leave_one_out();
   for (;; leave_one_out()) {
-    std::string text = cost_text(costs, precision);
-    for (const Speedup& speedup : speedups) text += speedup_text(speedup);
-    if (left_out > 0)
+    std::string text = heading + headlines_text(list);
+    for (const Speedup& speedup : speedups) text += wrapped(speedup_sentence(speedup), 2);
+    if (left_out > 0) {
       text += fmt::format("{} more: save with --json, and see `ridgeline report -o report.html`.\n",
                           left_out);
+    } else if (lacks_limits) {
+      text += "For what limits it: " + printable(suggested_run(result_set, "--roofline")) + "\n";
+    }
     if (static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n')) <= verdict_lines)
       return text;
   }

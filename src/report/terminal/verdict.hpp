@@ -8,8 +8,7 @@ namespace ridgeline {
 
 inline constexpr std::size_t verdict_lines = 15;
 
-/// What portability costs and what a GPU buys, in at most that many lines. Empty if the run can say
-/// neither.
+/// How the portable code did, and what a GPU buys, in at most that many lines.
 std::string verdict_text(const Results& results);
 
 }  // namespace ridgeline
