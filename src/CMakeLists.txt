@@ -25,7 +25,7 @@ add_library(ridgeline_report STATIC
   report/formats/markdown.cpp report/formats/tables.cpp report/formats/trace_tables.cpp
   report/page/html.cpp report/page/page.cpp report/terminal/cache_table.cpp
   report/terminal/movement_table.cpp report/terminal/table.cpp report/terminal/text.cpp
-  report/terminal/verdict.cpp)
+  report/terminal/summary.cpp report/terminal/verdict.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 set(page_scripts elements charts cards answers rates caches movement traces table main)
@@ -34,7 +34,7 @@ ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 
 add_library(ridgeline_driver STATIC
   driver/advice.cpp driver/context.cpp driver/count.cpp driver/execute.cpp driver/groups.cpp
-  driver/error_log.cpp driver/progress.cpp
+  driver/error_log.cpp driver/progress.cpp driver/quick.cpp
   driver/launcher.cpp driver/process.cpp driver/schedule.cpp driver/signals.cpp driver/simulate.cpp
   driver/solve.cpp driver/workers.cpp)
 target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)

@@ -15,7 +15,8 @@ namespace {
 int dispatch(const std::vector<std::string>& arguments) {
   const int status = run_command_line(
       arguments, "Benchmarks kernels written once, on every back end, against hand-written code.",
-      {"run                                     time and check everything",
+      {"run --quick                             a first look, in under a minute",
+       "run                                     time and check everything",
        "run matmul --cache --json results.json  say why each variant is as fast as it is",
        "report results.json -o report.html      draw saved results",
        "run --help                              each command has options and examples"},

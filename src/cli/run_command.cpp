@@ -15,6 +15,7 @@
 #include "ridgeline/driver/execute.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/terminal/summary.hpp"
 #include "ridgeline/report/terminal/table.hpp"
 
 namespace ridgeline {
@@ -103,8 +104,10 @@ int run_command(const RunOptions& options) {
             options.repeat - round - 1);
   }
 
-  if (options.cache && interruption() == 0) {
-    add_cache_figures(schedule, settings, options.selection.workers.device, options.simulate,
+  const bool quick = options.selection.quick;
+  if ((options.cache || quick) && interruption() == 0) {
+    add_cache_figures(schedule, settings,
+                      {options.selection.workers.device, options.simulate, !options.cache},
                       results.rows);
   }
   results.context.complete = interruption() == 0;
@@ -115,7 +118,8 @@ int run_command(const RunOptions& options) {
   } catch (const UsageError&) {
     unsaved = std::current_exception();
   }
-  const std::string table = render_table(results, options.selection.add_ceilings);
+  const std::string table =
+      quick ? render_summary(results) : render_table(results, options.selection.add_ceilings);
   file ? file->tell(table) : fmt::print("{}", table);
   if (unsaved) std::rethrow_exception(unsaved);
 
@@ -129,12 +133,18 @@ int run_command(const RunOptions& options) {
   return static_cast<int>(any_bad ? ExitStatus::failed : ExitStatus::fine);
 }
 
+void take_quick_defaults(RunOptions& options) {
+  SelectionOptions& selection = options.selection;
+  if (selection.precisions.empty()) selection.precisions = {Precision::f32};
+  selection.add_ceilings = true;
+}
+
 }  // namespace
 
 void add_run(const Command& parent, const std::vector<std::string>& arguments) {
   const Command command =
       parent.subcommand("run", "Time and check kernels",
-                        {"run matmul --size 512,2048 --variant tuned,vendor",
+                        {"run --quick", "run matmul --size 512,2048 --variant tuned,vendor",
                          "run diffusion copy --size 500x300x700 --steps 48 --backend cuda",
                          "run matmul copy --size 16 --batch 100000 --layout nn,nt",
                          "run matmul --cache --precision f32", "run --sweep --json results.json"});
@@ -175,7 +185,14 @@ void add_run(const Command& parent, const std::vector<std::string>& arguments) {
   command.flag("--roofline", "Add the roofline alone", selection.add_ceilings);
   command.flag("--once", "Run each row once, for a profiler or debugger", options->once)
       .excludes("--cache");
+  const Option quick =
+      command.flag("--quick", "A first look: the main rows in f32, their caches, and three answers",
+                   selection.quick);
+  for (const char* other : {"--variant", "--shape", "--layout", "--batch", "--models", "--memory",
+                            "--ranks", "--sweep", "--once"})
+    quick.excludes(other);
   command.runs(options, [](RunOptions& given) {
+    if (given.selection.quick) take_quick_defaults(given);
     if (!given.selection.grid.empty() && given.selection.ranks.empty())
       throw UsageError("--grid requires --ranks");
     given.selection.add_ceilings = given.selection.add_ceilings || given.cache;

@@ -13,6 +13,7 @@
 #include "ridgeline/core/error.hpp"
 #include "ridgeline/core/lists.hpp"
 #include "ridgeline/core/typed.hpp"
+#include "ridgeline/driver/quick.hpp"
 
 namespace ridgeline {
 namespace {
@@ -277,6 +278,7 @@ Schedule make_schedule(const SelectionOptions& options) {
       selection.layouts.empty() && selection.batches.empty() && !selection.sweep) {
     add_cpu_size(schedule.rows);
   }
+  if (options.quick) keep_quick_rows(schedule.rows);
   return schedule;
 }
 

@@ -31,6 +31,7 @@ struct SelectionOptions {
   std::vector<std::string> layouts{};
   std::vector<std::int64_t> batches{};
   bool models = false;
+  bool quick = false;  ///< Only the rows of the first look.
 };
 
 struct ScheduledRow {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "ridgeline/report/analysis/analysis.hpp"
+#include "ridgeline/report/terminal/summary.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 #include "ridgeline/tests/support/fakes.hpp"
 
@@ -57,6 +58,15 @@ TEST(Table, MarksARowPastTheCeilingAndDoesNotClampIt) {
   analyse(results);
   EXPECT_THAT(render_table(results), HasSubstr("passes the copy ceiling (2.00 times)"));
   EXPECT_DOUBLE_EQ(results.rows[0].gbytes_per_s.value(), 100);
+}
+
+TEST(Summary, NamesAWrongRowAndRestsNoFigureOnIt) {
+  Results results{{}, {timed_row("tuned", "openmp", 1), timed_row("native", "openmp", 2)}};
+  EXPECT_THAT(render_summary(results), HasSubstr("2.00 times the speed of plain OpenMP"));
+  results.rows[1].status = Status::wrong;
+  results.rows[1].reason = "too far off";
+  EXPECT_THAT(render_summary(results), testing::AllOf(HasSubstr("wrong: too far off"),
+                                                      testing::Not(HasSubstr("times the speed"))));
 }
 
 TEST(Table, AlignsByCharactersNotBytes) {

@@ -45,16 +45,13 @@ std::vector<std::string> traffic_cells(const Record& row) {
     return {};
   const CacheFigures& cache = *row.cache;
   const auto least = static_cast<double>(cache.least_bytes.value_or(0));
-  const auto times = [&](const std::optional<double>& bytes) {
-    return bytes && least > 0 ? number_text(*bytes / least) + "x" : "";
-  };
   return {percent_text(cache.l1_hit_rate),
           row.is_gpu() ? "" : percent_text(cache.l2_hit_rate),
           percent_text(cache.ll_hit_rate),
           least > 0 ? bytes_text(least) : "",
-          times(cache.l1_bytes),
-          times(cache.l2_bytes),
-          times(cache.dram_bytes),
+          traffic_text(cache, cache.l1_bytes),
+          traffic_text(cache, cache.l2_bytes),
+          traffic_text(cache, cache.dram_bytes),
           figure_text(cache.instructions_an_operation()),
           to_text(cache.source) + std::string(cache.last_level_simulated ? ", LL simulated" : "")};
 }
@@ -71,6 +68,11 @@ std::vector<std::string> launch_cells(const Record& row) {
 }
 
 }  // namespace
+
+std::string traffic_text(const CacheFigures& cache, const std::optional<double>& bytes) {
+  const auto least = static_cast<double>(cache.least_bytes.value_or(0));
+  return bytes && least > 0 ? number_text(*bytes / least) + "x" : "";
+}
 
 std::string explanation_text(const Block& block) {
   std::string text =

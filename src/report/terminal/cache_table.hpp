@@ -6,6 +6,9 @@
 
 namespace ridgeline {
 
+/// "22.7x": `bytes` over the least that the row must move.
+std::string traffic_text(const CacheFigures& cache, const std::optional<double>& bytes);
+
 /// The roofline, cache figures and diagnoses of a block's rows, as far as they have any.
 std::string explanation_text(const Block& block);
 

@@ -21,22 +21,6 @@
 namespace ridgeline {
 namespace {
 
-std::string machine_lines(const Context& context) {
-  std::string text;
-  bool cpu_shown = false;
-  for (const Backend& backend : context.backends) {
-    if (backend.absence) {
-      text += wrapped(fmt::format("{}: skipped: {}", backend.name, *backend.absence));
-    } else if (backend.processor && (backend.is_gpu() || !std::exchange(cpu_shown, true))) {
-      text += wrapped(fmt::format(
-          "{}: {}, {} {}; {}, Kokkos {}, {}", backend.is_gpu() ? "GPU" : "CPU",
-          backend.processor->name, backend.processor->cores, backend.is_gpu() ? "SMs" : "cores",
-          backend.build.isa, backend.build.kokkos_version, backend.build.compiler));
-    }
-  }
-  return context.complete ? text : text + wrapped(incomplete_notice);
-}
-
 /// What the tables have shown that needs a word in the legend.
 struct Legend {
   bool effective = false, wide = false, plain_openmp = false;
@@ -123,6 +107,22 @@ std::string block_text(const Block& block, const RowIndex& index, Legend& legend
 }
 
 }  // namespace
+
+std::string machine_lines(const Context& context) {
+  std::string text;
+  bool cpu_shown = false;
+  for (const Backend& backend : context.backends) {
+    if (backend.absence) {
+      text += wrapped(fmt::format("{}: skipped: {}", backend.name, *backend.absence));
+    } else if (backend.processor && (backend.is_gpu() || !std::exchange(cpu_shown, true))) {
+      text += wrapped(fmt::format(
+          "{}: {}, {} {}; {}, Kokkos {}, {}", backend.is_gpu() ? "GPU" : "CPU",
+          backend.processor->name, backend.processor->cores, backend.is_gpu() ? "SMs" : "cores",
+          backend.build.isa, backend.build.kokkos_version, backend.build.compiler));
+    }
+  }
+  return context.complete ? text : text + wrapped(incomplete_notice);
+}
 
 std::string render_table(const Results& results, bool explain) {
   const RowIndex index(results.rows);

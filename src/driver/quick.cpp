@@ -1,0 +1,30 @@
+#include "ridgeline/driver/quick.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ridgeline/core/lists.hpp"
+
+namespace ridgeline {
+
+void keep_quick_rows(std::vector<ScheduledRow>& rows) {
+  std::set<std::string> have_tuned;
+  std::set<std::pair<std::string, std::string>> caches_in_use;  // by place
+  for (const ScheduledRow& item : rows) {
+    const Record& row = item.row;
+    if (row.variant == "tuned") have_tuned.insert(row.kernel);
+    if (row.role != Role::ceiling && row.fits_in != "memory")
+      caches_in_use.insert({row.place(), row.fits_in.value_or("")});
+  }
+  const auto is_needed = [&](const Record& row) {
+    if (row.ceiling == Ceiling::triad || row.ceiling == Ceiling::load)
+      return caches_in_use.count({row.place(), row.fits_in.value_or("")}) > 0;
+    return have_tuned.count(row.kernel) == 0 ||
+           contains<std::string>({"naive", "tuned", "native", "vendor"}, row.variant);
+  };
+  rows.erase(std::remove_if(rows.begin(), rows.end(),
+                            [&](const ScheduledRow& item) { return !is_needed(item.row); }),
+             rows.end());
+}
+
+}  // namespace ridgeline
