@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <map>
 #include <set>
 
 #include "ridgeline/core/units.hpp"
@@ -94,20 +95,24 @@ Table speedup_table(const ResultSet& result_set) {
 
 Table portability_table(const ResultSet& result_set) {
   Table table{"Performance portability",
-              "Pennycook's score: the harmonic mean, over the platforms, of a variant's speed "
-              "against the best variant there. It is 0 if the variant is missing on one. One "
+              "Under each platform is a variant's speed over that of the best variant there. Its "
+              "score, after Pennycook, is their harmonic mean, and 0 if it is missing on one. One "
               "platform has no score.",
-              "llrll",
-              {"kernel", "variant", "score", "precision", "efficiency on each platform"}};
+              "lllr",
+              {"kernel", "precision", "variant", "score"}};
+  std::map<std::string, std::size_t> columns;
   for (const Portability& item : portability(result_set)) {
-    std::vector<std::string> shares;
+    std::vector<std::string> cells{item.kernel, to_text(item.precision), item.variant,
+                                   item.score() > 0 ? number_text(item.score()) : "0"};
     for (const auto& [series, share] : item.efficiencies) {
-      shares.push_back(series->platform + ": " + (share ? number_text(*share) : "missing"));
+      const auto [column, is_new] = columns.try_emplace(series->platform, table.header.size());
+      if (is_new) table.header.push_back(series->platform), table.alignments += 'r';
+      cells.resize(table.header.size());
+      cells[column->second] = share ? number_text(*share) : "missing";
     }
-    table.rows.push_back({item.kernel, item.variant,
-                          item.score() > 0 ? number_text(item.score()) : "0",
-                          to_text(item.precision), fmt::format("{}", fmt::join(shares, "; "))});
+    table.rows.push_back(cells);
   }
+  for (auto& cells : table.rows) cells.resize(table.header.size());
   if (table.rows.empty()) table.command = suggested_run(result_set, "--json results.json");
   return table;
 }

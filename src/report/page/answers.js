@@ -46,6 +46,15 @@ function answerSection(id, table, figures) {
       table.command && hint('These results lack data for a full answer.', table.command));
 }
 
+/** Tints each cell of the portability matrix by its value. */
+function shaded(matrix) {
+  for (const cell of matrix.querySelectorAll('td.r')) {
+    const share = Number(cell.textContent);
+    if (share > 0) cell.style.background = `rgb(0 114 178 / ${0.4 * share})`;
+  }
+  return matrix;
+}
+
 function answerSections(precision) {
   const near = data.cost.map((item) => ({...item, row: data.rows[item.row]}))
       .filter(({row}) => row.precision === precision);
@@ -56,6 +65,6 @@ function answerSections(precision) {
     answerSection('cost', data.tables.cost,
         charts(groups(near, ({row}) => row.kernel).map((items) => () => costChart(items)))),
     answerSection('gpu', data.tables.speedUp, charts(swept.map((list) => () => speedupChart(list)))),
-    answerSection('portability', data.tables.portability),
+    shaded(answerSection('portability', data.tables.portability)),
   ];
 }
