@@ -28,7 +28,7 @@ add_library(ridgeline_report STATIC
   report/terminal/summary.cpp report/terminal/verdict.cpp)
 target_link_libraries(ridgeline_report PUBLIC ridgeline_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
-set(page_scripts elements charts cards answers rates caches movement traces table main)
+set(page_scripts elements charts overview answers rates caches movement traces table main)
 list(TRANSFORM page_scripts REPLACE ".+" "report/page/\\0.js")
 ridgeline_embed_page(ridgeline_report report/page/style.css ${page_scripts})
 

@@ -70,6 +70,25 @@ TEST_F(Page, ChangesThemeKeepsItsColoursAndExportsSvg) {
   EXPECT_GT(page.at("bytes"), 5000);
 }
 
+TEST_F(Page, OpensWithOneChartOfEveryProcessorAndTheThreeAnswers) {
+  const auto page = probe(lessons, R"(
+      const chart = all('.chart')[0];
+      const edges = chart.getBoundingClientRect();
+      const labels = [...chart.querySelectorAll('.annotation-text')];
+      return {first: chart.closest('#overview') !== null,
+              labels: labels.map((label) => label.textContent),
+              cut: labels.filter((label) => label.getBoundingClientRect().right > edges.right).length,
+              questions: all('#overview .answers h3').length,
+              platforms: all('#portability th').length - 4};)");
+  EXPECT_EQ(page.at("first"), true);
+  const auto labels = page.at("labels").get<std::vector<std::string>>();
+  EXPECT_THAT(labels, testing::IsSupersetOf({"portable", "vendor", "roof"}));
+  EXPECT_THAT(labels, testing::Contains(testing::StartsWith("matmul on ")).Times(2));
+  EXPECT_EQ(page.at("cut"), 0);
+  EXPECT_EQ(page.at("questions"), 3);
+  EXPECT_EQ(page.at("platforms"), 2);
+}
+
 TEST_F(Page, NamesStayText) {
   const std::string name = "</script><!--<img src=x onerror=console.log(1)><a href=\"y\">&amp;</a>";
   write("a.json", sweep(3, name));
@@ -91,7 +110,7 @@ TEST_F(Page, SortsAndFiltersTenThousandRows) {
       const largest = all('#rows tbody td')[5].textContent;
       Object.assign(all('#rows input')[0], {value: 'CUDA 99x99x99'}).oninput();
       return {largest, left: all('#rows tbody tr').length,
-              charts: ['cost', 'gpu', 'scaling'].map((id) => all(`#${id} .trace`).length > 0),
+              charts: ['overview', 'gpu', 'scaling'].map((id) => all(`#${id} .trace`).length > 0),
               caches: all('#sizes .annotation-text').map((label) => label.textContent)};)");
   EXPECT_EQ(page.at("largest"), "1682x1682x1682");
   EXPECT_EQ(page.at("left"), 2);

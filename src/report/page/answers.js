@@ -1,20 +1,6 @@
-// The top of the page: the three questions.
+// The figures behind the answers.
 const rowsAt = (positions) => positions.map((position) => data.rows[position]);
 const firstRow = (series) => data.rows[data.allSeries[series].rows[0]];
-
-function costChart(items) {
-  const rivals = [['native', 'against native', 'native'], ['vendor', 'against the vendor', 'vendor'],
-    ['plain', 'plain against plain', 'naive']];
-  const series = rivals.filter(([key]) => items.some((item) => item[key])).map(([key, name, look]) => ({
-    name, color: markerOf(look).color, values: items.map((item) => item[key]?.value ?? null),
-    intervals: items.map((item) => item[key]),
-    texts: items.map((item) => number(item[key]?.value) + (item[key]?.wide ? '?' : '')),
-    tips: items.map((item) => rowTooltip(item.row, `${name}: ${ratioText(item[key])}`, ...item.caveats)),
-  }));
-  return barChart(titleOf(items[0].row), 'The dotted line is a tie. On a CPU, native is plain OpenMP.',
-      items.map(({row}) => [data.sites[row.site].name, row.place + row.conditions, row.size]), series,
-      (colours) => ({xaxis: axis('relative speed'), shapes: [verticalGuide(1, colours)]}), true);
-}
 
 /** Ticks at powers of four, or of sixteen on a wide axis, labelled as capacities. */
 function bytesAxis(title, values) {
@@ -56,15 +42,11 @@ function shaded(matrix) {
 }
 
 function answerSections(precision) {
-  const near = data.cost.map((item) => ({...item, row: data.rows[item.row]}))
-      .filter(({row}) => row.precision === precision);
   const speedups = data.speedups.filter((speedup) => firstRow(speedup.gpu).precision === precision);
-  const swept = groups(speedups.filter((speedup) => speedup.crossover), (speedup) => firstRow(speedup.gpu).kernel);
+  const swept = groups(speedups.filter((speedup) => speedup.swept), (speedup) => firstRow(speedup.gpu).kernel);
   return [
-    answerCards(near, speedups),
-    answerSection('cost', data.tables.cost,
-        charts(groups(near, ({row}) => row.kernel).map((items) => () => costChart(items)))),
-    answerSection('gpu', data.tables.speedUp, charts(swept.map((list) => () => speedupChart(list)))),
+    answerSection('cost', data.tables.cost),
+    answerSection('gpu', data.tables.speedup, charts(swept.map((list) => () => speedupChart(list)))),
     shaded(answerSection('portability', data.tables.portability)),
   ];
 }

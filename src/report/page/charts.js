@@ -125,13 +125,13 @@ function drawNext() {
       {...themed(figure(colours), colours), config: {displayModeBar: false, responsive: true}});
 }
 
-/** A card with the chart whose traces and layout `figure(colours)` gives. */
-function chart(title, subtitle, figure, height = 330) {
+/** A card with the chart whose traces and layout `figure(colours)` gives; for a file, also given its width. */
+function chart(title, subtitle, figure, height = 330, fileWidth = 640) {
   const node = element('div', {className: 'chart'});
   node.style.height = `${height}px`;
   const download = element('button', {title: 'Download as SVG, on white'}, 'SVG');
-  download.onclick = () => Plotly.downloadImage(themed(figure(paper), paper), {
-    format: 'svg', width: 640, height,
+  download.onclick = () => Plotly.downloadImage(themed(figure(paper, fileWidth), paper), {
+    format: 'svg', width: fileWidth, height: figure(paper, fileWidth).layout.height ?? height,
     filename: `${title} ${subtitle}`.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 120),
   });
   document.body.dataset.state = 'drawing';
@@ -146,23 +146,15 @@ const charts = (makers) => hasCharts && makers.length > 0 ? grid(makers) : null;
 
 /**
  * Horizontal bars: a group for each label, which is a list of lines, and a bar in it for each
- * series. A series has a name, a colour, and for each label a value, a text, a tooltip and
- * perhaps an interval.
+ * series. A series has a name, a colour, and for each label a value, a text and a tooltip.
  */
-function barChart(title, subtitle, labels, series, layoutOf, labelInside = false) {
+function barChart(title, subtitle, labels, series, layoutOf) {
   const positions = labels.map((_, index) => index);
   const shortened = (line) => plain(line.length > 26 ? `${line.slice(0, 25)}…` : line);
   const figure = (colours) => ({
-    traces: series.map(({name, color, values, texts, tips, intervals}) => ({
+    traces: series.map(({name, color, values, texts, tips}) => ({
       type: 'bar', orientation: 'h', name: plain(name ?? ''), x: values, y: positions, marker: {color},
-      text: texts, insidetextanchor: 'start', insidetextfont: {color: '#000000'},
-      error_x: intervals && {
-        array: intervals.map((ratio) => ratio ? Math.min(ratio.high - ratio.value, ratio.value) : null),
-        arrayminus: intervals.map((ratio) => ratio ? ratio.value - ratio.low : null),
-        color: colours.ink, thickness: 1, width: 2,
-      },
-      cliponaxis: false, constraintext: 'none', hovertext: tips,
-      textposition: values.map((value) => labelInside && value > 0.4 ? 'inside' : 'outside'),
+      text: texts, textposition: 'outside', cliponaxis: false, constraintext: 'none', hovertext: tips,
     })),
     layout: {
       showlegend: series[0].name !== undefined, bargap: 0.28, margin: {l: 8, r: 52, t: 8, b: 8},

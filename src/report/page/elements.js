@@ -64,9 +64,6 @@ function number(value) {
   return value.toFixed(size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.0995 ? 2 : 3);
 }
 
-const intervalText = (ratio) => `${number(ratio.low)} to ${number(ratio.high)}${ratio.paired ? '' : ', not paired'}`;
-const ratioText = (ratio) => ratio ? `${number(ratio.value)}${ratio.wide ? '?' : ''} (${intervalText(ratio)})` : '';
-
 const percent = (fraction) => fraction === undefined ? '' : `${(100 * fraction).toFixed(1)}%`;
 
 function scaled(value, step, units) {

@@ -1,9 +1,8 @@
 // What the page's scripts draw. Rows and series refer to each other by position.
 #include <cmath>
 
-#include "ridgeline/report/analysis/answers.hpp"
 #include "ridgeline/report/analysis/roofline.hpp"
-#include "ridgeline/report/analysis/speedup.hpp"
+#include "ridgeline/report/analysis/sentences.hpp"
 #include "ridgeline/report/analysis/suggestions.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/report/page/page.hpp"
@@ -18,22 +17,8 @@ void put(Json& json, const char* key, const std::optional<T>& value) {
   if (value) json[key] = *value;
 }
 
-Json ratio_json(const Ratio& ratio) {
-  return {{"value", ratio.value},
-          {"low", ratio.low},
-          {"high", ratio.high},
-          {"paired", ratio.paired},
-          {"wide", ratio.is_too_wide()}};
-}
-
 void put(Json& json, const char* key, const std::optional<Ratio>& ratio) {
-  if (ratio) json[key] = ratio_json(*ratio);
-}
-
-Json caveats_json(const std::vector<Caveat>& caveats) {
-  Json list = Json::array();
-  for (const Caveat& caveat : caveats) list.push_back(caveat.text);
-  return list;
+  if (ratio) json[key] = {{"value", ratio->value}, {"text", ratio_cell(ratio)}};
 }
 
 /// Sizes are of one shape if their sides are in the same proportions, and their steps the same.
@@ -136,6 +121,42 @@ Json series_json(const Series& series, const ResultSet& result_set) {
           {"caches", caches}};
 }
 
+Json panel_json(const Headline& item, const ResultSet& result_set) {
+  const auto rate = [](const Record* row) {
+    return row != nullptr ? rate_of(*row).value : std::nullopt;
+  };
+  Json rates = Json::object(), details = Json::array();
+  put(rates, "portable", rate(&item.row()));
+  put(rates, "hand-written", rate(item.native_row));
+  put(rates, "vendor", rate(item.vendor_row));
+  put(rates, "roof", item.roof_rate());
+  std::string ratios;
+  for (const auto& [ratio, baseline] : {std::pair(item.native, native_name(item.row())),
+                                        {item.vendor, "the vendor"},
+                                        {item.portable->ratios.copy, "a copy"}}) {
+    if (ratio) ratios += (ratios.empty() ? "" : "; ") + ratio->text() + " of " + baseline;
+  }
+  for (const Caveat& caveat : item.caveats) details.push_back(caveat.text);
+  return {{"row", item.portable - result_set.entries().data()},
+          {"rates", rates},
+          {"ratios", ratios},
+          {"caveats", brief_text(item.caveats)},
+          {"details", details}};
+}
+
+/// By precision.
+Json overviews_json(const ResultSet& result_set) {
+  Json overviews = Json::object();
+  for (const Precision precision : {Precision::f32, Precision::f64}) {
+    Json& overview = overviews[to_text(precision)] = Json::object();
+    for (const Headline& item : processor_headlines(result_set, precision))
+      overview["panels"].push_back(panel_json(item, result_set));
+    for (const auto& [question, sentences] : answers(result_set, precision))
+      overview["answers"].push_back({{"question", question}, {"sentences", sentences}});
+  }
+  return overviews;
+}
+
 Json commands_json(const ResultSet& result_set) {
   return {{"sweep", suggested_run(result_set, "--sweep --json sweep.json")},
           {"roofline", suggested_run(result_set, "--roofline --json roofline.json")},
@@ -151,7 +172,7 @@ std::string render_html(const ResultSet& result_set) {
   const auto position = [&](const Series* series) {
     return series - result_set.all_series().data();
   };
-  Json::array_t sites, rows, all_series, near, speedups, traces;
+  Json::array_t sites, rows, all_series, speedups, traces;
   for (const auto& [name, summary] : result_set.traces()) {
     traces.push_back({{"name", name},
                       {"note", trace_note(summary)},
@@ -164,42 +185,19 @@ std::string render_html(const ResultSet& result_set) {
   for (const Entry& entry : result_set.entries()) rows.push_back(row_json(entry));
   for (const Series& series : result_set.all_series())
     all_series.push_back(series_json(series, result_set));
-  for (const Headline& item : headlines(result_set)) {
-    if (!item.has_baseline()) continue;
-    Json& json = near.emplace_back(Json{{"row", item.portable - result_set.entries().data()},
-                                        {"nativeName", native_name(*item.portable->row)},
-                                        {"caveats", caveats_json(item.caveats)}});
-    put(json, "plain", item.plain), put(json, "native", item.native),
-        put(json, "vendor", item.vendor);
-  }
   for (const Speedup& speedup : gpu_speedups(result_set)) {
-    const auto& [gpu, cpu] = speedup.resident;
-    Json trips = Json::array();
-    for (const RoundTrip& trip : speedup.round_trips) {
-      trips.push_back({{"ratio", ratio_json(trip.ratio())},
-                       {"pinned", is_pinned(trip.copies->memory)},
-                       {"size", trip.gpu->size.text()},
-                       {"pay", trip.pay_text()}});
-    }
     speedups.push_back({{"gpu", position(speedup.gpu)},
                         {"cpu", position(speedup.cpu)},
-                        {"ratio", ratio_json(speedup.resident.ratio())},
-                        {"size", gpu->size.text()},
-                        {"gpuVariant", gpu->variant},
-                        {"cpuVariant", cpu->variant},
-                        {"cpuPlace", cpu->place()},
-                        {"trips", trips},
-                        {"caveats", caveats_json(speedup.caveats)},
-                        {"crossover", speedup.sizes_compared < 2 ? "" : speedup.crossover_text()}});
+                        {"swept", speedup.sizes_compared >= 2}});
   }
   Json data{{"tables",
              {{"cost", cost_table(result_set)},
-              {"speedUp", speedup_table(result_set)},
+              {"speedup", speedup_table(result_set)},
               {"portability", portability_table(result_set)},
               {"machines", machines_table(result_set)}}},
             {"commands", commands_json(result_set)},
             {"sites", sites},
-            {"cost", near},
+            {"overviews", overviews_json(result_set)},
             {"speedups", speedups},
             {"traces", traces},
             {"allSeries", all_series}};

@@ -9,8 +9,8 @@ function resultSections(precision) {
   const traces = data.traces.map(traceSection);
   if (isOnlyTraces) return traces;
   return [
-    ...answerSections(precision), sizeSection(precision), rooflineSection(rows), cacheSection(rows),
-    scalingSection(rows), movementSection(rows), diagnosisSection(rows), ...traces,
+    ...overview(precision), ...answerSections(precision), sizeSection(precision), rooflineSection(rows),
+    cacheSection(rows), scalingSection(rows), movementSection(rows), diagnosisSection(rows), ...traces,
   ];
 }
 
@@ -56,6 +56,12 @@ function start() {
   darkness.onchange = () => setTheme(darkness.matches);
   theme.onclick = () => setTheme(root.dataset.theme !== 'dark');
   precision.onchange = draw;
+  let drawnWidth = overviewWidth();
+  new ResizeObserver(() => {
+    if (overviewWidth() === drawnWidth) return;
+    drawnWidth = overviewWidth();
+    document.getElementById('overview')?.replaceWith(...overview(precision.value));
+  }).observe(root);
 
   const links = element('div', {className: 'links'});
   document.body.append(pageHeader(), element('nav', {}, element('div', {}, links, precision, theme)),

@@ -4,7 +4,7 @@ const numberColumn = (name, valueOf, format) =>
   ({name, side: 'r', valueOf, textOf: (row) => format(valueOf(row))});
 
 const ratioColumn = (key) =>
-  ({name: `/${key}`, side: 'r', valueOf: (row) => row[key]?.value, textOf: (row) => ratioText(row[key])});
+  ({name: `/${key}`, side: 'r', valueOf: (row) => row[key]?.value, textOf: (row) => row[key]?.text ?? ''});
 
 const columns = [
   textColumn('kernel', (row) => row.kernel),
