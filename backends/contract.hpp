@@ -99,6 +99,8 @@
 //   tile_width, tile_height  the largest tile; `is_flat` if that is one row high
 //   levels                   the most steps that one pass fuses
 //   fixed_patch              whether a thread's patch always has its full size, as registers must
+//   Layout                   without a fixed patch: a base with Pack, is_flat and Patch. Shapes that
+//                            share it share their kernel
 //   shares_edges             whether threads meet through scratch, and so need barriers
 //   row_granule, store_granule
 //                            tiles start at multiples of these, in y and in x

@@ -18,11 +18,12 @@
 #define RIDGELINE_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 #define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
-// A function into which all that it calls is inlined, a user's functor included.
+// A CPU's kernel. All that it calls is inlined, a user's functor included, and it is compiled once,
+// however many of Kokkos's loops and execution spaces call it.
 #if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)
 #define RIDGELINE_FLAT KOKKOS_FUNCTION
 #else
-#define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten))
+#define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten, noinline))
 #endif
 // Ends a kernel. ROCm 5.2's compiler fails on the code with which Kokkos::abort prints on a GPU.
 #ifdef __HIP_DEVICE_COMPILE__

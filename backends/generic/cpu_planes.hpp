@@ -10,33 +10,16 @@
 namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
-template <class PackType, int Width, int Height, int Levels, int CostPercent>
-struct CpuPlanes {
+/// All of such a shape that its kernel depends on, so that tiles of any size share one.
+template <class PackType, bool IsFlat>
+struct CpuPlaneLayout {
   using Pack = PackType;
   using Scalar = typename Pack::Scalar;
   using T = Scalar;
 
-  static constexpr int threads = 1;
-  static constexpr int teams_per_processor = 1;
-  static constexpr int levels = Levels;
-  static constexpr int tile_width = Width;
-  static constexpr int tile_height = Height;
-  static constexpr int row_granule = 1;
-  static constexpr int store_granule = 64 / sizeof(T);  // streaming wants whole cache lines
-  static constexpr int lookahead = 0;
-  static constexpr int prefetch_planes = 0;  // rows are asked for instead
-  static constexpr bool is_flat = Height == 1;
-  static constexpr bool shares_edges = false;
+  static constexpr int most_levels = 8;
+  static constexpr bool is_flat = IsFlat;
   static constexpr bool fixed_patch = false;
-
-  // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
-  static constexpr double traffic_cost = 0.8;
-  static constexpr double update_cost = CostPercent / 100.0;
-
-  static std::string name() {
-    return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
-  }
-  static std::string primitives() { return Pack::primitives(); }
 
   static constexpr int line = 64 / static_cast<int>(sizeof(T));
   // Packs that cannot shift their lanes load their neighbours, from rows with a cell at either end.
@@ -47,16 +30,13 @@ struct CpuPlanes {
     return round_up((width + margin) * height, is_flat ? line : 64 * line) +
            (is_flat ? 1 : 5) * line;
   }
-  RIDGELINE_INLINE static constexpr int scratch_size(int width, int height) {
-    return (2 * Levels + 1) * plane_size(width, height);
-  }
 
   class Patch {
    public:
     Patch() = default;
     RIDGELINE_INLINE Patch(int /*thread*/, T* scratch, int width, int height, int used_levels)
         : width_(width), height_(height), last_slot_(2 * used_levels) {
-      for (int slot = 0; slot <= 2 * Levels; ++slot) {
+      for (int slot = 0; slot <= last_slot_; ++slot) {
         planes_[slot] = scratch + margin + slot * plane_size(width, height);
       }
     }
@@ -123,8 +103,38 @@ struct CpuPlanes {
     }
 
     int width_, height_, last_slot_;
-    T* planes_[2 * Levels + 1];
+    T* planes_[2 * most_levels + 1];
   };
+};
+
+template <class Pack, int Width, int Height, int Levels, int CostPercent>
+struct CpuPlanes : CpuPlaneLayout<Pack, Height == 1> {
+  using Layout = CpuPlaneLayout<Pack, Height == 1>;
+  static_assert(Levels <= Layout::most_levels, "CpuPlanes fuses at most 8 steps");
+
+  static constexpr int threads = 1;
+  static constexpr int teams_per_processor = 1;
+  static constexpr int levels = Levels;
+  static constexpr int tile_width = Width;
+  static constexpr int tile_height = Height;
+  static constexpr int row_granule = 1;
+  static constexpr int store_granule = Layout::line;  // streaming wants whole cache lines
+  static constexpr int lookahead = 0;
+  static constexpr int prefetch_planes = 0;  // rows are asked for instead
+  static constexpr bool shares_edges = false;
+
+  // Costs in units of copying one cell: moving it through a pass, and updating it at one level.
+  static constexpr double traffic_cost = 0.8;
+  static constexpr double update_cost = CostPercent / 100.0;
+
+  static std::string name() {
+    return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
+  }
+  static std::string primitives() { return Pack::primitives(); }
+
+  RIDGELINE_INLINE static constexpr int scratch_size(int width, int height) {
+    return (2 * Levels + 1) * Layout::plane_size(width, height);
+  }
 };
 
 }  // namespace RIDGELINE_ISA

@@ -14,8 +14,8 @@ inline namespace RIDGELINE_ISA {
 /// An operand of more bytes than this is not expected in a core's own caches.
 inline constexpr Index far_bytes = Index{1} << 19;
 
-template <class Backend, class Shape, class Blend>
-struct DirectLone {
+template <class Shape, class Blend>
+struct DirectSweeps {
   using T = typename Shape::Scalar;
   using Pack = typename Shape::Pack;
 
@@ -25,7 +25,7 @@ struct DirectLone {
   bool streams = false;  // B comes from afar
   Index rows = 0, columns = 0, depth = 0;  // of a panel
 
-  explicit DirectLone(const Work<T, Blend>& whole) : work(whole) {
+  explicit DirectSweeps(const Work<T, Blend>& whole) : work(whole) {
     constexpr Index budget = (Index{128} << 10) / sizeof(T);
     const auto& [a, b, c, items] = work.product;
     const MatmulPlan& plan = work.plan;
@@ -65,15 +65,14 @@ struct DirectLone {
     return panel_size() + (gathers ? rows * columns : 0);
   }
 
-  template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
+  /// Out of line, so that all of a CPU's execution spaces share one copy.
+  RIDGELINE_OUT_OF_LINE void run_team(int team, T* scratch) const {
     const MatmulPlan& plan = work.plan;
-    T* const scratch = Backend::template scratch<T>(team, scratch_size());
     const int blocks = plan.blocks_down * plan.blocks_across;
     const int parts = blocks * plan.slices;
     const Index all = work.product.items * parts;
     const Index each = plan.teams == 1 ? all : ceil_div(all, plan.teams);
-    const Index first = team.league_rank() * each;
+    const Index first = team * each;
     const Index last = lesser(all, first + each);
     if (parts == 1 && !gathers && depth == plan.slice_depth && rows == plan.block_rows &&
         columns == plan.block_columns) {
@@ -136,6 +135,17 @@ struct DirectLone {
   RIDGELINE_OUT_OF_LINE void sweep(const Sweep<T>& next) const {
     work.plan.along_k ? sweep_dots<Pack, lesser(4, Shape::tile_packs)>(next)
                       : sweep_rows<Pack, Shape::tile_rows, Shape::tile_packs>(next);
+  }
+};
+
+template <class Backend, class Shape, class Blend>
+struct DirectLone : DirectSweeps<Shape, Blend> {
+  using DirectSweeps<Shape, Blend>::DirectSweeps;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    this->run_team(team.league_rank(),
+                   Backend::template scratch<typename Shape::Scalar>(team, this->scratch_size()));
   }
 };
 

@@ -11,8 +11,8 @@ namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
 /// `Packed`: A and B can be read a pack at a time.
-template <class Backend, class Shape, bool Packed, class Blend>
-struct StagedMatmul {
+template <class Shape, bool Packed, class Blend>
+struct StagedBlocks {
   using T = typename Shape::Scalar;
 
   Work<T, Blend> work;
@@ -38,13 +38,11 @@ struct StagedMatmul {
     return work.part(layer / slices, top + in_band % height, in_band / height, layer % slices);
   }
 
-  template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team) const {
+  template <class Barrier>
+  RIDGELINE_INLINE void run(int team, int thread, T* ring, const Barrier& barrier) const {
     constexpr int ahead = Shape::stages - 1;
-    const Block<T, Blend> own = part(team.league_rank());
+    const Block<T, Blend> own = part(team);
     const Product<T>& block = own.product;
-    const int thread = team.team_rank();
-    T* const ring = Backend::template scratch<T>(team, Shape::stages * stage_size());
     typename Shape::template Stager<Packed> stager(block.a, block.b, thread);
 
     // The odd steps go into the last panel, and panels past it are empty.
@@ -63,7 +61,7 @@ struct StagedMatmul {
     int filling = ahead * stage_size();
     for (int panel = 0; panel <= last; ++panel) {
       stager.template await<ahead - 1>();
-      Backend::barrier(team);
+      barrier();
       const int ready = filling == ahead * stage_size() ? 0 : filling + stage_size();
       fetch(panel + ahead, filling);
       sums.add(ring + ready, ring + ready + left_size(), steps_in(panel), block.c, own.blend,
@@ -71,8 +69,30 @@ struct StagedMatmul {
       filling = ready;
     }
     stager.template await<0>();
-    Backend::barrier(team);
+    barrier();
     sums.finish(block.c, own.blend);
+  }
+
+  /// Out of line, so that all of a CPU's execution spaces share one copy.
+  RIDGELINE_OUT_OF_LINE void run_alone(int team, T* ring) const {
+    run(team, 0, ring, [] {});
+  }
+};
+
+template <class Backend, class Shape, bool Packed, class Blend>
+struct StagedMatmul {
+  StagedBlocks<Shape, Packed, Blend> blocks;
+
+  RIDGELINE_INLINE int scratch_size() const { return Shape::stages * blocks.stage_size(); }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    auto* const ring = Backend::template scratch<typename Shape::Scalar>(team, scratch_size());
+    if constexpr (Shape::threads == 1) {
+      blocks.run_alone(team.league_rank(), ring);
+    } else {
+      blocks.run(team.league_rank(), team.team_rank(), ring, [&] { Backend::barrier(team); });
+    }
   }
 };
 
@@ -80,10 +100,10 @@ template <class Backend, class Shape, bool Packed, class T, class Blend>
 void launch_staged(const typename Backend::Space& space, const Work<T, Blend>& work) {
   require_product_shape<Shape>();
   const StagedMatmul<Backend, Shape, Packed, Blend> kernel{
-      work, work.product.c.template has_packs<typename Shape::Pack>()};
+      {work, work.product.c.template has_packs<typename Shape::Pack>()}};
   Backend::template launch_teams<Shape>("ridgeline::matmul::tuned", space,
                                         league_size(work.plan.teams),
-                                        Shape::stages * kernel.stage_size() * sizeof(T), kernel);
+                                        kernel.scratch_size() * sizeof(T), kernel);
 }
 
 }  // namespace RIDGELINE_ISA

@@ -28,14 +28,16 @@ struct FusedSteps {
   }
 
   template <class Team>
-  RIDGELINE_FLAT void operator()(const Team& team) const {
-    const FlushSubnormals flush;
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
     auto* const scratch = Backend::template scratch<typename Step::Scalar>(team, scratch_size());
     if constexpr (Shape::fixed_patch) {
+      const FlushSubnormals flush;
       TeamMarch<Shape, Step, Kind>(step, plan, steps, team.league_rank(), team.team_rank(), scratch)
           .run([&] { Backend::barrier(team); });
     } else {
-      LoneMarch<Shape, Step>(step, plan, steps, team.league_rank(), scratch).run(streaming);
+      LoneMarch<typename Shape::Layout, Step>::march(step, plan, steps, team.league_rank(), scratch,
+                                                     Shape::scratch_size(plan.x.size, plan.y.size),
+                                                     streaming);
     }
   }
 };

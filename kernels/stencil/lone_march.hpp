@@ -16,9 +16,18 @@ class LoneMarch : Queue<Shape, Step> {
   using Base::for_fields, Base::patches_, Base::step_, Base::xs_, Base::ys_, Base::z_first_;
 
  public:
+  RIDGELINE_FLAT static void march(const Step& step, const FusedPlan& plan, int steps, int tile,
+                                   T* scratch, int field_size, bool streaming) {
+    const FlushSubnormals flush;
+    LoneMarch(step, plan, steps, tile, scratch, field_size).run(streaming);
+  }
+
+ private:
   RIDGELINE_INLINE LoneMarch(const Step& step, const FusedPlan& plan, int steps, int tile,
-                             T* scratch)
-      : Base(step, plan, steps, tile, 0, scratch), levels_(steps), held_(this->held_edges()) {
+                             T* scratch, int field_size)
+      : Base(step, plan, steps, tile, 0, scratch, field_size),
+        levels_(steps),
+        held_(this->held_edges()) {
     ys_.first = greater(ys_.first, plan.window.y_first);
     ys_.last = lesser(ys_.last, plan.window.y_last);
   }
@@ -40,7 +49,6 @@ class LoneMarch : Queue<Shape, Step> {
     if (streaming) Pack::finish_streaming();
   }
 
- private:
   static constexpr int band = Shape::is_flat ? 1 : 4;
 
   RIDGELINE_INLINE bool exists(int plane) const {

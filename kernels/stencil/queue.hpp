@@ -20,8 +20,9 @@ class Queue {
   using Patch = typename Shape::Patch;
   static constexpr int fields = Step::Rule::fields;
 
+  /// `scratch` has `field_size` values for each field.
   RIDGELINE_INLINE Queue(const Step& step, const FusedPlan& plan, int levels, int tile, int thread,
-                         T* scratch)
+                         T* scratch, int field_size)
       : step_(step),
         xs_(plan.x.span(tile % plan.x.count)),
         ys_(plan.y.span(tile / plan.x.count % plan.y.count)),
@@ -29,9 +30,7 @@ class Queue {
         z_last_(lesser(plan.window.z_last, z_first_ + plan.run_planes)),
         z_start_(step.z.periodic ? z_first_ - levels : greater(0, z_first_ - levels)) {
     for_fields([&](int field) {
-      patches_[field] =
-          Patch(thread, scratch + field * Shape::scratch_size(plan.x.size, plan.y.size), xs_.size,
-                ys_.size, levels);
+      patches_[field] = Patch(thread, scratch + field * field_size, xs_.size, ys_.size, levels);
     });
     x_ = xs_.origin + patches_[0].first_column();
     y_ = ys_.origin + patches_[0].first_row();

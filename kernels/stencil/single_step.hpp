@@ -18,17 +18,17 @@ struct Bricks {
 /// For many slow threads: a brick is one pack wide. With no branch before its reads, a thread has
 /// many of them under way at once, and each only once. A wide stencil marches further, and keeps
 /// its column in registers. `Held`: a wall may be fixed.
-template <class Backend, class Pack, class Step, bool Held>
+template <class Sizes, class Pack, class Step, bool Held>
 struct NarrowBricks {
   using Rule = typename Step::Rule;
   using Next = NextValues<Number<Pack>, Rule::fields>;
   static constexpr int radius = Rule::radius;
   static constexpr bool queues = radius > 1 && Rule::axes > 1;
-  static constexpr int rows = Rule::axes == 3 && !queues ? Backend::item_rows : 1;
+  static constexpr int rows = Rule::axes == 3 && !queues ? Sizes::item_rows : 1;
   static constexpr int planes =
       Rule::axes == 1 ? 1
-      : queues        ? 8 * Backend::item_planes
-               : Backend::item_planes / (rows > 1 && (Rule::arguments > 1 || Rule::is_box) ? 2 : 1);
+      : queues        ? 8 * Sizes::item_planes
+               : Sizes::item_planes / (rows > 1 && (Rule::arguments > 1 || Rule::is_box) ? 2 : 1);
   // Neighbouring items make a patch of 32 by 8, so that they share the rows between them.
   static constexpr int patch_width = queues && Rule::axes == 3 ? 32 : 1,
                        patch_height = patch_width > 1 ? 8 : 1;
@@ -112,6 +112,7 @@ struct NarrowBricks {
     }
   }
 
+  template <class Backend>
   static Bricks cut(const Step& whole, const Window& window, int processors) {
     Bricks cut{Pack::width,
                rows,
@@ -132,7 +133,7 @@ struct NarrowBricks {
 };
 
 /// For a few fast threads: a brick is whole rows, and only the packs at their ends mind the walls.
-template <class Backend, class Pack, class Step>
+template <class Pack, class Step>
 struct WideBricks {
   using Rule = typename Step::Rule;
   static constexpr int radius = Rule::radius, width = Pack::width;
@@ -217,6 +218,7 @@ struct WideBricks {
     }
   }
 
+  template <class Backend>
   static Bricks cut(const Step& whole, const Window& window, int processors) {
     Bricks cut{Backend::item_packs * width,
                Backend::item_rows,
@@ -239,7 +241,7 @@ struct WideBricks {
 
 template <class Backend, class Kernel, class Step>
 void launch_bricks(const typename Backend::Space& space, const Step& step, const Window& window) {
-  const Bricks bricks = Kernel::cut(step, window, Backend::processors(space));
+  const Bricks bricks = Kernel::template cut<Backend>(step, window, Backend::processors(space));
   using Policy = Kokkos::RangePolicy<typename Backend::Space, typename Backend::BrickBounds,
                                      Kokkos::IndexType<int>>;
   launch(Step::Rule::labels.single_step, space,
@@ -253,7 +255,7 @@ void single_step(const typename Backend::Space& space, const Step& step, const W
   if constexpr (!Pack::needs_alignment && Step::Rule::radius > 1 && Step::Rule::axes > 1) {
     wide_step<Backend>(space, step, window);
   } else if constexpr (!Pack::needs_alignment) {
-    launch_bricks<Backend, WideBricks<Backend, Pack, Step>>(space, step, window);
+    launch_bricks<Backend, WideBricks<Pack, Step>>(space, step, window);
   } else if (!step.template has_packs<Pack>()) {
     launch_bricks<Backend, NarrowBricks<Backend, typename Pack::Single, Step, true>>(space, step,
                                                                                      window);

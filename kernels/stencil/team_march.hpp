@@ -26,7 +26,8 @@ class TeamMarch : Queue<Shape, Step> {
  public:
   RIDGELINE_INLINE TeamMarch(const Step& step, const FusedPlan& plan, int steps, int tile,
                              int thread, T* scratch)
-      : Base(step, plan, levels, tile, thread, scratch),
+      : Base(step, plan, levels, tile, thread, scratch,
+             Shape::scratch_size(plan.x.size, plan.y.size)),
         steps_(steps),
         held_(may_be_held ? this->held_edges() : HeldEdges{}) {
     const auto& xs = this->xs_;
