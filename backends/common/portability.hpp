@@ -18,6 +18,10 @@
 #define RIDGELINE_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 #define RIDGELINE_OUT_OF_LINE KOKKOS_FUNCTION __attribute__((noinline))
+// Host code that many kernels share, and host code that runs once or for an error. Inlined, such
+// code takes the compiler longer than the kernels do.
+#define RIDGELINE_SHARED __attribute__((noinline))
+#define RIDGELINE_COLD __attribute__((cold, noinline))
 // A CPU's kernel. All that it calls is inlined, a user's functor included, and it is compiled once,
 // however many of Kokkos's loops and execution spaces call it.
 #if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)

@@ -21,9 +21,9 @@
                                                       Workspace<Space>&);
 
 #define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                 \
-  Prefix template Mapping solve_heat<Traits<Space>, T>(                                 \
+  Prefix template Mapping solve_heat<Traits<Space>, Everything, T>(                     \
       const Space&, const Heat<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
-  Prefix template Mapping solve_heat<GenericTraits<Space>, T>(                          \
+  Prefix template Mapping solve_heat<GenericTraits<Space>, Everything, T>(              \
       const Space&, const Heat<T>&, Index, const DiffusionOptions&, Workspace<Space>&); \
   Prefix template Mapping heat_window<Traits<Space>, T>(                                \
       const Space&, const Heat<T>&, const Window&, int, const std::string&, Workspace<Space>&);

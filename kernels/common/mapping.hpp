@@ -15,6 +15,15 @@
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
+/// What a call compiles. One without options needs only `tuned`, and diffusion without a Medium
+/// needs neither fixed walls nor fields of kappa and sources.
+template <bool EveryVariant, bool EveryMedium = true>
+struct Compiled {
+  static constexpr bool every_variant = EveryVariant, every_medium = EveryMedium;
+};
+using Everything = Compiled<true>;
+using OnlyTuned = Compiled<false>;
+
 /// The cost of a plan that is taken only if there is no other. Infinity would do, but for
 /// -ffast-math.
 inline constexpr double prohibitive_cost = std::numeric_limits<double>::max();
@@ -28,8 +37,8 @@ struct ShapeRequest {
 
 /// The position of the shape that the caller named or `ridgeline tune` saved, or -1 for neither.
 template <class Shapes, class T, class Space>
-int preferred_shape(const Space& space, const ShapeRequest& request, const char* kernel,
-                    std::initializer_list<Index> extents) {
+RIDGELINE_SHARED int preferred_shape(const Space& space, const ShapeRequest& request,
+                                     const char* kernel, std::initializer_list<Index> extents) {
   if (!request.named.empty() || !request.use_tuning || !has_saved_shapes()) {
     return Shapes::position(request.named);
   }

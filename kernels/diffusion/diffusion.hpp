@@ -109,7 +109,7 @@ inline std::array<int, 3> axes_by_stride(const Lattice& view) {
 
 /// The arguments have been checked, and are not empty. With a field of kappa, `parameters` has its
 /// largest value.
-template <class Backend, class Space, class In, class Out, class View>
+template <class Backend, class Needs = Everything, class Space, class In, class Out, class View>
 Mapping diffuse_views(const Space& space, const In& in, const Out& out,
                       const DiffusionParameters& parameters, const Medium<View>& medium,
                       Index steps, const DiffusionOptions& options, Workspace<Space>& workspace) {
@@ -161,9 +161,11 @@ Mapping diffuse_views(const Space& space, const In& in, const Out& out,
   heat.kappas = input(medium.kappas, 1);
   heat.sources = input(medium.sources, 2);
 
-  const auto solve = options.variant == DiffusionVariant::generic
-                         ? solve_heat<GenericTraits<Space>, T>
-                         : solve_heat<Backend, T>;
+  auto* solve = solve_heat<Backend, Needs, T>;
+  if constexpr (Needs::every_variant) {
+    if (options.variant == DiffusionVariant::generic)
+      solve = solve_heat<GenericTraits<Space>, Needs, T>;
+  }
   Mapping mapping = solve(space, heat, steps, options, workspace);
   if (holds_copy) move_to(workspace.template borrow<T>(space, n.cells()));
   if (!is_direct)
@@ -172,7 +174,7 @@ Mapping diffuse_views(const Space& space, const In& in, const Out& out,
   return mapping;
 }
 
-template <class Backend, class Space, class In, class Out, class View>
+template <class Backend, class Needs = Everything, class Space, class In, class Out, class View>
 Mapping diffusion_on(const Space& space, const In& in, const Out& out,
                      DiffusionParameters parameters, const Medium<View>& medium, Index steps,
                      const DiffusionOptions& options, Workspace<Space>& workspace) {
@@ -182,14 +184,29 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
   require_view<Space, 3, T, View>();
   require_backend<Backend, Space, T>();
   check_fields(in, out, medium);
-  if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
+  if constexpr (Needs::every_medium) {
+    if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
+  }
   check_diffusion(parameters, lattice_of(out).extents, steps);
   if (out.size() == 0) return {};
   // Zero times an infinity would spread NaN.
   if (parameters.dt == 0 ||
       (parameters.kappa == 0 && medium.source == 0 && !is_given(medium.sources)))
     steps = 0;
-  return diffuse_views<Backend>(space, in, out, parameters, medium, steps, options, workspace);
+  return diffuse_views<Backend, Needs>(space, in, out, parameters, medium, steps, options,
+                                       workspace);
+}
+
+/// With a workspace of its own.
+template <class Needs, class Space, class In, class Out, class View>
+Mapping diffusion_and_wait(const Space& space, const In& in, const Out& out,
+                           const DiffusionParameters& parameters, const Medium<View>& medium,
+                           Index steps, const DiffusionOptions& options = {}) {
+  Workspace<Space> workspace;
+  Mapping mapping = diffusion_on<Traits<Space>, Needs>(space, in, out, parameters, medium, steps,
+                                                       options, workspace);
+  workspace.release(space);
+  return mapping;
 }
 
 }  // namespace RIDGELINE_ISA
@@ -221,14 +238,19 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
 template <class Space, class In, class Out, class View>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, const Medium<View>& medium, Index steps,
-                  const DiffusionOptions& options = {}) {
-  Workspace<Space> workspace;
-  Mapping mapping = diffusion(space, in, out, parameters, medium, steps, options, workspace);
-  workspace.release(space);
-  return mapping;
+                  const DiffusionOptions& options) {
+  return detail::diffusion_and_wait<detail::Everything>(space, in, out, parameters, medium, steps,
+                                                        options);
 }
 
-/// Both again, between insulated walls and without a source.
+/// The same without options, which compiles only `tuned`.
+template <class Space, class In, class Out, class View>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, const Medium<View>& medium, Index steps) {
+  return detail::diffusion_and_wait<detail::OnlyTuned>(space, in, out, parameters, medium, steps);
+}
+
+/// All three again, between insulated walls and without a source.
 template <class Space, class In, class Out>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, Index steps,
@@ -239,8 +261,15 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
 template <class Space, class In, class Out>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, Index steps,
-                  const DiffusionOptions& options = {}) {
+                  const DiffusionOptions& options) {
   return diffusion(space, in, out, parameters, Medium<Out>{}, steps, options);
+}
+
+template <class Space, class In, class Out>
+Mapping diffusion(const Space& space, const In& in, const Out& out,
+                  const DiffusionParameters& parameters, Index steps) {
+  using Needs = detail::Compiled<false, false>;
+  return detail::diffusion_and_wait<Needs>(space, in, out, parameters, Medium<Out>{}, steps);
 }
 
 }  // namespace RIDGELINE_ISA

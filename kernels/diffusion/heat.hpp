@@ -28,16 +28,20 @@ struct Heat {
   PitchedGrid<const T> kappas{}, sources{};  ///< Without data where they are constant.
 };
 
+/// Where only one of kappa and the source is a field, makes the other one too, of a repeated row.
 template <class Space, class T>
-PitchedGrid<const T> constant_grid(const Space& space, T* row, int length, double value) {
+void fill_in_constants(const Space& space, Heat<T>& heat, Workspace<Space>& workspace) {
+  const bool lacks_kappa = heat.kappas.data == nullptr;
+  if (!lacks_kappa && heat.sources.data != nullptr) return;
   using Row =
       Kokkos::View<T*, typename Space::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
-  Kokkos::deep_copy(space, Row(row, length), static_cast<T>(value));
-  return {row, 0, 0};
+  const Row row(workspace.template borrow<T>(space, heat.n.x, 1), heat.n.x);
+  Kokkos::deep_copy(space, row, static_cast<T>(lacks_kappa ? heat.parameters.kappa : heat.source));
+  (lacks_kappa ? heat.kappas : heat.sources) = PitchedGrid<const T>{row.data(), 0, 0};
 }
 
 /// Calls `act(step, window, method)` with the stencil for this problem.
-template <class Backend, class T, class Act>
+template <class Backend, class Needs, class T, class Act>
 Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window window,
                      const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace,
                      const Act& act) {
@@ -63,12 +67,6 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
       is_flat ? FlatShapes::position(shape)
               : preferred_shape<Planes, T>(space, request, "diffusion", {n.x, n.y, n.z}),
       !shape.empty()};
-  if (varies && (kappas.data == nullptr || sources.data == nullptr)) {
-    const bool lacks_kappa = kappas.data == nullptr;
-    (lacks_kappa ? kappas : sources) =
-        constant_grid(space, workspace.template borrow<T>(space, n.x, 1), n.x,
-                      lacks_kappa ? parameters.kappa : source);
-  }
 
   const auto rate = [&](int axis, int extent) {
     return static_cast<T>(rate_along(heat.parameters, axis, extent));
@@ -87,12 +85,15 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
                         along(0, heat.n.z)},
                window, method);
   };
-  if (varies) {
-    const auto unit = static_cast<T>(
-        parameters.kappa >= std::numeric_limits<T>::min() ? 1 / parameters.kappa : 0);
-    const auto dt = static_cast<T>(parameters.dt);
-    return is_flat ? run(VaryingDiffusion<T, 2>{{}, rates, unit, dt}, kappas, sources)
-                   : run(VaryingDiffusion<T, 3>{{}, rates, unit, dt}, kappas, sources);
+  if constexpr (Needs::every_medium) {
+    if (varies) {
+      fill_in_constants(space, heat, workspace);
+      const auto unit = static_cast<T>(
+          parameters.kappa >= std::numeric_limits<T>::min() ? 1 / parameters.kappa : 0);
+      const auto dt = static_cast<T>(parameters.dt);
+      return is_flat ? run(VaryingDiffusion<T, 2>{{}, rates, unit, dt}, kappas, sources)
+                     : run(VaryingDiffusion<T, 3>{{}, rates, unit, dt}, kappas, sources);
+    }
   }
   const auto gain = static_cast<T>(parameters.dt * source);
   constexpr bool on_gpu = !is_host_space<typename Backend::Space>;
@@ -105,13 +106,13 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
 }
 
 /// All of the steps. The grid must not be empty.
-template <class Backend, class T>
+template <class Backend, class Needs, class T>
 Mapping solve_heat(const typename Backend::Space& space, const Heat<T>& heat, Index steps,
                    const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace) {
-  return with_stencil<Backend>(
+  return with_stencil<Backend, Needs>(
       space, heat, {0, heat.n.y, 0, heat.n.z}, options, workspace,
       [&](const auto& step, const Window& /*window*/, const Method& method) {
-        return run_passes<Backend>(space, step, steps, method, workspace);
+        return run_passes<Backend, Needs>(space, step, steps, method, workspace);
       });
 }
 
@@ -121,15 +122,15 @@ template <class Backend, class T>
 Mapping heat_window(const typename Backend::Space& space, const Heat<T>& heat, const Window& part,
                     int steps, const std::string& shape,
                     Workspace<typename Backend::Space>& workspace) {
-  return with_stencil<Backend>(space, heat, part, {DiffusionVariant::tuned, shape}, workspace,
-                               [&](const auto& step, const Window& window, Method method) {
-                                 method.insists = true;
-                                 return with_pass<Backend>(
-                                     space, step, window, steps, method,
-                                     [&](const Mapping& /*mapping*/, const auto& pass) {
-                                       if (heat.out.data != nullptr) pass(step, steps);
-                                     });
-                               });
+  return with_stencil<Backend, OnlyTuned>(
+      space, heat, part, {DiffusionVariant::tuned, shape}, workspace,
+      [&](const auto& step, const Window& window, Method method) {
+        method.insists = true;
+        return with_pass<Backend, OnlyTuned>(space, step, window, steps, method,
+                                             [&](const Mapping& /*mapping*/, const auto& pass) {
+                                               if (heat.out.data != nullptr) pass(step, steps);
+                                             });
+      });
 }
 
 }  // namespace RIDGELINE_ISA

@@ -77,7 +77,7 @@ void check_matmul(const A& a, const B& b, const C& c) {
 }
 
 template <class Backend, class T>
-[[noreturn]] void refuse_split(MatmulVariant variant) {
+[[noreturn]] RIDGELINE_COLD void refuse_split(MatmulVariant variant) {
   throw std::invalid_argument(std::string("matmul: ") +
                               (variant == MatmulVariant::f16x3 ? "f16x3" : "tf32x3") +
                               " needs float and the tensor cores of an Ampere or later GPU, not " +
@@ -106,27 +106,9 @@ Mapping split_matmul([[maybe_unused]] const typename Backend::Space& space,
 }
 
 template <class Backend, class Space, class T, class Epilogue, class A, class B, class C>
-Mapping matmul_on(const Space& space, Blend<T, Epilogue> blend, const A& a, const B& b, const C& c,
-                  const MatmulOptions& options, Workspace<Space>& workspace) {
-  require_view<Space, 2, T, A>();
-  require_view<Space, 2, T, B>();
-  require_view<Space, 2, T, C>();
-  require_backend<Backend, Space, T>();
-  check_matmul(a, b, c);
-  if (c.size() == 0) return {};
-  Product<T> product{strided_matrix<const T>(a), strided_matrix<const T>(b), strided_matrix<T>(c),
-                     items_of(c)};
-  if (blend.alpha == 0 || columns_of(a) == 0) {
-    blend.alpha = 0;
-    const bool swaps = product.c.column_stride != 1;
-    if (blend.beta != 1 || blend.has_epilogue) {
-      sum_slices<Space, T>(space, swaps ? product.transposed() : product,
-                           swaps ? blend.transposed() : blend, nullptr, 0);
-    }
-    return {};
-  }
-  if (product.items > 1 && !blend.has_epilogue) product = merged(product);
-
+Mapping matmul_variant(const Space& space, const Product<T>& product,
+                       const Blend<T, Epilogue>& blend, const A& a, const B& b, const C& c,
+                       const MatmulOptions& options, Workspace<Space>& workspace) {
   const auto tuned = [&](auto backend, auto shapes, const char* variant) {
     return tuned_matmul<decltype(backend), decltype(shapes)>(
         space, product, blend, {variant, options.shape, options.use_tuning}, options.slices,
@@ -152,6 +134,55 @@ Mapping matmul_on(const Space& space, Blend<T, Epilogue> blend, const A& a, cons
     return split_matmul<Backend>(space, product, blend, options, workspace);
   } else {
     refuse_split<Backend, T>(options.variant);
+  }
+}
+
+template <class Backend, class Needs = Everything, class Space, class T, class Epilogue, class A,
+          class B, class C>
+Mapping matmul_on(const Space& space, Blend<T, Epilogue> blend, const A& a, const B& b, const C& c,
+                  const MatmulOptions& options, Workspace<Space>& workspace) {
+  require_view<Space, 2, T, A>();
+  require_view<Space, 2, T, B>();
+  require_view<Space, 2, T, C>();
+  require_backend<Backend, Space, T>();
+  check_matmul(a, b, c);
+  if (c.size() == 0) return {};
+  Product<T> product{strided_matrix<const T>(a), strided_matrix<const T>(b), strided_matrix<T>(c),
+                     items_of(c)};
+  if (blend.alpha == 0 || columns_of(a) == 0) {
+    blend.alpha = 0;
+    const bool swaps = product.c.column_stride != 1;
+    if (blend.beta != 1 || blend.has_epilogue) {
+      sum_slices<Space, T>(space, swaps ? product.transposed() : product,
+                           swaps ? blend.transposed() : blend, nullptr, 0);
+    }
+    return {};
+  }
+  if (product.items > 1 && !blend.has_epilogue) product = merged(product);
+
+  if constexpr (Needs::every_variant) {
+    return matmul_variant<Backend>(space, product, blend, a, b, c, options, workspace);
+  } else {
+    return tuned_matmul<Backend, typename Backend::template ProductShapes<T>>(
+        space, product, blend, {"tuned", "", true}, 0, workspace);
+  }
+}
+
+/// Makes a mistaken epilogue one compile error.
+template <class Needs, class Space, class T, class A, class B, class C, class Epilogue>
+Mapping matmul_with(const Space& space, T alpha, const A& a, const B& b, T beta, const C& c,
+                    const Epilogue& epilogue, const MatmulOptions& options,
+                    Workspace<Space>& workspace) {
+  constexpr bool fits = std::is_same_v<Epilogue, Unchanged> || takes_item<Epilogue, T> ||
+                        std::is_invocable_r_v<T, const Epilogue&, T, Index, Index>;
+  static_assert(fits,
+                "an epilogue needs: T operator()(T value, Index i, Index j) const, or the same "
+                "with an Index item before i");
+  if constexpr (fits) {
+    return matmul_on<Traits<Space>, Needs>(space, Blend<T, Epilogue>{alpha, beta, epilogue}, a, b,
+                                           c, options, workspace);
+  } else {
+    return {};
   }
 }
 
@@ -186,33 +217,34 @@ detail::IfEpilogue<Epilogue> matmul(const Space& space, typename C::value_type a
                                     const B& b, typename C::value_type beta, const C& c,
                                     const Epilogue& epilogue, const MatmulOptions& options,
                                     Workspace<Space>& workspace) {
-  using T = typename C::value_type;
-  constexpr bool fits = std::is_same_v<Epilogue, detail::Unchanged> ||
-                        detail::takes_item<Epilogue, T> ||
-                        std::is_invocable_r_v<T, const Epilogue&, T, Index, Index>;
-  static_assert(fits,
-                "an epilogue needs: T operator()(T value, Index i, Index j) const, or the same "
-                "with an Index item before i");
-  if constexpr (fits) {
-    return detail::matmul_on<Traits<Space>>(
-        space, detail::Blend<T, Epilogue>{alpha, beta, epilogue}, a, b, c, options, workspace);
-  } else {
-    return {};
-  }
+  return detail::matmul_with<detail::Everything>(space, alpha, a, b, beta, c, epilogue, options,
+                                                 workspace);
 }
 
 /// The same with a workspace of its own, for which it waits if the product needs one.
 template <class Space, class A, class B, class C, class Epilogue>
 detail::IfEpilogue<Epilogue> matmul(const Space& space, typename C::value_type alpha, const A& a,
                                     const B& b, typename C::value_type beta, const C& c,
-                                    const Epilogue& epilogue, const MatmulOptions& options = {}) {
+                                    const Epilogue& epilogue, const MatmulOptions& options) {
   Workspace<Space> workspace;
   Mapping mapping = matmul(space, alpha, a, b, beta, c, epilogue, options, workspace);
   workspace.release(space);
   return mapping;
 }
 
-/// Both again, without an epilogue.
+/// The same without options, which compiles only `tuned`.
+template <class Space, class A, class B, class C, class Epilogue>
+detail::IfEpilogue<Epilogue> matmul(const Space& space, typename C::value_type alpha, const A& a,
+                                    const B& b, typename C::value_type beta, const C& c,
+                                    const Epilogue& epilogue) {
+  Workspace<Space> workspace;
+  Mapping mapping =
+      detail::matmul_with<detail::OnlyTuned>(space, alpha, a, b, beta, c, epilogue, {}, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+/// All three again, without an epilogue.
 template <class Space, class A, class B, class C>
 Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
                typename C::value_type beta, const C& c, const MatmulOptions& options,
@@ -222,8 +254,14 @@ Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, con
 
 template <class Space, class A, class B, class C>
 Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
-               typename C::value_type beta, const C& c, const MatmulOptions& options = {}) {
+               typename C::value_type beta, const C& c, const MatmulOptions& options) {
   return matmul(space, alpha, a, b, beta, c, detail::Unchanged{}, options);
+}
+
+template <class Space, class A, class B, class C>
+Mapping matmul(const Space& space, typename C::value_type alpha, const A& a, const B& b,
+               typename C::value_type beta, const C& c) {
+  return matmul(space, alpha, a, b, beta, c, detail::Unchanged{});
 }
 
 }  // namespace RIDGELINE_ISA

@@ -53,18 +53,21 @@ void launch_fused(const typename Backend::Space& space, const Step& step, const 
 }
 
 /// One pass of `steps` steps, at most plan.levels, by the leanest march that can take it.
-template <class Backend, class Shape, class Step>
+template <class Backend, class Needs, class Shape, class Step>
 void fused_pass(const typename Backend::Space& space, const Step& step, const FusedPlan& plan,
                 int steps) {
   require_plane_shape<Shape, Step::Rule::fields>();
   if constexpr (Shape::fixed_patch) {
     if (plan.has_whole_patches(Shape::row_granule)) {
       const bool is_held = step.x.has_fixed() || step.y.has_fixed();
-      if (step.template has_packs<typename Shape::Pack>()) {
-        return is_held ? launch_fused<Backend, Shape, Edges::fixed>(space, step, plan, steps)
-                       : launch_fused<Backend, Shape, Edges::plain>(space, step, plan, steps);
+      const bool has_packs = step.template has_packs<typename Shape::Pack>();
+      if (!is_held) {
+        return has_packs ? launch_fused<Backend, Shape, Edges::plain>(space, step, plan, steps)
+                         : launch_fused<Backend, Shape, Edges::unaligned>(space, step, plan, steps);
       }
-      if (!is_held) return launch_fused<Backend, Shape, Edges::unaligned>(space, step, plan, steps);
+      if constexpr (Needs::every_medium) {
+        if (has_packs) return launch_fused<Backend, Shape, Edges::fixed>(space, step, plan, steps);
+      }
     }
   }
   launch_fused<Backend, Shape, Edges::any>(space, step, plan, steps);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -81,7 +82,7 @@ struct CopyStrips {
 };
 
 template <class Space, class T>
-void copy_grid(const Space& space, const CopyGrid<T>& copy) {
+RIDGELINE_SHARED void copy_grid(const Space& space, const CopyGrid<T>& copy) {
   if constexpr (is_host_space<Space>) {
     const auto strips = ceil_div<Index>(copy.n.x, CopyStrips<T>::length);
     launch_range("ridgeline::stencil::copy", space, strips * copy.n.y * copy.n.z,
@@ -113,9 +114,9 @@ bool pads_outputs(const Step& whole) {
 
 /// Calls `pass(step, count)` until `steps` are done, at most `levels` at a time, so that the last
 /// pass lands in whole.out. The input is written only if it is the output too.
-template <class Backend, class Space, class Step, class Pass>
+template <class Backend, class Space, class Step>
 void alternate(const Space& space, const Step& whole, Index steps, int levels,
-               Workspace<Space>& workspace, const Pass& pass) {
+               Workspace<Space>& workspace, const std::function<void(const Step&, int)>& pass) {
   using T = typename Step::Scalar;
   constexpr int fields = Step::Rule::fields;
   Step step = whole;
@@ -182,9 +183,16 @@ Sketch sketch_of(const Step& step, const Method& method) {
           greater(1.0, method.operations / (9.0 * Step::Rule::fields))};
 }
 
+/// Whether an axis is so short that a neighbour lies beyond several walls.
+template <class Step>
+bool is_within_radius(const Step& step) {
+  const auto is_short = [](int extent) { return extent != 1 && extent < Step::Rule::radius; };
+  return is_short(step.x.extent) || is_short(step.y.extent) || is_short(step.z.extent);
+}
+
 /// Calls `act(mapping, pass)`, where `pass(step, count)` takes up to mapping.fused_steps steps over
 /// the window. There, cells are right if they lie that many radii from every edge that is no wall.
-template <class Backend, class Step, class Act>
+template <class Backend, class Needs = Everything, class Step, class Act>
 Mapping with_pass(const typename Backend::Space& space, const Step& whole, const Window& window,
                   Index steps, const Method& method, const Act& act) {
   using Rule = typename Step::Rule;
@@ -211,32 +219,34 @@ Mapping with_pass(const typename Backend::Space& space, const Step& whole, const
         if (position != plan.shape) return;
         mapping = {Shape::name(), Shape::primitives(), 1, plan.levels};
         act(mapping, [&](const Step& step, int count) {
-          fused_pass<Backend, Shape>(space, step, plan, count);
+          fused_pass<Backend, Needs, Shape>(space, step, plan, count);
         });
       });
       return mapping;
     }
   }
-  const auto is_tiny = [radius = Rule::radius](int n) { return n != 1 && n < radius; };
-  const bool is_naive = method.variant == StencilVariant::naive || is_tiny(whole.x.extent) ||
-                        is_tiny(whole.y.extent) || is_tiny(whole.z.extent);
   act(mapping, [&](const Step& step, int /*count*/) {
-    is_naive ? naive_step(space, step, window) : single_step<Backend>(space, step, window);
+    if constexpr (Needs::every_variant || Rule::radius > 2) {
+      if (method.variant == StencilVariant::naive || is_within_radius(step))
+        return naive_step(space, step, window);
+    }
+    single_step<Backend, Needs>(space, step, window);
   });
   return mapping;
 }
 
 /// The grid must not be empty.
-template <class Backend, class Step>
+template <class Backend, class Needs, class Step>
 Mapping run_passes(const typename Backend::Space& space, const Step& whole, Index steps,
                    const Method& method, Workspace<typename Backend::Space>& workspace) {
   if (steps == 0) {
     copy_fields(space, whole);
     return {};
   }
-  return with_pass<Backend>(
+  return with_pass<Backend, Needs>(
       space, whole, whole.whole(), steps, method, [&](const Mapping& mapping, const auto& pass) {
-        alternate<Backend>(space, whole, steps, mapping.fused_steps, workspace, pass);
+        alternate<Backend, typename Backend::Space, Step>(space, whole, steps, mapping.fused_steps,
+                                                          workspace, std::cref(pass));
       });
 }
 

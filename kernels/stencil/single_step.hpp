@@ -249,7 +249,7 @@ void launch_bricks(const typename Backend::Space& space, const Step& step, const
          Kernel{step, bricks});
 }
 
-template <class Backend, class Step>
+template <class Backend, class Needs, class Step>
 void single_step(const typename Backend::Space& space, const Step& step, const Window& window) {
   using Pack = typename Backend::template Pack<typename Step::Scalar>;
   if constexpr (!Pack::needs_alignment && Step::Rule::radius > 1 && Step::Rule::axes > 1) {
@@ -260,7 +260,8 @@ void single_step(const typename Backend::Space& space, const Step& step, const W
     launch_bricks<Backend, NarrowBricks<Backend, typename Pack::Single, Step, true>>(space, step,
                                                                                      window);
   } else if (step.has_fixed()) {
-    launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, true>>(space, step, window);
+    launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, Needs::every_medium>>(space, step,
+                                                                                   window);
   } else {
     launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, false>>(space, step, window);
   }

@@ -75,7 +75,7 @@ inline constexpr const char*
         Functor::name;
 
 /// `XFirst`: the views are contiguous along their first index, and not their last.
-template <class Backend, bool XFirst, class Functor, class First, class... Others>
+template <class Backend, class Needs, bool XFirst, class Functor, class First, class... Others>
 Mapping advance_along(const typename Backend::Space& space, const Functor& stencil,
                       const Walls& walls, Index steps, const StencilOptions& options,
                       Workspace<typename Backend::Space>& workspace, const First& first,
@@ -116,18 +116,18 @@ Mapping advance_along(const typename Backend::Space& space, const Functor& stenc
   };
   const GridExtents n = step.extents();
   const int shape = axes == 3 ? preferred({n.x, n.y, n.z}) : preferred({n.x, n.z});
-  return run_passes<Backend>(space, step, steps,
-                             {options.variant, shape, is_named, inspection.operations}, workspace);
+  return run_passes<Backend, Needs>(
+      space, step, steps, {options.variant, shape, is_named, inspection.operations}, workspace);
 }
 
 /// A layout names the contiguous index. For views that have only strides, those decide.
-template <class Backend, class Functor, class... Views>
+template <class Backend, class Needs = Everything, class Functor, class... Views>
 Mapping advance_on(const typename Backend::Space& space, const Functor& stencil, const Walls& walls,
                    Index steps, const StencilOptions& options,
                    Workspace<typename Backend::Space>& workspace, const Views&... views) {
   const auto along = [&](auto x_first) {
-    return advance_along<Backend, decltype(x_first)::value>(space, stencil, walls, steps, options,
-                                                            workspace, views...);
+    return advance_along<Backend, Needs, decltype(x_first)::value>(space, stencil, walls, steps,
+                                                                   options, workspace, views...);
   };
   if constexpr (Functor::axes == 1 || any_has_layout<Kokkos::LayoutRight, Views...>) {
     return along(std::false_type{});
@@ -175,6 +175,28 @@ constexpr bool are_operands() {
 }
 // NOLINTEND(bugprone-branch-clone)
 
+template <class Needs, class Space, class Functor, class... Views>
+Mapping advance_with(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
+                     const Walls& walls, Index steps, const StencilOptions& options,
+                     Workspace<Space>& workspace) {
+  if constexpr (is_stencil<Functor>()) {
+    if constexpr (are_operands<Space, Functor, std::decay_t<Views>...>()) {
+      return std::apply(
+          [&](const auto&... each) {
+            if constexpr (Needs::every_variant) {
+              if (options.variant == StencilVariant::generic)
+                return advance_on<GenericTraits<Space>>(space, stencil, walls, steps, options,
+                                                        workspace, each...);
+            }
+            return advance_on<Traits<Space>, Needs>(space, stencil, walls, steps, options,
+                                                    workspace, each...);
+          },
+          views);
+    }
+  }
+  return {};
+}
+
 }  // namespace RIDGELINE_ISA
 }  // namespace detail
 
@@ -195,29 +217,27 @@ template <class Space, class Functor, class... Views>
 Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
                 const Walls& walls, Index steps, const StencilOptions& options,
                 Workspace<Space>& workspace) {
-  if constexpr (detail::is_stencil<Functor>()) {
-    if constexpr (detail::are_operands<Space, Functor, std::decay_t<Views>...>()) {
-      return std::apply(
-          [&](const auto&... each) {
-            if (options.variant == StencilVariant::generic) {
-              return detail::advance_on<GenericTraits<Space>>(space, stencil, walls, steps, options,
-                                                              workspace, each...);
-            }
-            return detail::advance_on<Traits<Space>>(space, stencil, walls, steps, options,
-                                                     workspace, each...);
-          },
-          views);
-    }
-  }
-  return {};
+  return detail::advance_with<detail::Everything>(space, stencil, views, walls, steps, options,
+                                                  workspace);
 }
 
 /// The same with a workspace of its own, for which it waits.
 template <class Space, class Functor, class... Views>
 Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
-                const Walls& walls, Index steps, const StencilOptions& options = {}) {
+                const Walls& walls, Index steps, const StencilOptions& options) {
   Workspace<Space> workspace;
   Mapping mapping = advance(space, stencil, views, walls, steps, options, workspace);
+  workspace.release(space);
+  return mapping;
+}
+
+/// The same without options, which compiles only `tuned`.
+template <class Space, class Functor, class... Views>
+Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
+                const Walls& walls, Index steps) {
+  Workspace<Space> workspace;
+  Mapping mapping =
+      detail::advance_with<detail::OnlyTuned>(space, stencil, views, walls, steps, {}, workspace);
   workspace.release(space);
   return mapping;
 }

@@ -120,7 +120,7 @@ void launch_fused_steps() {
           {step.extents(), false, false, false, 1}, step.whole(), 48,
           detail::occupancy_of<OnCard, Shape>(
               Host(), Fields * Shape::scratch_size(Shape::tile_width, Shape::tile_height)));
-      detail::fused_pass<OnCard, Shape>(Host(), step, plan, plan.levels);
+      detail::fused_pass<OnCard, detail::Everything, Shape>(Host(), step, plan, plan.levels);
     }
   };
   Shapes::template PlaneShapes<T, Fields>::for_each(launch_shape);
