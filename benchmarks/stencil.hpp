@@ -84,7 +84,7 @@ class StencilCase {
     return all;
   }
 
-  static std::vector<Variant> variants() {
+  RIDGELINE_COLD static std::vector<Variant> variants() {
     const auto of = [](const char* label, StencilVariant kind, std::vector<std::string> shapes) {
       const auto run = [kind](StencilCase& self, const std::string& shape) {
         return self.run({kind, shape}, std::make_integer_sequence<int, count>{});

@@ -15,7 +15,7 @@ namespace ridgeline {
 template <class Space>
 class LaunchGuard {
  public:
-  LaunchGuard(const Space& /*space*/, bool teams) {
+  RIDGELINE_SHARED LaunchGuard(const Space& /*space*/, bool teams) {
     static std::mutex launching;
     if (KOKKOS_VERSION < 40000 && (teams || !is_host_space<Space>))
       turn_ = std::unique_lock(launching);
@@ -29,7 +29,7 @@ class LaunchGuard {
 template <>
 class LaunchGuard<Kokkos::OpenMP> {
  public:
-  LaunchGuard(const Kokkos::OpenMP& space, bool teams) {
+  RIDGELINE_SHARED LaunchGuard(const Kokkos::OpenMP& space, bool teams) {
     if (!is_nested()) {
       require_threads(space.concurrency());
     } else if (KOKKOS_VERSION >= 50000) {  // it would abort
@@ -83,19 +83,23 @@ void check_launch(const char* /*label*/, const Space& /*space*/, const Start& st
 }
 
 #ifdef KOKKOS_ENABLE_CUDA
+[[noreturn]] RIDGELINE_COLD inline void refuse_launch(const char* label) {
+  throw std::runtime_error(std::string("launching ") + label + ": " +
+                           cudaGetErrorString(cudaGetLastError()));
+}
+
 template <class Start>
 void check_launch(const char* label, const Kokkos::Cuda& /*space*/, const Start& start) {
   const cudaError_t callers = cudaPeekAtLastError();  // not ours to report, or to clear
   start();
-  if (cudaPeekAtLastError() == callers) return;
-  throw std::runtime_error(std::string("launching ") + label + ": " +
-                           cudaGetErrorString(cudaGetLastError()));
+  if (cudaPeekAtLastError() != callers) refuse_launch(label);
 }
 #endif
 
 /// Kokkos::parallel_for that does all of its work, or throws.
 template <class Space, class Policy, class Functor>
-void launch(const char* label, const Space& space, const Policy& policy, const Functor& functor) {
+RIDGELINE_SHARED void launch(const char* label, const Space& space, const Policy& policy,
+                             const Functor& functor) {
   const LaunchGuard<Space> guard(space, is_team_policy<Policy>);
   check_launch(label, space, [&] { Kokkos::parallel_for(label, policy, functor); });
 }
@@ -110,7 +114,7 @@ void launch_range(const char* label, const Space& space, Index count, const Func
     launch(label, space, Policy(space, first, lesser(count, first + longest)), functor);
 }
 
-inline int league_size(Index teams) {
+RIDGELINE_SHARED inline int league_size(Index teams) {
   if (teams > INT32_MAX) {
     throw std::invalid_argument("the problem needs " + std::to_string(teams) +
                                 " teams; a launch takes at most 2147483647");

@@ -6,7 +6,20 @@
 #include <tuple>
 #include <vector>
 
+#include "ridgeline/backends/common/portability.hpp"
+
 namespace ridgeline {
+
+RIDGELINE_SHARED inline int position_among(const std::vector<std::string>& names,
+                                           const std::string& name) {
+  std::string known;
+  int index = 0;
+  for (const std::string& candidate : names) {
+    if (candidate == name) return index;
+    known += (index++ == 0 ? "" : ", ") + candidate;
+  }
+  throw std::invalid_argument("unknown tile shape '" + name + "'; this back end has " + known);
+}
 
 template <class... Shapes>
 struct ShapeList {
@@ -20,21 +33,14 @@ struct ShapeList {
     (visit(Shapes{}, position++), ...);
   }
 
-  static const std::vector<std::string>& names() {
+  RIDGELINE_SHARED static const std::vector<std::string>& names() {
     static const std::vector<std::string> list{Shapes::name()...};
     return list;
   }
 
   /// The position of the shape called `name`, or -1 if the name is empty.
   static int position(const std::string& name) {
-    if (name.empty()) return -1;
-    std::string known;
-    int index = 0;
-    for (const std::string& candidate : names()) {
-      if (candidate == name) return index;
-      known += (index++ == 0 ? "" : ", ") + candidate;
-    }
-    throw std::invalid_argument("unknown tile shape '" + name + "'; this back end has " + known);
+    return name.empty() ? -1 : position_among(names(), name);
   }
 };
 

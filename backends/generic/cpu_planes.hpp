@@ -127,7 +127,7 @@ struct CpuPlanes : CpuPlaneLayout<Pack, Height == 1> {
   static constexpr double traffic_cost = 0.8;
   static constexpr double update_cost = CostPercent / 100.0;
 
-  static std::string name() {
+  RIDGELINE_COLD static std::string name() {
     return std::to_string(Width) + "x" + std::to_string(Height) + "x" + std::to_string(Levels);
   }
   static std::string primitives() { return Pack::primitives(); }

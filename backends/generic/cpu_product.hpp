@@ -37,7 +37,7 @@ struct CpuProduct {
   static constexpr double multiply_cost = 1.0 + 0.5 / TileRows;
   static constexpr double staging_cost = 24;
 
-  static std::string name() {
+  RIDGELINE_COLD static std::string name() {
     return std::to_string(tile_rows) + "x" + std::to_string(tile_columns) + "x" +
            std::to_string(Depth);
   }

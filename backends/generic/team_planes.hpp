@@ -70,7 +70,7 @@ struct TeamPlanes {
   static constexpr double traffic_cost = 0.4;
   static constexpr double update_cost = CostPercent / 100.0;
 
-  static std::string name() {
+  RIDGELINE_COLD static std::string name() {
     return std::to_string(tile_width) + "x" + std::to_string(tile_height) + "x" +
            std::to_string(Levels);
   }

@@ -121,7 +121,7 @@ struct TeamProduct {
   static constexpr double multiply_cost = CostPercent / 100.0;
   static constexpr double staging_cost = 0;
 
-  static std::string name() {
+  RIDGELINE_COLD static std::string name() {
     return std::to_string(Rows) + "x" + std::to_string(Columns) + "x" + std::to_string(Depth);
   }
   static std::string primitives() { return WarpTile::primitives; }

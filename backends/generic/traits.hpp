@@ -121,7 +121,7 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
   static int resident_teams(const Space& /*space*/, int threads, std::size_t /*bytes*/) {
     return GenericTraits::resident_threads / threads;
   }
-  static std::string device_key(const Space& space) {
+  RIDGELINE_SHARED static std::string device_key(const Space& space) {
     return Space::name() + std::string(", threads ") + std::to_string(space.concurrency());
   }
 

@@ -8,7 +8,7 @@ namespace ridgeline {
 
 /// The processor's name from the text of /proc/cpuinfo, or an empty string. It is part of the
 /// tuning key, which applications compute too, and so does without hwloc.
-inline std::string cpu_name(std::istream&& cpuinfo) {
+[[gnu::cold]] inline std::string cpu_name(std::istream&& cpuinfo) {
   std::map<std::string, std::string> facts;
   for (std::string line; std::getline(cpuinfo, line) && !line.empty();) {
     const std::size_t colon = line.find(": ");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <new>
 
@@ -60,9 +61,11 @@ struct SingleThreadTeam {
   RIDGELINE_INLINE static constexpr int team_rank() { return 0; }
 };
 
-template <class Kernel>
+/// The kernel is reached through a pointer, so that Kokkos's loop is compiled once for all of them.
+using TeamKernel = std::function<void(const SingleThreadTeam&)>;
+
 struct RunSingleThreadTeams {
-  Kernel kernel;
+  const TeamKernel& kernel;
   int teams, processors;
   Scratch scratch;
 
@@ -70,22 +73,22 @@ struct RunSingleThreadTeams {
     const auto each = ceil_div<Index>(teams, processors);
     for (Index team = processor * each; team < lesser<Index>(teams, (processor + 1) * each);
          ++team) {
-      kernel(SingleThreadTeam{static_cast<int>(team), scratch.of(processor)});
+      kernel({static_cast<int>(team), scratch.of(processor)});
     }
   }
 };
 
-template <class Space, class Kernel>
-void launch_single_thread_teams(const char* label, const Space& space, int teams,
-                                std::size_t scratch_bytes, const Kernel& kernel) {
+template <class Space>
+RIDGELINE_SHARED void launch_single_thread_teams(const char* label, const Space& space, int teams,
+                                                 std::size_t scratch_bytes,
+                                                 const TeamKernel& kernel) {
   const int processors = lesser<int>(teams, space.concurrency());
   const Scratch scratch(processors, scratch_bytes);
   // Kokkos would wake every thread for one team. A profiling tool must still see the launch.
-  if (teams == 1 && !Kokkos::Profiling::profileLibraryLoaded())
-    return kernel(SingleThreadTeam{0, scratch.of(0)});
+  if (teams == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return kernel({0, scratch.of(0)});
   using Policy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
   launch(label, space, Policy(space, 0, processors).set_chunk_size(1),
-         RunSingleThreadTeams<Kernel>{kernel, teams, processors, scratch});
+         RunSingleThreadTeams{kernel, teams, processors, scratch});
 }
 
 }  // namespace RIDGELINE_ISA

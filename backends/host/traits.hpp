@@ -42,7 +42,7 @@ struct HostTraits : GenericTraits<Space> {
   using LineShapes = ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 15>>;
 
   /// The processor's model, the vector width built for, and the threads.
-  static std::string device_key(const Space& space) {
+  RIDGELINE_SHARED static std::string device_key(const Space& space) {
     static const std::string model = cpu_name(std::ifstream("/proc/cpuinfo"));
     return (model.empty() ? "CPU" : model) + ", " + std::to_string(8 * host_vector_bytes) +
            "-bit, threads " + std::to_string(HostTraits::processors(space));
@@ -51,7 +51,7 @@ struct HostTraits : GenericTraits<Space> {
   template <class Shape, class Kernel>
   static void launch_teams(const char* label, const Space& space, int teams, std::size_t bytes,
                            const Kernel& kernel) {
-    host::launch_single_thread_teams(label, space, teams, bytes, kernel);
+    host::launch_single_thread_teams(label, space, teams, bytes, std::cref(kernel));
   }
 
   template <class T>

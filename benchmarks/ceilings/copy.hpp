@@ -41,7 +41,7 @@ struct CopyCeiling {
     void reset() { out_.poison(); }
     Check check() { return check_stream<T>(out_.download(), in_.host(), 0, in_.host(), count_); }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       Variant fastest =
           variant<Case>("ceiling", [](Case& self, const std::string& way) { self.run(way); },
                         {"streaming-stores", "plain-stores", "library"});

@@ -20,7 +20,7 @@ struct SumLoads {
   int repeats;
   int zero;  // unknown to the compiler, which so cannot keep one repeat's loads for the next
 
-  KOKKOS_FUNCTION void operator()(int item) const {
+  RIDGELINE_FLAT void operator()(int item) const {
     const T* start = in + (item / Stride * span + item % Stride) * Pack::width;
     const Index end = Stride > 1 ? Stride * Chains : span;
     Pack chains[Chains] = {};
@@ -111,7 +111,7 @@ struct LoadCeiling {
       return {std::abs(std::accumulate(sums, sums + items_, 0.0) - expected_), 0};
     }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       return {
           variant<Case>("ceiling", [](Case& self, const std::string& /*shape*/) { self.run(); })};
     }

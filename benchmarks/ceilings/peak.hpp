@@ -78,7 +78,7 @@ struct CountRounds {
   T* shortfall;
   T one;
   int rounds;
-  KOKKOS_FUNCTION void operator()(int item) const {
+  RIDGELINE_FLAT void operator()(int item) const {
     shortfall[item] = static_cast<T>(rounds) - Unit::count(one, rounds);
   }
 };
@@ -117,7 +117,7 @@ struct PeakCeiling {
       return {sum, 0};
     }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       std::vector<Variant> list{on<VectorUnit<Space, T>>("fma")};
 #ifdef KOKKOS_ENABLE_CUDA
       if (sizeof(T) == 8 ? Traits<Space>::Shapes::has_fp64_tensor_cores

@@ -35,7 +35,7 @@ struct Stream {
     return Triad ? a + factor * b : a;
   }
 
-  KOKKOS_FUNCTION void operator()(int item) const {
+  RIDGELINE_FLAT void operator()(int item) const {
     const Stream own = *this;
     item %= items;
     const Index start = item / Stride * span * Pack::width;

@@ -69,7 +69,7 @@ struct TriadCeiling {
     void reset() { a_.poison(); }
     Check check() { return check_stream<T>(a_.download(), b_.host(), factor, c_.host(), count_); }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       Variant fastest =
           variant<Case>("ceiling", [](Case& self, const std::string& way) { self.run(way); },
                         {"plain-stores", "streaming-stores"});

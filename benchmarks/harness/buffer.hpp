@@ -19,7 +19,7 @@ struct Fill {
 
 /// Fills an array with NaN, in parallel.
 template <class Space, class T>
-void poison(const Space& space, T* data, std::int64_t count) {
+RIDGELINE_SHARED void poison(const Space& space, T* data, std::int64_t count) {
   launch_range("ridgeline::poison", space, count,
                Fill<T>{data, std::numeric_limits<T>::quiet_NaN()});
 }
@@ -31,7 +31,7 @@ class Buffer {
  public:
   using View = Kokkos::View<T*, typename Space::memory_space>;
 
-  Buffer(const std::string& label, std::int64_t count) : label_(label) {
+  RIDGELINE_SHARED Buffer(const std::string& label, std::int64_t count) : label_(label) {
     const auto size = static_cast<std::size_t>(count);
     OperandList* const list = OperandList::current;
     if (list != nullptr && list->allocate && size > 0) lent_ = list->allocate(size * sizeof(T));

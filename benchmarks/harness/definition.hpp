@@ -27,6 +27,8 @@ class CaseWorkload final : public Workload {
   template <class Space>
   CaseWorkload(const Space& space, const Problem& problem) : case_(space, problem) {}
 
+  RIDGELINE_COLD ~CaseWorkload() override = default;
+
   void reset() override { case_.reset(); }
   Check check() override { return case_.check(); }
   std::any arguments() override {
@@ -56,7 +58,8 @@ class CaseWorkload final : public Workload {
 
 /// A variant that calls `run(Case&, shape)`, which returns a Mapping or nothing.
 template <class Case, class Run>
-Variant variant(const std::string& name, const Run& run, std::vector<std::string> shapes = {}) {
+RIDGELINE_COLD Variant variant(const std::string& name, const Run& run,
+                               std::vector<std::string> shapes = {}) {
   const auto prepare = [run](Workload& workload, const std::string& shape) {
     Case& operands = static_cast<detail::CaseWorkload<Case>&>(workload).operands();
     return prepared([run, &operands, shape] { return run(operands, shape); });
@@ -67,7 +70,7 @@ Variant variant(const std::string& name, const Run& run, std::vector<std::string
 namespace detail {
 
 template <class Definition, class Space, class T>
-Implementation implement() {
+RIDGELINE_COLD Implementation implement() {
   using Case = typename Definition::template Case<Space, T>;
   Implementation implementation{Traits<Space>::name, precision_of<T>, {}, {}, [] {
                                   return Traits<Space>::device_key(Space());
@@ -89,7 +92,7 @@ Implementation implement() {
 }
 
 template <class Definition>
-Kernel describe_kernel() {
+RIDGELINE_COLD Kernel describe_kernel() {
   Kernel kernel;
   kernel.name = Definition::name;
   kernel.axes.assign(std::begin(Definition::axes), std::end(Definition::axes));

@@ -44,7 +44,7 @@ struct DiffusionBenchmark : DiffusionFacts {
               static_cast<T>(rate)};
     }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       const auto of = [](const char* label, DiffusionVariant kind) {
         Variant made = variant<Case>(
             label,

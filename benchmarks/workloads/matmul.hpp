@@ -61,7 +61,7 @@ struct MatmulBenchmark {
     Check check() { return oracle_->check(c_.download()); }
     MatmulArguments<T> arguments() const { return with(a_.data(), b_.data(), c_.data()); }
 
-    static std::vector<Variant> variants() {
+    RIDGELINE_COLD static std::vector<Variant> variants() {
       const auto of = [](const char* label, MatmulVariant kind) {
         Variant made = variant<Case>(
             label,

@@ -28,7 +28,7 @@ constexpr void require_view() {
 }
 
 template <class View>
-std::string extents_text(const View& view) {
+RIDGELINE_SHARED std::string extents_text(const View& view) {
   std::string text = std::to_string(view.extent(0));
   for (int axis = 1; axis < static_cast<int>(View::rank); ++axis) {
     text += "x" + std::to_string(view.extent(axis));
@@ -62,7 +62,8 @@ inline std::pair<Lattice, Lattice> halves(const Lattice& whole) {
 
 /// Exact, so that interleaved parts of one array count as separate: halves the wider lattice until
 /// the two lie apart or start at the same element.
-inline bool intersect(const Lattice& a, const Lattice& b) {  // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+RIDGELINE_SHARED inline bool intersect(const Lattice& a, const Lattice& b) {
   if (a.last() < b.first || b.last() < a.first) return false;
   if (a.first == b.first) return true;
   if (a.last() - a.first < b.last() - b.first) return intersect(b, a);

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 
+#include "ridgeline/backends/common/portability.hpp"
+
 namespace ridgeline {
 
 /// Temporary memory that kernels borrow. Keep one between calls on an execution space instance, and
@@ -14,7 +16,7 @@ class Workspace {
   /// Uninitialised room for `count` values, valid until the next call for that `buffer`. A kernel
   /// that calls another keeps its own memory on buffer 1.
   template <class T>
-  T* borrow(const Space& space, std::size_t count, int buffer = 0) {
+  RIDGELINE_SHARED T* borrow(const Space& space, std::size_t count, int buffer = 0) {
     Bytes& bytes = buffers_.at(buffer);
     if (count * sizeof(T) > bytes.size()) {
       release(space, bytes);
@@ -35,7 +37,7 @@ class Workspace {
  private:
   using Bytes = Kokkos::View<char*, typename Space::memory_space>;
 
-  static void release(const Space& space, Bytes& bytes) {
+  RIDGELINE_SHARED static void release(const Space& space, Bytes& bytes) {
     if (bytes.size() == 0) return;
     space.fence();
     bytes = Bytes();

@@ -34,8 +34,8 @@ struct TiledAxis {
 /// At least about `count` equal tiles of at most `largest` cells. They start at multiples of
 /// `granule` and keep cells from multiples of `boundary` on, which is 1 or a multiple of the
 /// granule.
-inline TiledAxis tile_axis(int extent, bool periodic, int levels, int granule, int boundary,
-                           int largest, int count) {
+RIDGELINE_SHARED inline TiledAxis tile_axis(int extent, bool periodic, int levels, int granule,
+                                            int boundary, int largest, int count) {
   const int covered = round_up(extent, granule);
   const int halo = round_up(levels, lesser(granule, boundary));
   const int overlap = round_up(2 * halo, granule);

@@ -31,7 +31,8 @@ struct AxisWalls {
   bool fixed[2] = {};                               // the low wall and the high one
   T sign[2] = {1, 1}, twice[2][Fields] = {};
 
-  explicit AxisWalls(int cells = 1, const Wall& low = {}, const Wall& high = {}) : extent(cells) {
+  RIDGELINE_SHARED explicit AxisWalls(int cells = 1, const Wall& low = {}, const Wall& high = {})
+      : extent(cells) {
     if (extent == 1) return;
     periodic = low.kind == Wall::Kind::periodic;
     if (periodic) turn = 1, origin[0] = extent, origin[1] = -extent;
