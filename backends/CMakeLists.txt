@@ -1,5 +1,6 @@
 add_library(ridgeline_host_facts STATIC host/facts.cpp host/limits.cpp)
 target_link_libraries(ridgeline_host_facts PUBLIC ridgeline_core PRIVATE PkgConfig::hwloc OpenMP::OpenMP_CXX)
+ridgeline_unity(ridgeline_host_facts)
 
 foreach(kind IN LISTS worker_kinds)
   set(target ridgeline_backends_${kind})
@@ -15,6 +16,7 @@ foreach(kind IN LISTS worker_kinds)
     endif()
   else()
     target_sources(${target} PRIVATE host/counters.cpp host/device.cpp)
+    ridgeline_unity(${target})
   endif()
 
   add_library(ridgeline_guard_${kind} OBJECT host/isa_guard.cpp)

@@ -6,6 +6,7 @@ add_library(ridgeline_harness STATIC
   oracles/stream_oracle.cpp)
 target_link_libraries(ridgeline_harness PUBLIC ridgeline_core ridgeline_kernels
   PRIVATE benchmark::benchmark fmt::fmt OpenMP::OpenMP_CXX)
+ridgeline_unity(ridgeline_harness)
 
 # For ridgeline_add_kernel, in this build or from an install.
 set_target_properties(ridgeline_harness PROPERTIES
@@ -66,6 +67,7 @@ foreach(kind IN LISTS worker_kinds)
     target_link_libraries(ridgeline_opencl_cuda PRIVATE CUDA::cudart)
   else()
     target_sources(ridgeline_opencl_host PRIVATE baselines/opencl/on_cpu.cpp)
+    ridgeline_unity(ridgeline_opencl_host)
   endif()
 endforeach()
 

@@ -26,5 +26,6 @@ function(ridgeline_embed_page target style)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
   file(CONFIGURE OUTPUT "${source}" CONTENT "asm(R\"page(\n${assembly}.text\n)page\");\n" @ONLY)
   target_sources(${target} PRIVATE "${source}")
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${inputs}" COMPILE_OPTIONS -fno-lto)
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${inputs}" COMPILE_OPTIONS -fno-lto
+                              SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -37,13 +37,23 @@ if(RIDGELINE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CUDA_COMPILER_LAUNCHER "${RIDGELINE_CCACHE}")
 endif()
 
+# Compiles each target's files as one, which takes under half of the time: most of it goes into the
+# libraries' headers. A build with tests is for editing, and keeps them apart.
+function(ridgeline_unity)
+  if(RIDGELINE_SANITIZE)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  elseif(NOT RIDGELINE_TESTS)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
+endfunction()
+
 # Marks targets in which nothing is timed, so that they compile quickly: -O3 takes twice as long as
 # -O1, and optimising the sanitizers' checks takes longer than running them.
 function(ridgeline_untimed)
+  ridgeline_unity(${ARGN})
   foreach(target IN LISTS ARGN)
     if(RIDGELINE_SANITIZE)
       target_compile_options(${target} PRIVATE -O0)
-      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
     else()
       target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()

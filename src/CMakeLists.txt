@@ -54,4 +54,7 @@ set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 
 add_subdirectory(trace)
 
+ridgeline_unity(ridgeline_arrays)
+# It changes with every commit.
+set_source_files_properties("${build_info}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ridgeline_untimed(ridgeline_core ridgeline_report ridgeline_driver ridgeline_cli ridgeline)

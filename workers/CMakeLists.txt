@@ -12,11 +12,14 @@ target_link_libraries(ridgeline_solvers PUBLIC ridgeline_arrays ridgeline_harnes
 
 add_library(ridgeline_tasks OBJECT tasks/main.cpp tasks/matmul.cpp tasks/tasks.cpp)
 target_link_libraries(ridgeline_tasks PUBLIC ridgeline_solvers)
+ridgeline_untimed(ridgeline_planner)
+ridgeline_unity(ridgeline_solvers ridgeline_tasks)
 
 if(with_mpi)
   add_library(ridgeline_distributed OBJECT mpi/diffusion.cpp mpi/file.cpp mpi/halos.cpp
     mpi/main.cpp mpi/pings.cpp mpi/shared_memory.cpp mpi/world.cpp)
   target_link_libraries(ridgeline_distributed PUBLIC ridgeline_solvers MPI::MPI_CXX OpenMP::OpenMP_CXX)
+  ridgeline_unity(ridgeline_distributed)
 endif()
 
 foreach(kind IN LISTS worker_kinds)

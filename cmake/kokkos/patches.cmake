@@ -15,6 +15,9 @@ endfunction()
 function(ridgeline_patch_kokkos_3_4 tree)
   ridgeline_replace_in("${tree}/core/src/Kokkos_Macros.hpp"
     "#define KOKKOS_MACROS_HPP\n" "#define KOKKOS_MACROS_HPP\n#include <cstdint>\n")
+  # In a unity build this name would be looked up in another Impl.
+  ridgeline_replace_in("${tree}/core/src/impl/Kokkos_Error.cpp"
+    "<< Impl::human_memory_size" "<< Kokkos::Impl::human_memory_size")
 endfunction()
 
 # Afterwards Kokkos_ARCH_CHOSEN selects sm_<arch>, whatever its generation.

@@ -17,6 +17,7 @@ function(ridgeline_tracer target)
   target_link_options(${target} PRIVATE -fno-sanitize=all LINKER:-z,nodelete)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN" BUILD_RPATH_USE_ORIGIN ON)
+  ridgeline_unity(${target})
   ridgeline_helper(${target})
 endfunction()
 
