@@ -10,7 +10,9 @@
 #else
 #define RIDGELINE_WITH_SERIAL(apply)
 #endif
-#ifdef KOKKOS_ENABLE_OPENMP
+// The simulator runs one thread, so a worker that is only for it needs one space.
+#if defined(KOKKOS_ENABLE_OPENMP) && \
+    !(defined(RIDGELINE_ONLY_SIMULATED) && defined(KOKKOS_ENABLE_SERIAL))
 #define RIDGELINE_WITH_OPENMP(apply) apply(Kokkos::OpenMP)
 #else
 #define RIDGELINE_WITH_OPENMP(apply)

@@ -19,11 +19,17 @@ if(RIDGELINE_CALLGRIND_INCLUDE)
 endif()
 
 foreach(kind IN LISTS worker_kinds)
-  add_library(ridgeline_instances_${kind} STATIC)
-  ridgeline_kokkos_sources(ridgeline_instances_${kind} ${kind}
-    workloads/matmul_instances.cpp workloads/diffusion_f32_instances.cpp
-    workloads/diffusion_f64_instances.cpp)
-  target_link_libraries(ridgeline_instances_${kind} PUBLIC ridgeline::kernels)
+  # The simulator's worker has no tasks and no tests to share them with, and compiles what it calls.
+  if(kind STREQUAL "host-avx2")
+    add_library(ridgeline_instances_${kind} INTERFACE)
+    target_link_libraries(ridgeline_instances_${kind} INTERFACE ridgeline::kernels)
+  else()
+    add_library(ridgeline_instances_${kind} STATIC)
+    ridgeline_kokkos_sources(ridgeline_instances_${kind} ${kind}
+      workloads/matmul_instances.cpp workloads/diffusion_f32_instances.cpp
+      workloads/diffusion_f64_instances.cpp)
+    target_link_libraries(ridgeline_instances_${kind} PUBLIC ridgeline::kernels)
+  endif()
 
   # Objects, not an archive: nothing refers to them, they register themselves.
   set(builtin ridgeline_builtin_${kind})

@@ -81,9 +81,9 @@ struct DiffusionBenchmark : DiffusionFacts {
     T* spare() { return workspace_.template borrow<T>(space_, spare_cells()); }
 
     Mapping run(const DiffusionOptions& options) {
-      return diffusion(space_, Field<const T>(in_.data(), nz_, ny_, nx_),
-                       Field<T>(out_.data(), nz_, ny_, nx_), parameters, steps_, options,
-                       workspace_);
+      return detail::diffusion_on<Traits<Space>, detail::WorkerNeeds>(
+          space_, Field<const T>(in_.data(), nz_, ny_, nx_), Field<T>(out_.data(), nz_, ny_, nx_),
+          parameters, Medium<Field<T>>{}, steps_, options, workspace_);
     }
 
     Space space_;

@@ -31,11 +31,16 @@
 
 namespace ridgeline::detail {
 
+#ifdef RIDGELINE_ONLY_SIMULATED
+using WorkerNeeds = Compiled<true, false>;
+#else
+using WorkerNeeds = Everything;
 #define RIDGELINE_DECLARE(Space)                      \
   RIDGELINE_MATMUL_INSTANCES(extern, Space)           \
   RIDGELINE_DIFFUSION_INSTANCES(extern, Space, float) \
   RIDGELINE_DIFFUSION_INSTANCES(extern, Space, double)
 RIDGELINE_WORKER_SPACES(RIDGELINE_DECLARE)
 #undef RIDGELINE_DECLARE
+#endif
 
 }  // namespace ridgeline::detail

@@ -51,6 +51,10 @@ class Simulation {
     if (isa_ == "avx512") {
       worker += "-avx2";
       isa_ = "avx2";
+      // The twin has only Serial, where Kokkos has that.
+      for (const Backend& other : batch_.jobs.front()->worker->plan.backends) {
+        if (other.kind == BackendKind::serial && !other.absence) request.backend = other.name;
+      }
       for (Job& job : request.jobs) job.shape.reset();
     }
     if (isa_ == "avx2") environment["OPENBLAS_CORETYPE"] = "Haswell";
