@@ -32,7 +32,7 @@
 namespace ridgeline::detail {
 
 #ifdef RIDGELINE_ONLY_SIMULATED
-using WorkerNeeds = Compiled<true, false>;
+using WorkerNeeds = NoMedium<Everything>;
 #else
 using WorkerNeeds = Everything;
 #define RIDGELINE_DECLARE(Space)                      \

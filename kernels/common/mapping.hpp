@@ -15,14 +15,21 @@
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
-/// What a call compiles. One without options needs only `tuned`, and diffusion without a Medium
-/// needs neither fixed walls nor fields of kappa and sources.
-template <bool EveryVariant, bool EveryMedium = true>
-struct Compiled {
-  static constexpr bool every_variant = EveryVariant, every_medium = EveryMedium;
+/// What a call compiles.
+struct Everything {
+  static constexpr bool naive = true;           ///< The plain loop.
+  static constexpr bool other_variants = true;  ///< All but that and `tuned`.
+  static constexpr bool medium = true;          ///< Fixed walls, and fields of kappa and sources.
 };
-using Everything = Compiled<true>;
-using OnlyTuned = Compiled<false>;
+/// For a call without options.
+struct OnlyTuned : Everything {
+  static constexpr bool naive = false, other_variants = false;
+};
+/// For diffusion without a Medium.
+template <class Needs>
+struct NoMedium : Needs {
+  static constexpr bool medium = false;
+};
 
 /// The cost of a plan that is taken only if there is no other. Infinity would do, but for
 /// -ffast-math.

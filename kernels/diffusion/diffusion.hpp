@@ -162,7 +162,7 @@ Mapping diffuse_views(const Space& space, const In& in, const Out& out,
   heat.sources = input(medium.sources, 2);
 
   auto* solve = solve_heat<Backend, Needs, T>;
-  if constexpr (Needs::every_variant) {
+  if constexpr (Needs::other_variants) {
     if (options.variant == DiffusionVariant::generic)
       solve = solve_heat<GenericTraits<Space>, Needs, T>;
   }
@@ -184,7 +184,7 @@ Mapping diffusion_on(const Space& space, const In& in, const Out& out,
   require_view<Space, 3, T, View>();
   require_backend<Backend, Space, T>();
   check_fields(in, out, medium);
-  if constexpr (Needs::every_medium) {
+  if constexpr (Needs::medium) {
     if (is_given(medium.kappas)) parameters.kappa = largest_kappa(space, medium.kappas);
   }
   check_diffusion(parameters, lattice_of(out).extents, steps);
@@ -268,7 +268,7 @@ Mapping diffusion(const Space& space, const In& in, const Out& out,
 template <class Space, class In, class Out>
 Mapping diffusion(const Space& space, const In& in, const Out& out,
                   const DiffusionParameters& parameters, Index steps) {
-  using Needs = detail::Compiled<false, false>;
+  using Needs = detail::NoMedium<detail::OnlyTuned>;
   return detail::diffusion_and_wait<Needs>(space, in, out, parameters, Medium<Out>{}, steps);
 }
 

@@ -85,7 +85,7 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat, Window 
                         along(0, heat.n.z)},
                window, method);
   };
-  if constexpr (Needs::every_medium) {
+  if constexpr (Needs::medium) {
     if (varies) {
       fill_in_constants(space, heat, workspace);
       const auto unit = static_cast<T>(

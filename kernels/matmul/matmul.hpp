@@ -105,6 +105,7 @@ Mapping split_matmul([[maybe_unused]] const typename Backend::Space& space,
   refuse_split<Backend, float>(options.variant);
 }
 
+/// Any but `naive`.
 template <class Backend, class Space, class T, class Epilogue, class A, class B, class C>
 Mapping matmul_variant(const Space& space, const Product<T>& product,
                        const Blend<T, Epilogue>& blend, const A& a, const B& b, const C& c,
@@ -115,20 +116,13 @@ Mapping matmul_variant(const Space& space, const Product<T>& product,
         workspace);
   };
   using Generic = GenericTraits<Space>;
-  switch (options.variant) {
-    case MatmulVariant::naive:
-      naive_matmul(space, blend, a, b, c);
-      return {};
-    case MatmulVariant::interchanged:
-      interchanged_matmul(space, blend, a, b, c);
-      return {};
-    case MatmulVariant::generic:
-      return tuned(Generic{}, typename Generic::template ProductShapes<T>{}, "generic");
-    case MatmulVariant::tuned:
-      return tuned(Backend{}, typename Backend::template ProductShapes<T>{}, "tuned");
-    case MatmulVariant::tf32x3:
-    case MatmulVariant::f16x3:
-      break;
+  if (options.variant == MatmulVariant::tuned)
+    return tuned(Backend{}, typename Backend::template ProductShapes<T>{}, "tuned");
+  if (options.variant == MatmulVariant::generic)
+    return tuned(Generic{}, typename Generic::template ProductShapes<T>{}, "generic");
+  if (options.variant == MatmulVariant::interchanged) {
+    interchanged_matmul(space, blend, a, b, c);
+    return {};
   }
   if constexpr (std::is_same_v<T, float>) {
     return split_matmul<Backend>(space, product, blend, options, workspace);
@@ -160,11 +154,18 @@ Mapping matmul_on(const Space& space, Blend<T, Epilogue> blend, const A& a, cons
   }
   if (product.items > 1 && !blend.has_epilogue) product = merged(product);
 
-  if constexpr (Needs::every_variant) {
+  if constexpr (Needs::naive) {
+    if (options.variant == MatmulVariant::naive) {
+      naive_matmul(space, blend, a, b, c);
+      return {};
+    }
+  }
+  if constexpr (Needs::other_variants) {
     return matmul_variant<Backend>(space, product, blend, a, b, c, options, workspace);
   } else {
     return tuned_matmul<Backend, typename Backend::template ProductShapes<T>>(
-        space, product, blend, {"tuned", "", true}, 0, workspace);
+        space, product, blend, {"tuned", options.shape, options.use_tuning}, options.slices,
+        workspace);
   }
 }
 

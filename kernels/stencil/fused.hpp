@@ -65,7 +65,7 @@ void fused_pass(const typename Backend::Space& space, const Step& step, const Fu
         return has_packs ? launch_fused<Backend, Shape, Edges::plain>(space, step, plan, steps)
                          : launch_fused<Backend, Shape, Edges::unaligned>(space, step, plan, steps);
       }
-      if constexpr (Needs::every_medium) {
+      if constexpr (Needs::medium) {
         if (has_packs) return launch_fused<Backend, Shape, Edges::fixed>(space, step, plan, steps);
       }
     }

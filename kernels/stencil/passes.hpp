@@ -226,7 +226,7 @@ Mapping with_pass(const typename Backend::Space& space, const Step& whole, const
     }
   }
   act(mapping, [&](const Step& step, int /*count*/) {
-    if constexpr (Needs::every_variant || Rule::radius > 2) {
+    if constexpr (Needs::naive || Rule::radius > 2) {
       if (method.variant == StencilVariant::naive || is_within_radius(step))
         return naive_step(space, step, window);
     }

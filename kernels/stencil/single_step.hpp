@@ -260,8 +260,7 @@ void single_step(const typename Backend::Space& space, const Step& step, const W
     launch_bricks<Backend, NarrowBricks<Backend, typename Pack::Single, Step, true>>(space, step,
                                                                                      window);
   } else if (step.has_fixed()) {
-    launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, Needs::every_medium>>(space, step,
-                                                                                   window);
+    launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, Needs::medium>>(space, step, window);
   } else {
     launch_bricks<Backend, NarrowBricks<Backend, Pack, Step, false>>(space, step, window);
   }

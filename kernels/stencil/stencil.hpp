@@ -183,7 +183,7 @@ Mapping advance_with(const Space& space, const Functor& stencil, const std::tupl
     if constexpr (are_operands<Space, Functor, std::decay_t<Views>...>()) {
       return std::apply(
           [&](const auto&... each) {
-            if constexpr (Needs::every_variant) {
+            if constexpr (Needs::other_variants) {
               if (options.variant == StencilVariant::generic)
                 return advance_on<GenericTraits<Space>>(space, stencil, walls, steps, options,
                                                         workspace, each...);
