@@ -35,25 +35,30 @@ foreach(kind IN LISTS worker_kinds)
   set(builtin ridgeline_builtin_${kind})
   add_library(${builtin} OBJECT)
   ridgeline_kokkos_sources(${builtin} ${kind} workloads/register.cpp)
-  target_link_libraries(${builtin} PUBLIC ridgeline_instances_${kind} ridgeline_harness)
+
+  set(baselines ridgeline_baselines_${kind})
+  add_library(${baselines} OBJECT)
+  target_link_libraries(${baselines} PUBLIC ridgeline_harness PRIVATE ridgeline_kind_${kind})
+  target_link_libraries(${builtin} PUBLIC ridgeline_instances_${kind} ridgeline_harness
+                        INTERFACE ${baselines} $<TARGET_OBJECTS:${baselines}>)
   if(kind STREQUAL "cuda")
-    target_sources(${builtin} PRIVATE
+    target_sources(${baselines} PRIVATE
       baselines/cuda/matmul.cu baselines/cuda/diffusion.cu baselines/vendor/cublas.cpp)
-    target_link_libraries(${builtin} PRIVATE ${CMAKE_DL_LIBS})
+    target_link_libraries(${baselines} PRIVATE ${CMAKE_DL_LIBS})
     set_source_files_properties(baselines/vendor/cublas.cpp PROPERTIES
       COMPILE_DEFINITIONS RIDGELINE_CUBLAS_DIR="$<TARGET_FILE_DIR:CUDA::cublas>"
       INCLUDE_DIRECTORIES $<TARGET_PROPERTY:CUDA::cublas,INTERFACE_INCLUDE_DIRECTORIES>)
   else()
-    target_sources(${builtin} PRIVATE baselines/openmp/matmul.cpp baselines/openmp/diffusion.cpp)
+    target_sources(${baselines} PRIVATE baselines/openmp/matmul.cpp baselines/openmp/diffusion.cpp)
     if(blas_library)
-      target_sources(${builtin} PRIVATE baselines/vendor/cblas.cpp baselines/vendor/blas_library.cpp)
-      target_link_libraries(${builtin} PRIVATE ${blas_library} ${CMAKE_DL_LIBS})
+      target_sources(${baselines} PRIVATE baselines/vendor/cblas.cpp baselines/vendor/blas_library.cpp)
+      target_link_libraries(${baselines} PRIVATE ${blas_library} ${CMAKE_DL_LIBS})
       cmake_path(GET blas_header PARENT_PATH directory)
       if(directory)
         set_source_files_properties(baselines/vendor/cblas.cpp PROPERTIES COMPILE_OPTIONS "-isystem;${directory}")
       endif()
       cmake_path(GET blas_header FILENAME header)
-      target_compile_definitions(${builtin} PRIVATE
+      target_compile_definitions(${baselines} PRIVATE
         RIDGELINE_BLAS_NAME="${blas_name}" RIDGELINE_CBLAS_HEADER=<${header}>)
     endif()
   endif()

@@ -3,6 +3,13 @@ set(package lib/cmake/ridgeline)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(ridgeline-config-version.cmake COMPATIBILITY SameMajorVersion)
 
+# After a first look, the rest is still to be built.
+if(RIDGELINE_BENCHMARKS AND PROJECT_IS_TOP_LEVEL)
+  install(CODE "if(NOT EXISTS \"$<TARGET_FILE:ridgeline-worker-host>\")
+    execute_process(COMMAND \"${CMAKE_COMMAND}\" --build \"${PROJECT_BINARY_DIR}\" --target ridgeline
+                    COMMAND_ERROR_IS_FATAL ANY)
+  endif()")
+endif()
 install(TARGETS ridgeline_headers ridgeline_tuning ridgeline_kernels EXPORT ridgeline-kernels ARCHIVE DESTINATION lib)
 install(EXPORT ridgeline-kernels DESTINATION ${package})
 install(DIRECTORY src/core backends kernels DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp)

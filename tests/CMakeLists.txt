@@ -112,6 +112,8 @@ endif()
 if(NOT RIDGELINE_SANITIZE)
   add_test(NAME Layers.PlantedFaultsAreNamed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers")
   get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
+  add_test(NAME FirstLook COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/first-look" "${PROJECT_BINARY_DIR}" "${kokkos}")
+  set_tests_properties(FirstLook PROPERTIES RUN_SERIAL ON)
   foreach(case march install unknown-gpu old-cmake)
     add_test(NAME Configure.${case}
       COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/configure" ${case} "${PROJECT_BINARY_DIR}" "${kokkos}")

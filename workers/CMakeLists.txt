@@ -44,3 +44,5 @@ endforeach()
 if(NOT directives_absence)
   set_property(TARGET ridgeline-worker-cuda APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 endif()
+
+add_subdirectory(first_look EXCLUDE_FROM_ALL)

@@ -110,7 +110,9 @@ RIDGELINE_COLD Kernel describe_kernel() {
   for_each_worker_space([&](auto tag) {
     using Space = typename decltype(tag)::Type;
     kernel.implementations.push_back(implement<Definition, Space, float>());
+#ifndef RIDGELINE_FIRST_LOOK
     kernel.implementations.push_back(implement<Definition, Space, double>());
+#endif
   });
   return kernel;
 }

@@ -56,6 +56,8 @@ struct DiffusionBenchmark : DiffusionFacts {
         made.reads_tuning = true;
         return made;
       };
+      if (!detail::WorkerNeeds::other_variants)
+        return {of("naive", DiffusionVariant::naive), of("tuned", DiffusionVariant::tuned)};
       return {of("naive", DiffusionVariant::naive),
               of("single-step", DiffusionVariant::single_step),
               of("generic", DiffusionVariant::generic), of("tuned", DiffusionVariant::tuned)};

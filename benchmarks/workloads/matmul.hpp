@@ -74,6 +74,8 @@ struct MatmulBenchmark {
         made.forms = Forms::batches;
         return made;
       };
+      if (!detail::WorkerNeeds::other_variants)
+        return {of("naive", MatmulVariant::naive), of("tuned", MatmulVariant::tuned)};
       std::vector<Variant> list{
           of("naive", MatmulVariant::naive), of("interchanged", MatmulVariant::interchanged),
           of("generic", MatmulVariant::generic), of("tuned", MatmulVariant::tuned)};
