@@ -22,8 +22,9 @@ namespace fs = std::filesystem;
 constexpr double timeout_seconds = 120;
 
 /// Rows that one simulator takes. The simulation has one thread, so rows that differ only in their
-/// threads share a job.
+/// threads or CPU back end share a job.
 struct Batch {
+  std::string backend;
   std::vector<const ScheduledRow*> jobs;
   std::vector<std::vector<Record*>> rows;
 };
@@ -42,6 +43,7 @@ class Simulation {
     Settings settings;
     settings.pass = Pass::simulate;
     Request request = request_for(batch_.jobs, settings, 0);
+    request.backend = batch_.backend;
     request.threads = 1;
     Environment environment = run_environment(backend, 1);
     environment["OMP_PROC_BIND"] = "false";  // simulators run side by side
@@ -51,10 +53,6 @@ class Simulation {
     if (isa_ == "avx512") {
       worker += "-avx2";
       isa_ = "avx2";
-      // The twin has only Serial, where Kokkos has that.
-      for (const Backend& other : batch_.jobs.front()->worker->plan.backends) {
-        if (other.kind == BackendKind::serial && !other.absence) request.backend = other.name;
-      }
       for (Job& job : request.jobs) job.shape.reset();
     }
     if (isa_ == "avx2") environment["OPENBLAS_CORETYPE"] = "Haswell";
@@ -152,6 +150,19 @@ class Passes {
   std::list<Simulation> passes_;
 };
 
+/// Serial, if it has the row's variant: the AVX2 twin has no other back end.
+std::string simulated_backend(const ScheduledRow& item) {
+  const Plan& plan = item.worker->plan;
+  for (const KernelInfo& kernel : plan.kernels) {
+    for (const VariantInfo& variant : kernel.variants) {
+      if (kernel.name == item.row.kernel && variant.name == item.row.variant &&
+          item.worker->backend(variant.backend).kind == BackendKind::serial)
+        return variant.backend;
+    }
+  }
+  return item.row.backend;
+}
+
 std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& rows) {
   std::vector<Batch> batches;
   std::map<std::tuple<const Worker*, std::string, Precision>, std::size_t> open_batches;
@@ -163,12 +174,14 @@ std::vector<Batch> batches_of(const Schedule& schedule, std::vector<Record>& row
     if (row.role == Role::ceiling && (!schedule.selection.size_ceilings || row.bytes == 0))
       continue;
 
-    const std::tuple group(planned.worker.get(), row.backend, row.precision);
-    const RowKey job = planned.row.but_for(&RowKey::threads);
+    const std::string backend = simulated_backend(planned);
+    const std::tuple group(planned.worker.get(), backend, row.precision);
+    const RowKey job =
+        planned.row.but_for(&RowKey::threads, &RowKey::backend, &RowKey::backend_kind);
     if (known_jobs.count(job) == 0) {
       if (open_batches.count(group) == 0 || batches[open_batches[group]].jobs.size() == most_jobs) {
         open_batches[group] = batches.size();
-        batches.emplace_back();
+        batches.push_back({backend, {}, {}});
       }
       Batch& batch = batches[open_batches[group]];
       known_jobs[job] = {open_batches[group], batch.jobs.size()};
