@@ -43,6 +43,15 @@ std::string cost_sentence(const Headline& headline) {
                      fmt::join(parts, ", and "), aside(headline.caveats));
 }
 
+std::string limit_words(const Record& row) {
+  const Roofline& roof = row.roofline.value();
+  const std::string bound = bound_of(row, roof), share = fmt::format("{:.0f}%", 100 * roof.share);
+  if (bound == "arithmetic") return "is bound by arithmetic, at " + share + " of the peak";
+  if (bound == "memory") return "is bound by " + roof.level + ", at " + share + " of its bandwidth";
+  if (!bound.empty()) return "is bound by " + bound;
+  return "is at " + share + " of its roof: instructions, caches or latency limit it";
+}
+
 std::string why_no_speedup(const ResultSet& result_set) {
   const std::vector<Site>& sites = result_set.sites();
   if (std::none_of(sites.begin(), sites.end(), std::mem_fn(&Site::is_gpu)))
@@ -91,14 +100,10 @@ std::string speedup_sentence(const Speedup& speedup) {
 std::string limit_sentence(const Headline& headline) {
   const Record& row = headline.row();
   if (!row.roofline) return "";
-  const Roofline& roof = *row.roofline;
-  const std::string start = fmt::format("On {}, {} ", place_words(row), row.kernel);
-  const std::string bound = bound_of(row, roof), share = fmt::format("{:.0f}%", 100 * roof.share);
-  if (bound == "arithmetic") return start + "is bound by arithmetic, at " + share + " of the peak.";
-  if (bound == "memory")
-    return start + "is bound by " + roof.level + ", at " + share + " of its bandwidth.";
-  if (!bound.empty()) return start + "is bound by " + bound + ".";
-  return start + "is at " + share + " of its roof, so neither arithmetic nor bandwidth binds it.";
+  const std::optional<Ratio>& copy = headline.portable->ratios.copy;
+  const bool gains = row.effective_bandwidth && copy && copy->low > 1;
+  return fmt::format("On {}, {} {}{}.", place_words(row), row.kernel, limit_words(row),
+                     gains ? "; fused steps make it " + figure(*copy) + " times a copy" : "");
 }
 
 std::vector<Answer> answers(const ResultSet& result_set, Precision precision) {

@@ -43,6 +43,9 @@ std::string cache_table(const std::vector<Headline>& list) {
   for (const Headline& item : list) {
     std::vector<const Record*> rows{item.naive_row};
     add_once(rows, &item.row());
+    // Fused steps lower a loop's own least traffic, which would hide what they save.
+    const Record* const plain =
+        item.naive_row != nullptr && item.naive_row->cache ? item.naive_row : &item.row();
     for (const Record* row : rows) {
       if (row == nullptr || !row->cache) continue;
       const CacheFigures& cache = *row->cache;
@@ -53,13 +56,13 @@ std::string cache_table(const std::vector<Headline>& list) {
       any = true;
       table.add({row->kernel, row->place(), row->variant, rate_of(*row).text(),
                  percent_text(cache.l1_hit_rate), percent_text(cache.l2_hit_rate),
-                 traffic_text(cache, cache.l2_bytes), traffic_text(cache, cache.dram_bytes),
-                 to_text(cache.source)});
+                 traffic_text(*plain->cache, cache.l2_bytes),
+                 traffic_text(*plain->cache, cache.dram_bytes), to_text(cache.source)});
     }
   }
   std::string text;
   if (any) {
-    text = "\nCaches. Traffic is a multiple of the least that the loop must move.\n" +
+    text = "\nCaches. Traffic is a multiple of the least that a plain loop must move.\n" +
            table.text({"kernel", "back end", "loop", "rate", "L1 hit", "L2 hit", "L2 traffic",
                        "DRAM traffic", "source"});
   }
@@ -69,10 +72,16 @@ std::string cache_table(const std::vector<Headline>& list) {
 
 std::string faults_text(const std::vector<Record>& rows) {
   std::string text;
+  std::set<std::string> handicaps;
   for (const Record& row : rows) {
     if (row.status != Status::ok)
       text += wrapped(row.label() + ": " + to_text(row.status) + ": " + row.reason.value_or(""));
+    for (const Warning& warning : row.warnings) {
+      if (warning.kind == Warning::Kind::handicap) handicaps.insert(warning);
+    }
   }
+  for (const std::string& handicap : handicaps)
+    text += wrapped("The vendor is left out: " + handicap + ".");
   return text;
 }
 
