@@ -1,6 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# GoogleTest has no labels, so a suite's prefix gives its tests one: `gpu` to those that need a GPU,
+# and `heavy` to those of peak memory or convergence. ARGN are properties of them all.
+function(add_labelled_tests target)
+  set(options DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES NO_PRETTY_VALUES)
+  gtest_discover_tests(${target} ${options} TEST_FILTER -Gpu*:Heavy* PROPERTIES LABELS cpu ${ARGN})
+  gtest_discover_tests(${target} ${options} TEST_FILTER Heavy* PROPERTIES LABELS heavy ${ARGN})
+  # A GPU's counters serve one process at a time.
+  gtest_discover_tests(${target} ${options} TEST_FILTER Gpu* PROPERTIES LABELS gpu RUN_SERIAL ON ${ARGN})
+endfunction()
+
 # One suite of kernel tests, linked once for each kind of worker.
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
 add_library(kernel_suite OBJECT ${kernel_tests})
@@ -16,11 +26,10 @@ endforeach()
 target_sources(kernel-tests-host PRIVATE cards/launch_test.cpp)
 set_source_files_properties(cards/launch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Three threads share no size evenly.
-gtest_discover_tests(kernel-tests-host DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_TYPES
-  PROPERTIES ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
+add_labelled_tests(kernel-tests-host ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
 add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
   --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*RaggedRows*:*SlicesOf*-MatmulEpilogue.*)
-set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON
+set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON LABELS cpu
   ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 
 function(add_gpu_test name)
@@ -41,6 +50,7 @@ foreach(tool memcheck racecheck)
   add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
     run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
     --size 67x71x41,136x132x40 --layout nn,tt --steps 5 --min-time 0.001)
+  set_property(TEST Gpu.Kernels.${tool} Gpu.Baselines.${tool} APPEND PROPERTY LABELS compute-sanitizer)
 endforeach()
 
 ridgeline_worker_program(faulty-worker host)
@@ -78,11 +88,7 @@ if(with_mpi)
     add_dependencies(unit-tests ${program})
   endforeach()
 endif()
-# A GPU's counters serve one process at a time.
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER -Cache.*:Paired.OnAGpu*
-  NO_PRETTY_VALUES)
-gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_FILTER Cache.*:Paired.OnAGpu*
-  PROPERTIES RUN_SERIAL ON)
+add_labelled_tests(unit-tests)
 ridgeline_untimed(kernel_suite unit-tests)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
@@ -96,6 +102,7 @@ if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
   set(check "${CMAKE_CURRENT_SOURCE_DIR}/package/check")
   foreach(step archive kernel stencils mistaken incomplete application flags flags-clang fetched released clean)
     add_test(NAME Package.${step} COMMAND "${check}" ${step} "${PROJECT_BINARY_DIR}")
+    set_tests_properties(Package.${step} PROPERTIES LABELS package)
   endforeach()
   foreach(step kernel stencils application)
     add_gpu_test(Gpu.Package.${step} "${check}" ${step}-gpu "${PROJECT_BINARY_DIR}")
@@ -113,11 +120,11 @@ if(NOT RIDGELINE_SANITIZE)
   add_test(NAME Layers.PlantedFaultsAreNamed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers")
   get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
   add_test(NAME FirstLook COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/first-look" "${PROJECT_BINARY_DIR}" "${kokkos}")
-  set_tests_properties(FirstLook PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(FirstLook PROPERTIES RUN_SERIAL ON LABELS package)
   foreach(case march install unknown-gpu old-cmake)
     add_test(NAME Configure.${case}
       COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/configure" ${case} "${PROJECT_BINARY_DIR}" "${kokkos}")
-    set_tests_properties(Configure.${case} PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(Configure.${case} PROPERTIES SKIP_RETURN_CODE 77 LABELS package)
   endforeach()
 endif()
 

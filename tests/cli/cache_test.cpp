@@ -95,7 +95,9 @@ TEST_F(Cache, WithoutValgrindTheTimingsStayAndTheRemedyIsNamed) {
   EXPECT_THAT(row.cache->reason.value(), HasSubstr("install Valgrind"));
 }
 
-TEST_F(Cache, TheLessonWorksOnAGpu) {
+using GpuCache = Cache;
+
+TEST_F(GpuCache, TheLessonWorks) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const std::vector<Record> rows = run(lesson + "--backend cuda --size 2048,32").rows;
   if (rows.at(0).cache->source != CacheSource::measured) GTEST_SKIP() << *rows[0].cache->reason;
@@ -108,7 +110,7 @@ TEST_F(Cache, TheLessonWorksOnAGpu) {
   EXPECT_GT(across.cache->l1_bytes, rows[0].cache->l1_bytes);
 }
 
-TEST_F(Cache, GpuCountsAreSummedOverLaunches) {
+TEST_F(GpuCache, CountsAreSummedOverLaunches) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const Record row = run("diffusion --cache --backend cuda --precision f32 --variant single-step "
                          "--size 384 --steps 5")

@@ -69,7 +69,9 @@ for index in range(12):
   EXPECT_THAT(refused.err, HasSubstr("stacks must be equal"));
 }
 
-TEST_F(MatmulFiles, FullSizeBroadcastsStayWithinTheMemoryBound) {
+using HeavyMatmulFiles = MatmulFiles;
+
+TEST_F(HeavyMatmulFiles, BroadcastsStayWithinTheMemoryBound) {
   numpy(
       "np.save('a.npy', random.random((100, 1, 1, 4096))); np.save('b.npy', random.random((1, 100, "
       "4096, 1)))");
@@ -189,7 +191,7 @@ TEST_F(MatmulFiles, AFailedWriteLeavesTheOldOutputAndNoLitter) {
   EXPECT_EQ(number("np.load('a.npy').min()"), 200);
 }
 
-TEST_F(MatmulFiles, FullSizePeakMemoryIsUnderTwiceTheOperandsAndResult) {
+TEST_F(HeavyMatmulFiles, PeakMemoryIsUnderTwiceTheOperandsAndResult) {
   numpy(
       "np.save('a.npy', np.ones((50000, 1000), 'i8', 'F')); np.save('b.npy', np.ones((1000, 8), "
       "'f4'))");

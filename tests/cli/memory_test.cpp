@@ -15,7 +15,9 @@ TEST_F(MemoryModes, TheCpuHasItsOneRowAndAnUnknownModeIsRefused) {
 }
 
 // The managed modes are left out on purpose: tests may share their GPU.
-TEST_F(MemoryModes, OnAGpuEachIsCorrectAndCountsItsCopies) {
+using GpuMemoryModes = MemoryModes;
+
+TEST_F(GpuMemoryModes, EachIsCorrectAndCountsItsCopies) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   std::vector<std::string> copies;
   for (const Record& row :

@@ -53,7 +53,9 @@ TEST_F(Models, OneThatWasNotBuiltSaysWhy) {
   }
 }
 
-TEST_F(Models, OnAGpuDirectivesAreRightAndNeverFallBackToTheHost) {
+using GpuModels = Models;
+
+TEST_F(GpuModels, DirectivesAreRightAndNeverFallBackToTheHost) {
   if (!has_gpu() || absent_models().count("openacc") > 0)
     GTEST_SKIP() << "no GPU, or no offloading";
   const std::string both =

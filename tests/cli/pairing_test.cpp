@@ -84,7 +84,9 @@ TEST_F(Paired, AUsersKernelGetsAVerdictOnOneBackEndAndACopyToPairWith) {
                              HasSubstr("ridgeline run doubling --worker ")));
 }
 
-TEST_F(Paired, OnAGpuAUsersKernelMeetsTheCpuAndItsSpillsAreSeen) {
+using GpuPaired = Paired;
+
+TEST_F(GpuPaired, AUsersKernelMeetsTheCpuAndItsSpillsAreSeen) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   run("doubling" + users);
   EXPECT_THAT(read(".out"),

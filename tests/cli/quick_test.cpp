@@ -10,7 +10,7 @@ using Quick = CommandTest;
 
 TEST_F(Quick, RunsTheMainRowsAndEndsWithThreeAnswers) {
   std::set<std::string> seen;
-  for (const Record& row : run("--quick --size 48").rows) {
+  for (const Record& row : run("--quick --size 48 --backend $CPUS").rows) {
     ASSERT_EQ(row.status, Status::ok) << row.label();
     EXPECT_EQ(row.precision, Precision::f32);
     EXPECT_EQ(row.cache.has_value(), row.role == Role::portable) << row.label();
@@ -36,6 +36,16 @@ TEST_F(Quick, RefusesOptionsThatChooseOtherRows) {
   const Outcome outcome = shell("ridgeline run --quick --sweep");
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("--quick"), HasSubstr("--sweep")));
+}
+
+using GpuQuick = Quick;
+
+TEST_F(GpuQuick, SaysWhatTheGpuBuysWithinSixtyLines) {
+  if (!has_gpu()) GTEST_SKIP() << "no GPU";
+  run("--quick");
+  const std::string out = read(".out");
+  EXPECT_LE(std::count(out.begin(), out.end(), '\n'), 58);
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("hand-written CUDA"), HasSubstr("times as fast as")));
 }
 
 }  // namespace

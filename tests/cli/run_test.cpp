@@ -29,7 +29,9 @@ TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheCpu) {
   expect_every_variant_right(run("matmul diffusion --backend $CPUS --size 1,67x35x131 --steps 7"));
 }
 
-TEST_F(RunCommand, EveryVariantPassesItsCheckOnTheGpu) {
+using GpuRunCommand = RunCommand;
+
+TEST_F(GpuRunCommand, EveryVariantPassesItsCheck) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const Results results =
       run("matmul diffusion --backend cuda --size 1,67x35x131,260x132x516,12x8x9000 --steps 7");

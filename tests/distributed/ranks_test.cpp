@@ -171,7 +171,9 @@ TEST_F(Ranks, PingsGiveLatencyAndBandwidthAgainstSize) {
   EXPECT_THAT(succeed("ridgeline report rows.json"), HasSubstr("latency"));
 }
 
-TEST_F(Ranks, FullSizeNoRankHoldsTheWholeField) {
+using HeavyRanks = Ranks;
+
+TEST_F(HeavyRanks, NoRankHoldsTheWholeField) {
   EXPECT_THAT(
       peak_bytes("ridgeline diffuse --size 400 --steps 4 --ranks 8 --backend $SINGLE -o out.npy"),
       AllOf(testing::Gt(128e6), testing::Lt(256e6)));  // of a field of 512 MB

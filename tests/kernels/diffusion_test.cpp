@@ -150,7 +150,11 @@ TYPED_TEST(Diffusion, EveryStepCountInPlaceAndNot) {
   }
 }
 
-TYPED_TEST(Diffusion, TeachingProblemHasItsExactErrorsAndSecondOrder) {
+template <class T>
+using HeavyDiffusion = Diffusion<T>;
+TYPED_TEST_SUITE(HeavyDiffusion, Precisions, PrecisionNames);
+
+TYPED_TEST(HeavyDiffusion, TeachingProblemHasItsExactErrorsAndSecondOrder) {
   for (const Choice& choice : choices<TypeParam>("diffusion")) {
     const double coarse = this->teaching_error(choice, 32, 102);
     const double fine = this->teaching_error(choice, 64, 410);
@@ -161,7 +165,7 @@ TYPED_TEST(Diffusion, TeachingProblemHasItsExactErrorsAndSecondOrder) {
 }
 
 // In FP32 this size is where rounded weights would show, as an error of 5.9e-06.
-TYPED_TEST(Diffusion, TeachingProblemAtFullSize) {
+TYPED_TEST(HeavyDiffusion, TeachingProblemAtFullSize) {
   const std::string backend = choices<TypeParam>("diffusion").back().backend;
   EXPECT_NEAR(this->teaching_error({backend, "tuned", ""}, 128, 1638) / 4.443942e-06, 1,
               this->agreement);

@@ -80,7 +80,9 @@ TEST_F(Trace, CountsWhatItDrops) {
   EXPECT_GT(summary().dropped, 0);
 }
 
-TEST_F(Trace, OnAGpuSeesKokkosAndHandWrittenKernelsCopiesAndCalls) {
+using GpuTrace = Trace;
+
+TEST_F(GpuTrace, SeesKokkosAndHandWrittenKernelsCopiesAndCalls) {
   if (!has_gpu()) GTEST_SKIP() << "no GPU";
   const Outcome outcome = trace(
       "ridgeline run diffusion --backend cuda --precision f32 --size 64 --steps 5 --once --variant "
