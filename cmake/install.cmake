@@ -25,7 +25,7 @@ endif()
 install(TARGETS ridgeline RUNTIME DESTINATION bin)
 get_property(helpers GLOBAL PROPERTY RIDGELINE_HELPERS)
 install(TARGETS ${helpers} DESTINATION libexec/ridgeline)
-install(DIRECTORY docs examples DESTINATION share/doc/ridgeline)
+install(DIRECTORY docs examples DESTINATION share/doc/ridgeline PATTERN results EXCLUDE)
 install(DIRECTORY benchmarks DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp
         PATTERN directives EXCLUDE PATTERN opencl EXCLUDE PATTERN cuda EXCLUDE PATTERN openmp EXCLUDE PATTERN vendor EXCLUDE)
 
