@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ridgeline/report/analysis/sentences.hpp"
 #include "ridgeline/report/analysis/speedup.hpp"
 #include "ridgeline/report/analysis/suggestions.hpp"
 #include "ridgeline/report/terminal/verdict.hpp"
@@ -135,6 +136,18 @@ TEST(Verdict, FitsItsLinesHoweverMuchThereIsToSay) {
       testing::AllOf(testing::HasSubstr("handicapped vendor"), testing::HasSubstr("plain OpenMP"),
                      testing::HasSubstr("the copies pay from"), testing::HasSubstr(" more: "),
                      testing::Not(testing::HasSubstr("9.00"))));
+}
+
+TEST(Answers, NameTheProcessorWhereThereAreSeveral) {
+  const std::vector rows{sized("openmp", 64, 2), sized("openmp", 64, 1, "native")};
+  const auto cost = [](const ResultSet& set) {
+    return answers(set, Precision::f32).at(0).sentences;
+  };
+  EXPECT_THAT(cost(ResultSet({saved("a", rows)})),
+              testing::ElementsAre(testing::StartsWith("On 4 CPU threads, matmul has 2.00 times")));
+  EXPECT_THAT(cost(ResultSet({saved("a", rows), saved("b", rows, "Other")})),
+              testing::ElementsAre(testing::HasSubstr("threads of Chip"),
+                                   testing::HasSubstr("threads of Other")));
 }
 
 TEST(Suggestions, CarryTheUsersKernelAndWorkersAsText) {

@@ -128,8 +128,10 @@ void ResultSet::build_series() {
       for (auto& [size, group] : sizes) series.sizes.push_back(std::move(group));
       series.site = std::get<3>(backing);
       const Record& row = series.any();
-      series.platform =
-          sites_[series.site].name + ", " + row.place() + row.conditions() + row.size.form();
+      series.processor = sites_[series.site].name;
+      series.platform = series.processor + ", " + row.place() + row.conditions() + row.size.form();
+      const auto is_alike = [&](const Site& site) { return site.is_gpu() == row.is_gpu(); };
+      series.is_only_of_its_kind = std::count_if(sites_.begin(), sites_.end(), is_alike) == 1;
       if (claim_to_lead(row) > claim_to_lead(all_series_[leader].any()))
         leader = all_series_.size() - 1;
     }

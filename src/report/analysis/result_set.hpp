@@ -58,10 +58,12 @@ struct SizeGroup {
 /// One kernel and precision on one site, back end, thread count and set of conditions.
 struct Series {
   std::size_t site;
+  std::string processor;         ///< The name of that.
   std::string platform;          ///< "AMD EPYC, openmp:4".
   std::vector<SizeGroup> sizes;  ///< From the least work to the most.
   /// Whether it speaks for its back end: a plain run if there is one, with the most threads.
   bool leads = false;
+  bool is_only_of_its_kind = true;  ///< No other GPU, or for a CPU no other CPU, is in the set.
 
   const Record& any() const { return sizes.front().any(); }
   bool has_kernel_of(const Series& other) const {

@@ -22,10 +22,13 @@ std::string aside(const std::vector<Caveat>& caveats) {
   return caveats.empty() ? "" : " (" + brief_text(caveats) + ")";
 }
 
-std::string place_words(const Record& row) {
-  if (row.is_gpu()) return "the GPU";
+std::string place_words(const Series& series, const Record& row) {
   const int threads = row.threads.value_or(1) * row.ranks;
-  return fmt::format("{} CPU thread{}", threads, threads == 1 ? "" : "s");
+  const std::string plural = threads == 1 ? "" : "s";
+  if (series.is_only_of_its_kind)
+    return row.is_gpu() ? "the GPU" : fmt::format("{} CPU thread{}", threads, plural);
+  return row.is_gpu() ? series.processor
+                      : fmt::format("{} thread{} of {}", threads, plural, series.processor);
 }
 
 std::string cost_sentence(const Headline& headline) {
@@ -39,7 +42,7 @@ std::string cost_sentence(const Headline& headline) {
   add(headline.native, native_name(row));
   add(headline.vendor, "the vendor's");
   if (parts.empty()) return "";
-  return fmt::format("On {}, {} has {}{}.", place_words(row), row.kernel,
+  return fmt::format("On {}, {} has {}{}.", place_words(*headline.series, row), row.kernel,
                      fmt::join(parts, ", and "), aside(headline.caveats));
 }
 
@@ -73,8 +76,8 @@ std::string problem_text(const Record& row) {
 std::string rate_sentence(const Headline& headline) {
   const Record& row = headline.row();
   const Ratios& ratios = headline.portable->ratios;
-  return fmt::format("On {}{}, {} runs at {}{}{}{}.", place_words(row), row.conditions(),
-                     problem_text(row), rate_of(row).text(),
+  return fmt::format("On {}{}, {} runs at {}{}{}{}.", place_words(*headline.series, row),
+                     row.conditions(), problem_text(row), rate_of(row).text(),
                      ratios.naive ? ", " + figure(*ratios.naive) + " times the plain loop" : "",
                      ratios.copy ? ", " + figure(*ratios.copy) + " times a copy" : "",
                      aside(headline.caveats));
@@ -83,8 +86,8 @@ std::string rate_sentence(const Headline& headline) {
 std::string speedup_sentence(const Speedup& speedup) {
   const auto& [gpu, cpu] = speedup.resident;
   std::string text =
-      fmt::format("At {}, the GPU ({}) is {} times as fast as {} ({})", problem_text(*gpu),
-                  gpu->variant, figure(speedup.resident.ratio()), place_words(*cpu), cpu->variant);
+      fmt::format("At {}, {} ({}) is {} times as fast as {} ({})", problem_text(*gpu), gpu->variant,
+                  figure(speedup.resident.ratio()), place_words(*speedup.cpu, *cpu), cpu->variant);
   if (speedup.round_trips.empty()) {
     text += ", not counting copies";
   } else {
@@ -102,7 +105,8 @@ std::string limit_sentence(const Headline& headline) {
   if (!row.roofline) return "";
   const std::optional<Ratio>& copy = headline.portable->ratios.copy;
   const bool gains = row.effective_bandwidth && copy && copy->low > 1;
-  return fmt::format("On {}, {} {}{}.", place_words(row), row.kernel, limit_words(row),
+  return fmt::format("On {}, {} {}{}.", place_words(*headline.series, row), row.kernel,
+                     limit_words(row),
                      gains ? "; fused steps make it " + figure(*copy) + " times a copy" : "");
 }
 

@@ -25,10 +25,10 @@ function speedupChart(speedups) {
 }
 
 /** The table is folded away where charts show the same. */
-function answerSection(id, table, figures) {
+function answerSection(id, table, figures, isCharted = figures) {
   const shown = tableElement(table);
   return section(id, table.title, note(table.note), figures,
-      figures && shown ? element('details', {}, element('summary', {}, 'As a table'), shown) : shown,
+      isCharted && shown ? element('details', {}, element('summary', {}, 'As a table'), shown) : shown,
       table.command && hint('These results lack data for a full answer.', table.command));
 }
 
@@ -45,7 +45,7 @@ function answerSections(precision) {
   const speedups = data.speedups.filter((speedup) => firstRow(speedup.gpu).precision === precision);
   const swept = groups(speedups.filter((speedup) => speedup.swept), (speedup) => firstRow(speedup.gpu).kernel);
   return [
-    answerSection('cost', data.tables.cost),
+    answerSection('cost', data.tables.cost, null, hasCharts),
     answerSection('gpu', data.tables.speedup, charts(swept.map((list) => () => speedupChart(list)))),
     shaded(answerSection('portability', data.tables.portability)),
   ];

@@ -51,7 +51,7 @@ function overviewPanel({row: position, rates, ratios, caveats, details}, width) 
 /** The panels in a grid of `width` pixels. A kernel starts a new line. */
 function overviewLayout(panels, width) {
   const kernels = groups(panels, (panel) => data.rows[panel.row].kernel);
-  const fitting = Math.max(1, Math.floor(width / 400));
+  const fitting = Math.max(1, Math.floor(width / 380));
   const widest = greatest(kernels.map((list) => list.length));
   const columns = Math.min(fitting, widest > 1 ? widest : kernels.length);
   const pitch = width / columns;
