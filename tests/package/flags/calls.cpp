@@ -37,6 +37,16 @@ bool diffuses(ridgeline::Medium<Field> medium, const double& dt) {
   return all_near(field, 302);
 }
 
+/// Heat spreads from one cell, alike with a Medium and without, for which less is compiled.
+bool needs_no_medium(int side) {
+  const Field plain("plain", 9, 40, side), walled("walled", 9, 40, side);
+  plain(0, 1, 2) = walled(0, 1, 2) = 1;
+  const ridgeline::DiffusionParameters parameters{1, 0.125, {1, 2, 1}};
+  ridgeline::diffusion(Space(), plain, plain, parameters, 9);
+  ridgeline::diffusion(Space(), walled, walled, parameters, ridgeline::Medium<Field>{}, 9);
+  return plain(3, 3, 3) > 0 && std::equal(plain.data(), plain.data() + plain.size(), walled.data());
+}
+
 bool refuses(const ridgeline::Medium<Field>& medium, const double& dt) {
   try {
     diffuses(medium, dt);
@@ -64,6 +74,7 @@ int FAULTS(const double& nan, const double& infinity) {
   };
   for (const int n : {8, 67, 300}) expect("a product of ones", multiplies(n, nan));
   expect("diffusion", diffuses({}, 0.125));
+  for (const int side : {64, 67}) expect("diffusion without a Medium", needs_no_medium(side));
   expect("a region without diffusivity", diffuses(two_materials(1), 0.125));
   for (const double* bad : {&nan, &infinity}) {
     ridgeline::Medium<Field> walled;
