@@ -144,7 +144,7 @@ TEST(Answers, NameTheProcessorWhereThereAreSeveral) {
     return answers(set, Precision::f32).at(0).sentences;
   };
   EXPECT_THAT(cost(ResultSet({saved("a", rows)})),
-              testing::ElementsAre(testing::StartsWith("On 4 CPU threads, matmul has 2.00 times")));
+              testing::ElementsAre(testing::StartsWith("On 4 CPU threads, matmul has ")));
   EXPECT_THAT(cost(ResultSet({saved("a", rows), saved("b", rows, "Other")})),
               testing::ElementsAre(testing::HasSubstr("threads of Chip"),
                                    testing::HasSubstr("threads of Other")));

@@ -86,8 +86,9 @@ std::string rate_sentence(const Headline& headline) {
 std::string speedup_sentence(const Speedup& speedup) {
   const auto& [gpu, cpu] = speedup.resident;
   std::string text =
-      fmt::format("At {}, {} ({}) is {} times as fast as {} ({})", problem_text(*gpu), gpu->variant,
-                  figure(speedup.resident.ratio()), place_words(*speedup.cpu, *cpu), cpu->variant);
+      fmt::format("At {}, {} ({}) is {} times as fast as {} ({})", problem_text(*gpu),
+                  place_words(*speedup.gpu, *gpu), gpu->variant, figure(speedup.resident.ratio()),
+                  place_words(*speedup.cpu, *cpu), cpu->variant);
   if (speedup.round_trips.empty()) {
     text += ", not counting copies";
   } else {
