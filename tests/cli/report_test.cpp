@@ -40,9 +40,10 @@ TEST_F(Report, RowsWithOnlyTheRequiredFieldsHaveTheirAnswers) {
   write("a.json", R"({"schema_version": 1, "context": {"cpu": "Chip"}, "results": [)" + row +
                       R"("variant": "tuned", "seconds": {"median": 4}},)" + row +
                       R"("variant": "vendor", "seconds": {"median": 3}}]})");
-  EXPECT_THAT(shell("ridgeline report a.json -o a.md && cat a.md").out,
-              AllOf(HasSubstr("| uncertain: 0.75 (0.45 to 1.25, not paired) |  | Chip, openmp:2 |"),
-                    Not(HasSubstr("| f32 | vendor |")), HasSubstr("`ridgeline run --size")));
+  EXPECT_THAT(
+      shell("ridgeline report a.json -o a.md && cat a.md").out,
+      AllOf(HasSubstr("| 0.75?, not paired |  | Chip, openmp:2 |"),
+            Not(HasSubstr("| f32 | vendor |")), HasSubstr("    ridgeline run matmul --sweep")));
 }
 
 TEST_F(Report, ABadFileIsRefusedWithItsNameAndTheCause) {

@@ -39,7 +39,7 @@ TEST(Ratios, PairedOnesComeFirstAndTheOthersSaySo) {
   EXPECT_FALSE(results.rows[0].ratios.at("serial").paired);
   EXPECT_THAT(render_table(results),
               testing::AllOf(HasSubstr(" 1.50 ±2%"), HasSubstr(" 4.00?"), HasSubstr(" 3.00 ±11%"),
-                             HasSubstr("apart: /serial.")));
+                             HasSubstr("apart: /native, /serial, /vendor.")));
 }
 
 TEST(Ratios, NeverRestOnAWrongRow) {

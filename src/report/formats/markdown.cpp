@@ -74,7 +74,8 @@ std::string markdown_section(const Table& table, const std::string& level) {
     text += "\n";
     for (const auto& row : table.rows) text += line_of(row);
   }
-  if (!table.command.empty()) text += "\nFor the missing data: `" + table.command + "`\n";
+  if (!table.command.empty())
+    text += "\nFor the missing data:\n\n    " + printable(table.command) + "\n";
   return text;
 }
 
