@@ -25,7 +25,7 @@ class StepCounter {
   void show(const Progress& progress, std::int64_t steps) const {
     const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
     if (progress.done) return end_progress();
-    if (progress.steps == 0 || elapsed < 1) return;
+    if (progress.steps == 0 || progress.steps == steps || elapsed < 1) return;
     const double part = static_cast<double>(progress.steps) / static_cast<double>(steps);
     show_progress(fmt::format("step {} of {} ({:.0f}%), about {:.0f} s left", progress.steps, steps,
                               100 * part, elapsed / part - elapsed));
