@@ -3,7 +3,8 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
   COMMAND ${CMAKE_COMMAND} "-Dsource=${PROJECT_SOURCE_DIR}" "-Doutput=${build_info}"
           -Dversion=${PROJECT_VERSION} -Dbuild_type=$<CONFIG> "-Dcuda_absence=${cuda_absence}"
           "-Ddirectives_absence=${directives_absence}" "-Dopencl_absence=${opencl_absence}"
-          -P "${PROJECT_SOURCE_DIR}/cmake/build_info.cmake")
+          -P "${PROJECT_SOURCE_DIR}/cmake/build_info.cmake"
+  COMMENT "Noting the commit")
 
 add_library(ridgeline_core STATIC
   core/decomposition.cpp core/file_format.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp

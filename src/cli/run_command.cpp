@@ -137,6 +137,7 @@ void take_quick_defaults(RunOptions& options) {
   SelectionOptions& selection = options.selection;
   if (selection.precisions.empty()) selection.precisions = {Precision::f32};
   selection.add_ceilings = true;
+  if (options.settings.min_time == Settings().min_time) options.settings.min_time = 0.08;
 }
 
 }  // namespace
