@@ -36,8 +36,9 @@ struct CpuPlaneLayout {
     Patch() = default;
     RIDGELINE_INLINE Patch(int /*thread*/, T* scratch, int width, int height, int used_levels)
         : width_(width), height_(height), last_slot_(2 * used_levels) {
-      for (int slot = 0; slot <= last_slot_; ++slot) {
-        planes_[slot] = scratch + margin + slot * plane_size(width, height);
+      // With a loop of variable length here, GCC's march is a tenth slower.
+      for (int slot = 0; slot <= 2 * most_levels; ++slot) {
+        planes_[slot] = scratch + margin + lesser(slot, last_slot_) * plane_size(width, height);
       }
     }
 

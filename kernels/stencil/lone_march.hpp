@@ -19,7 +19,8 @@ class LoneMarch : Queue<Shape, Step> {
   RIDGELINE_FLAT static void march(const Step& step, const FusedPlan& plan, int steps, int tile,
                                    T* scratch, int field_size, bool streaming) {
     const FlushSubnormals flush;
-    LoneMarch(step, plan, steps, tile, scratch, field_size).run(streaming);
+    const Step own = step;  // which no store can change
+    LoneMarch(own, plan, steps, tile, scratch, field_size).run(streaming);
   }
 
  private:
