@@ -115,40 +115,65 @@ class NaiveStep {
   const Step& step_;
 };
 
-/// An item is `Span` consecutive cells of those from plane `z_first` on.
-template <class Step, bool IsPlain, int Span>
-struct NaiveItems {
+/// For a CPU: an item is a span of the cells from plane `z_first` on.
+template <class Step, bool IsPlain>
+struct NaiveSpans {
+  static constexpr int span = 2048;
   Step step;
   int z_first;
   Index cells;
 
   RIDGELINE_FLAT void operator()(Index item) const {
     const FlushSubnormals flush;
-    const Index row = item * Span / step.x.extent, plane = row / step.y.extent;
-    auto x = static_cast<int>(item * Span - row * step.x.extent);
-    auto y = static_cast<int>(row - plane * step.y.extent), z = z_first + static_cast<int>(plane);
-    if constexpr (Span == 1) {
-      NaiveStep<Step, IsPlain>(step).update_cell(x, y, z);
-    } else {
-      const Step own = step;  // which no store can change
-      for (auto left = static_cast<int>(lesser<Index>(Span, cells - item * Span)); left > 0;
-           x = 0) {
-        const int last = lesser(own.x.extent, x + left);
-        NaiveStep<Step, IsPlain>(own).update_row(x, last, y, z);
-        left -= last - x;
-        if (++y == own.y.extent) y = 0, ++z;
-      }
+    const Step own = step;  // which no store can change
+    const Index row = item * span / own.x.extent, plane = row / own.y.extent;
+    auto x = static_cast<int>(item * span - row * own.x.extent);
+    auto y = static_cast<int>(row - plane * own.y.extent), z = z_first + static_cast<int>(plane);
+    for (auto left = static_cast<int>(lesser<Index>(span, cells - item * span)); left > 0; x = 0) {
+      const int last = lesser(own.x.extent, x + left);
+      NaiveStep<Step, IsPlain>(own).update_row(x, last, y, z);
+      left -= last - x;
+      if (++y == own.y.extent) y = 0, ++z;
     }
+  }
+};
+
+/// For a GPU: the grid-stride loop, in 32 bits where they suffice.
+template <class Step, bool IsPlain>
+struct NaiveStrides {
+  Step step;
+  int z_first;
+  Index cells, threads;
+
+  template <class Integer>
+  RIDGELINE_INLINE void run(Integer first) const {
+    const Integer nx = step.x.extent, ny = step.y.extent;
+    for (Integer at = first; at < static_cast<Integer>(cells);
+         at += static_cast<Integer>(threads)) {
+      NaiveStep<Step, IsPlain>(step).update_cell(static_cast<int>(at % nx),
+                                                 static_cast<int>(at / nx % ny),
+                                                 z_first + static_cast<int>(at / nx / ny));
+    }
+  }
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    cells <= INT32_MAX ? run(static_cast<std::uint32_t>(thread)) : run(thread);
   }
 };
 
 template <bool IsPlain, class Space, class Step>
 void launch_naive(const Space& space, const Step& step, const Window& window) {
-  constexpr int span = is_host_space<Space> ? 2048 : 1;
+  const char* const label = Step::Rule::labels.naive;
   const Index cells = Index{step.x.extent} * step.y.extent * (window.z_last - window.z_first);
-  launch_range<typename Traits<Space>::ItemBounds>(
-      Step::Rule::labels.naive, space, ceil_div<Index>(cells, span),
-      NaiveItems<Step, IsPlain, span>{step, window.z_first, cells});
+  if constexpr (is_host_space<Space>) {
+    using Kernel = NaiveSpans<Step, IsPlain>;
+    launch_range(label, space, ceil_div<Index>(cells, Kernel::span),
+                 Kernel{step, window.z_first, cells});
+  } else {
+    const Index threads = lesser<Index>(
+        cells, Index{4} * Traits<Space>::resident_threads * Traits<Space>::processors(space));
+    launch_range<typename Traits<Space>::ItemBounds>(
+        label, space, threads, NaiveStrides<Step, IsPlain>{step, window.z_first, cells, threads});
+  }
 }
 
 template <class Space, class Step>
