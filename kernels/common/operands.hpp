@@ -72,7 +72,7 @@ RIDGELINE_SHARED inline bool intersect(const Lattice& a, const Lattice& b) {
     if (a.extents[axis] > 1) common = std::gcd(common, a.strides[axis]);
     if (b.extents[axis] > 1) common = std::gcd(common, b.strides[axis]);
   }
-  if ((a.first - b.first) % common != 0) return false;
+  if (common == 0 || (a.first - b.first) % common != 0) return false;
   const auto [low, high] = halves(a);
   return intersect(low, b) || intersect(high, b);
 }

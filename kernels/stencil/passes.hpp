@@ -186,7 +186,9 @@ Sketch sketch_of(const Step& step, const Method& method) {
 /// Whether an axis is so short that a neighbour lies beyond several walls.
 template <class Step>
 bool is_within_radius(const Step& step) {
-  const auto is_short = [](int extent) { return extent != 1 && extent < Step::Rule::radius; };
+  const auto is_short = [radius = Step::Rule::radius](int extent) {
+    return extent != 1 && extent < radius;
+  };
   return is_short(step.x.extent) || is_short(step.y.extent) || is_short(step.z.extent);
 }
 

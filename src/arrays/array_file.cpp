@@ -215,8 +215,8 @@ void read_array(const ArrayFile& array, T* target) {
     return as_triple({values.begin() + static_cast<std::ptrdiff_t>(leading), values.end()});
   };
   const Triple extents = last_three(array.shape), block_strides = last_three(strides);
-  const std::int64_t cells = Box{{}, extents}.cells(), blocks = array.size() / cells;
-  for (std::int64_t block = 0; block < blocks; ++block) {
+  const std::int64_t cells = Box{{}, extents}.cells();
+  for (std::int64_t block = 0; block * cells < array.size(); ++block) {
     std::int64_t origin = 0, rest = block;
     for (std::size_t axis = leading; axis-- > 0; rest /= array.shape[axis])
       origin += rest % array.shape[axis] * strides[axis];
