@@ -30,7 +30,9 @@ install_missing() {
   done
   [ $((${#needed[@]} + ${#wanted[@]})) -gt 0 ] || return 0
 
-  if command -v apt-get >/dev/null; then
+  # Optional packages are tried once for each build directory, since apt is slow without a network.
+  local tried=$build/.not-installed
+  if command -v apt-get >/dev/null && { [ ${#needed[@]} -gt 0 ] || ! grep -qsxF "${wanted[*]}" "$tried"; }; then
     # A password is asked for only at a terminal, and only for what is needed.
     if [ "$(id -u)" != 0 ] && command -v sudo >/dev/null; then
       if sudo -n true 2>/dev/null || { [ -t 0 ] && [ ${#needed[@]} -gt 0 ]; }; then as_root=(sudo); fi
@@ -41,6 +43,7 @@ install_missing() {
       "${as_root[@]}" apt-get -qq update || echo "ridgeline: some package lists could not be read"
       "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends \
         "${needed[@]}" "${wanted[@]}" </dev/null && return
+      mkdir -p "$build" && echo "${wanted[*]}" >>"$tried"
     fi
   fi
   [ ${#wanted[@]} = 0 ] || echo "ridgeline: going on without the optional ${wanted[*]}"
