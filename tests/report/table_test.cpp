@@ -69,6 +69,19 @@ TEST(Summary, NamesAWrongRowAndRestsNoFigureOnIt) {
                                                       testing::Not(HasSubstr("times the speed"))));
 }
 
+TEST(Summary, GivesASharedReasonForNoCacheFiguresOnce) {
+  Results results{{}, {timed_row("tuned", "openmp", 1), timed_row("naive", "openmp", 2)}};
+  for (Record& row : results.rows) {
+    row.cache.emplace();
+    row.cache->source = CacheSource::unavailable;
+    row.cache->reason = "no Valgrind";
+  }
+  results.rows.push_back(results.rows[0]);
+  results.rows.back().backend = "serial";
+  EXPECT_THAT(render_summary(results),
+              testing::ContainsRegex("No cache figures on [a-z]+ or [a-z]+: no Valgrind.\n\n"));
+}
+
 TEST(Table, AlignsByCharactersNotBytes) {
   TextTable table("rl");
   table.add({"1 ±2%", "a"});

@@ -1,6 +1,7 @@
 #include "ridgeline/report/terminal/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <set>
@@ -38,7 +39,7 @@ std::string speed_table(const std::vector<Headline>& list, Precision precision) 
 
 std::string cache_table(const std::vector<Headline>& list) {
   TextTable table("lllrrrrrl");
-  std::set<std::string> reasons;
+  std::map<std::string, std::vector<std::string>> backends_by_reason;
   bool any = false;
   for (const Headline& item : list) {
     std::vector<const Record*> rows{item.naive_row};
@@ -50,7 +51,7 @@ std::string cache_table(const std::vector<Headline>& list) {
       if (row == nullptr || !row->cache) continue;
       const CacheFigures& cache = *row->cache;
       if (cache.source == CacheSource::unavailable) {
-        reasons.insert(row->backend + ": " + cache.reason.value_or(""));
+        add_once(backends_by_reason[cache.reason.value_or("")], row->backend);
         continue;
       }
       any = true;
@@ -66,7 +67,10 @@ std::string cache_table(const std::vector<Headline>& list) {
            table.text({"kernel", "back end", "loop", "rate", "L1 hit", "L2 hit", "L2 traffic",
                        "DRAM traffic", "source"});
   }
-  for (const std::string& reason : reasons) text += wrapped("No cache figures on " + reason + ".");
+  for (const auto& [reason, backends] : backends_by_reason) {
+    text +=
+        wrapped(fmt::format("No cache figures on {}: {}.", fmt::join(backends, " or "), reason));
+  }
   return text;
 }
 
