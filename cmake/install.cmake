@@ -16,7 +16,7 @@ install(DIRECTORY src/core backends kernels DESTINATION include/ridgeline FILES_
 install(FILES cmake/ridgeline-config.cmake "${PROJECT_BINARY_DIR}/ridgeline-config-version.cmake"
               cmake/add_kernel.cmake cmake/optimise.cmake DESTINATION ${package})
 install(DIRECTORY cmake/add_kernel DESTINATION ${package})
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/ridgeline)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md DESTINATION share/doc/ridgeline)
 if(NOT RIDGELINE_BENCHMARKS)
   return()
 endif()
