@@ -83,6 +83,16 @@ void multiply_in_place(Engine<T>& engine, const std::string& variant, const Prod
   }
 }
 
+/// Returns the seconds spent in the portable kernel.
+template <class T>
+double multiply_by_variant(Engine<T>& engine, const Solving& solving, const ProductShape& shape,
+                           const Factor<T>& a, const Factor<T>& b, T* c) {
+  const bool is_empty = shape.m * shape.n * shape.products == 0;
+  return seconds_of(solving.device, [&] {
+    if (!is_empty) multiply_in_place(engine, solving.task.variant, shape, a, b, c);
+  });
+}
+
 /// Returns the seconds spent in the baseline.
 template <class T>
 double multiply_by_baseline(const Variant& baseline, Device& device, const ProductShape& shape,
@@ -120,9 +130,7 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   if (const auto baseline = baseline_for(solving); baseline && size > 0 && shape.k > 0) {
     progress.seconds = multiply_by_baseline(*baseline, solving.device, shape, a, b, c->data());
   } else {
-    progress.seconds = seconds_of(solving.device, [&] {
-      if (size > 0) multiply_in_place(engine, task.variant, shape, a, b, c->data());
-    });
+    progress.seconds = multiply_by_variant(engine, solving, shape, a, b, c->data());
   }
 
   c->download();

@@ -20,7 +20,7 @@ std::mutex ledger;
 MPI_Group world = MPI_GROUP_NULL;
 // Never destroyed: a program may finalise MPI from a destructor of its own. MPI may give a handle
 // to another thread before its last user has closed it here, so one can be in twice.
-auto& requests = *new std::multimap<MPI_Request, Pending>;
+auto& open_requests = *new std::multimap<MPI_Request, Pending>;
 
 std::vector<int> world_ranks_of(MPI_Group group) {
   int size = 0;
@@ -88,8 +88,8 @@ void record_message(Transfer transfer) {
 }
 
 auto first_entry(MPI_Request request) {
-  const auto entry = requests.lower_bound(request);
-  return entry != requests.end() && entry->first == request ? entry : requests.end();
+  const auto entry = open_requests.lower_bound(request);
+  return entry != open_requests.end() && entry->first == request ? entry : open_requests.end();
 }
 
 }  // namespace
@@ -140,13 +140,13 @@ void record_receive(Transfer transfer, const MPI_Status& status) {
 
 void remember(MPI_Request request, const Transfer& transfer, bool persistent) {
   const std::lock_guard lock(ledger);
-  requests.emplace(request, Pending{transfer, persistent, !persistent});
+  open_requests.emplace(request, Pending{transfer, persistent, !persistent});
 }
 
 void start_request(std::int64_t start, MPI_Request request) {
   const std::lock_guard lock(ledger);
   const auto entry = first_entry(request);
-  if (entry == requests.end()) return;
+  if (entry == open_requests.end()) return;
   Pending& pending = entry->second;
   pending.transfer.event.start = pending.transfer.event.end = start;
   if (pending.transfer.event.kind == Kind::send) return record_send(pending.transfer);
@@ -156,15 +156,16 @@ void start_request(std::int64_t start, MPI_Request request) {
 void complete_request(MPI_Request request, const MPI_Status& status) {
   const std::lock_guard lock(ledger);
   const auto entry = first_entry(request);
-  if (entry == requests.end() || !entry->second.active) return;
+  if (entry == open_requests.end() || !entry->second.active) return;
   record_receive(entry->second.transfer, status);
   entry->second.active = false;
-  if (!entry->second.persistent) requests.erase(entry);
+  if (!entry->second.persistent) open_requests.erase(entry);
 }
 
 void forget(MPI_Request request) {
   const std::lock_guard lock(ledger);
-  if (const auto entry = first_entry(request); entry != requests.end()) requests.erase(entry);
+  if (const auto entry = first_entry(request); entry != open_requests.end())
+    open_requests.erase(entry);
 }
 
 }  // namespace ridgeline::trace
