@@ -48,12 +48,12 @@ function(ridgeline_unity)
 endfunction()
 
 # Marks targets in which nothing is timed, so that they compile quickly: -O3 takes twice as long as
-# -O1, and optimising the sanitizers' checks takes longer than running them.
+# -O1. Under the sanitizers, -O1 takes twice as long as -Og, and runs little faster.
 function(ridgeline_untimed)
   ridgeline_unity(${ARGN})
   foreach(target IN LISTS ARGN)
     if(RIDGELINE_SANITIZE)
-      target_compile_options(${target} PRIVATE -O0)
+      target_compile_options(${target} PRIVATE -Og)
     else()
       target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
