@@ -40,7 +40,7 @@ TEST_F(Teaching, RefusesWhatCannotBeSolved) {
 TEST_F(Teaching, ShowsProgressAndAnInterruptionLeavesTheOldOutput) {
   write("out.npy", "precious");
   const Outcome outcome = shell(
-      "set -m; ridgeline diffuse --size 10 --steps 999999999 -o out.npy 2> log & "
+      "set -m; ridgeline diffuse --size 4 --steps 999999999 -o out.npy 2> log & "
       "for i in $(seq 1200); do grep -q 'of 999999999' log && break; sleep 0.1; done; "
       "kill -INT $!; wait $!");
   EXPECT_EQ(outcome.status, 130);

@@ -139,7 +139,7 @@ TEST_F(Ranks, BadRequestsNameTheirCause) {
 TEST_F(Ranks, ARankThatDiesOrACtrlCEndsTheWholeJob) {
   const std::string start =
       "set -m; echo precious > out.npy; rm -f log; "
-      "timeout 120 ridgeline diffuse --size 48 --steps 999999999 --ranks 2 --backend $SINGLE -o "
+      "timeout 120 ridgeline diffuse --size 4 --steps 999999999 --ranks 2 --backend $SINGLE -o "
       "out.npy 2> log & "
       "for i in $(seq 1000); do grep -qs 'of 999999999' log && break; sleep 0.1; done; "
       "children() { cat /proc/$1/task/*/children; }; "
