@@ -7,12 +7,12 @@
 #include "ridgeline/workers/tasks/timing.hpp"
 
 namespace ridgeline {
-namespace {
 
 /// Baselines know no broadcasting, so they get copies of this many elements at a time.
 constexpr std::int64_t most_gathered = 1 << 21;
 
-/// A or B, with each of its matrices held once.
+/// A or B, with each of its matrices held once. It has external linkage, or GCC would warn of the
+/// lambda that captures it when files are compiled as one.
 template <class T>
 class Factor {
  public:
@@ -67,6 +67,8 @@ class Factor {
   std::unique_ptr<Array<T>> array_, gathered_;
 };
 
+namespace {
+
 /// One batched call for each line of the stack along its longest axis.
 template <class T>
 void multiply_in_place(Engine<T>& engine, const std::string& variant, const ProductShape& shape,
@@ -81,16 +83,6 @@ void multiply_in_place(Engine<T>& engine, const std::string& variant, const Prod
                       strides, variant);
     }
   }
-}
-
-/// Returns the seconds spent in the portable kernel.
-template <class T>
-double multiply_by_variant(Engine<T>& engine, const Solving& solving, const ProductShape& shape,
-                           const Factor<T>& a, const Factor<T>& b, T* c) {
-  const bool is_empty = shape.m * shape.n * shape.products == 0;
-  return seconds_of(solving.device, [&] {
-    if (!is_empty) multiply_in_place(engine, solving.task.variant, shape, a, b, c);
-  });
 }
 
 /// Returns the seconds spent in the baseline.
@@ -130,7 +122,9 @@ void run_matmul(const Solving& solving, Engine<T>& engine) {
   if (const auto baseline = baseline_for(solving); baseline && size > 0 && shape.k > 0) {
     progress.seconds = multiply_by_baseline(*baseline, solving.device, shape, a, b, c->data());
   } else {
-    progress.seconds = multiply_by_variant(engine, solving, shape, a, b, c->data());
+    progress.seconds = seconds_of(solving.device, [&] {
+      if (size > 0) multiply_in_place(engine, task.variant, shape, a, b, c->data());
+    });
   }
 
   c->download();
