@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "ridgeline/benchmarks/baselines/arguments.hpp"
-#include "ridgeline/benchmarks/baselines/cuda/diffusion_kernel.cuh"
+#include "ridgeline/benchmarks/baselines/cuda/flat_diffusion_kernel.cuh"
 #include "ridgeline/benchmarks/harness/baseline.hpp"
 
 namespace ridgeline::native {
@@ -173,23 +173,53 @@ class Chooser {
     const Mapping mapping{std::to_string(Shape::width) + "x" + std::to_string(Shape::height) + "x" +
                               std::to_string(Shape::levels),
                           "warp shuffles", 1, Shape::levels};
-    run_ = [p = p_, pass, grid, kernel, mapping]() mutable {
-      p.in_passes(Shape::levels, [&](const T* from, T* to, int steps) {
-        pass.from = from;
-        pass.to = to;
-        for (int level = 0; level < Shape::levels; ++level)
-          pass.rates[level] = level < steps ? p.rate : 0;
-        kernel<<<grid, Shape::threads, Shape::shared_bytes>>>(pass);
-        check(cudaGetLastError(), "launching the fused steps");
-      });
-      return mapping;
-    };
+    keep(pass, mapping,
+         [=](const Pass<T>& one) { kernel<<<grid, Shape::threads, Shape::shared_bytes>>>(one); });
+    return *this;
+  }
+
+  /// For a grid of one plane, or of one row to a plane.
+  Chooser& offer_flat(double cost) {
+    const int rows = p_.ny * (p_.ny == 1 ? p_.nz : p_.nz == 1 ? 1 : 0);
+    if (std::min(p_.nx, rows) < Line::levels) return *this;
+    constexpr int advance = Line::width - 2 * Line::levels;
+    Pass<T> pass{};
+    pass.x = {p_.nx, 0, advance, Line::width, static_cast<int>(divide_up(p_.nx, advance)), 0};
+    pass.y.count = 1;
+    pass.nz = rows;
+    const int resident = sizeof(T) == 4 ? Line::resident : 8;
+    const Long planes = cut_runs(pass, resident * multiprocessors(), 2 * Line::levels + 1);
+    const dim3 grid(pass.x.count, divide_up(rows, pass.planes));
+    const double plane = Line::width * (0.4 + cost * Line::levels);
+    const double time =
+        divide_up(p_.steps, Line::levels) * (resident * plane * planes + launch_time);
+    if (time >= time_) return *this;
+    time_ = time;
+    const auto kernel =
+        p_.nx % Line::words == 0 ? fused_flat_diffusion<T, true> : fused_flat_diffusion<T, false>;
+    keep(pass, {"128x1x8", "warp shuffles", 1, Line::levels},
+         [=](const Pass<T>& one) { kernel<<<grid, 32>>>(one); });
     return *this;
   }
 
   Prepared prepared() const { return {run_}; }
 
  private:
+  template <class Launch>
+  void keep(Pass<T> pass, const Mapping& mapping, const Launch& launch) {
+    run_ = [p = p_, pass, mapping, launch]() mutable {
+      p.in_passes(mapping.fused_steps, [&](const T* from, T* to, int steps) {
+        pass.from = from;
+        pass.to = to;
+        for (int level = 0; level < mapping.fused_steps; ++level)
+          pass.rates[level] = level < steps ? p.rate : 0;
+        launch(pass);
+        check(cudaGetLastError(), "launching the fused steps");
+      });
+      return mapping;
+    };
+  }
+
   static constexpr double launch_time = 8e3;
   DiffusionArguments<T> p_;
   double time_;
@@ -200,11 +230,12 @@ Prepared prepare(const DiffusionArguments<float>& p) {
   return Chooser(p)
       .offer<Marching<float, 16, 16, 4, 4, 1>>(0.15)
       .offer<Marching<float, 32, 8, 4, 4, 1>>(0.15)
+      .offer_flat(0.1)
       .prepared();
 }
 
 Prepared prepare(const DiffusionArguments<double>& p) {
-  return Chooser(p).offer<Marching<double, 32, 8, 4, 4, 1>>(0.15).prepared();
+  return Chooser(p).offer<Marching<double, 32, 8, 4, 4, 1>>(0.15).offer_flat(0.1).prepared();
 }
 
 [[maybe_unused]] const bool added =
