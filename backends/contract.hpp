@@ -15,17 +15,17 @@
 //   ProductShapes<T>         a ShapeList of product shapes; a cost model picks among them
 //   SplitProductShapes       the same for tf32x3; may be empty
 //   HalfProductShapes        the same for f16x3; may be empty
-//   PlaneShapes<T, Fields>   a ShapeList of plane shapes, to fuse steps of so many fields on three
-//                            axes; may be empty for more than one field
-//   LineShapes<T, Fields>    the same on two axes, with tiles one row high
+//   PlaneShapes<T, Form>     a ShapeList of plane shapes, to fuse the steps of a stencil of that
+//                            Form (kernels/stencil/rule.hpp) on three axes; may be empty
+//   LineShapes<T, Form>      the same on fewer axes, with tiles one row high
+//   SingleStepShapes<T, Form>
+//                            the same with one level; if empty, a plain loop takes single steps
 //   launch_teams<Shape>(label, space, teams, bytes, kernel)
 //                            calls kernel(team) on Shape::threads threads for each team, whose handle
 //                            has league_rank() and team_rank(), and gives each `bytes` of scratch
 //   scratch<T>(team, count)  the team's scratch, aligned for any pack; called once a team
 //   barrier(team)            waits for the team's threads, and shows them each other's scratch
-//   item_packs, item_rows, item_planes
-//                            the brick that one iteration of an unfused step takes
-//   BrickBounds, ItemBounds  the Kokkos::LaunchBounds of such steps, and of lighter loops
+//   ItemBounds               the Kokkos::LaunchBounds of light loops
 //   strip_threads, strip_lanes, strip_columns
 //                            the plain loops' team size, vector length, and columns a lane
 //   launch_multiply_adds, launch_cell_copies
@@ -46,12 +46,10 @@
 // A PACK is `width` consecutive values of `Scalar`, with + - * /, scalar * a, [lane] and set(lane, x)
 //
 //   needs_alignment          if so it starts at multiples of its size, and `Single` has one lane
-//   shifts_cheaply           whether after() and before() beat loading the neighbours again
 //   primitives()             its name in results
 //   all(x), load(p), store(p)
 //   load_first(p, n), store_first(p, n)
 //                            touch only n values; the other lanes load as zero
-//   store_anywhere(p, n)     the same store at any address, for packs that need alignment
 //   read(p), read_one(p)     load a pack, or one value into every lane, that this launch never writes
 //   stream(p)                stores past the caches, to an aligned p; finish_streaming() must follow
 //   prefetch(p), prefetch_near(p)
@@ -59,12 +57,13 @@
 //   add_product(a, b)        adds a * b, lane by lane
 //   total()                  the sum of the lanes
 //   transpose(square)        of `width` packs, in place
-//   after(left), before(right)
-//                            each lane's left or right neighbour, with the end from the argument
+//   window(low, high, first) the lanes of two packs, end to end, from `first` on; only if `has_window`
+//                            says that this beats a load
 //   where_less(a, b, x, y)   x in the lanes where a < b, and y in the others
 //   where_at_most(a, b, x, y)
 //                            the same for a <= b
-//   magnitude(), map(f)      |a|, and f of each lane
+//   magnitude()              |a|
+//   map(f), map(f, b)        f of each lane, or of it and b's; common/math.hpp has the types of f
 //   reciprocal()             1 / a to within two roundings, for zero and infinity too
 //
 // A SHAPE of any kind has Scalar, Pack, name(), primitives(), `threads` a team, and
@@ -96,26 +95,33 @@
 //
 // A PLANE SHAPE (CpuPlanes, TeamPlanes)
 //
-//   tile_width, tile_height  the largest tile; `is_flat` if that is one row high
-//   levels                   the most steps that one pass fuses
-//   fixed_patch              whether a thread's patch always has its full size, as registers must
-//   Layout                   without a fixed patch: a base with Pack, is_flat and Patch. Shapes that
-//                            share it share their kernel
-//   shares_edges             whether threads meet through scratch, and so need barriers
-//   row_granule, store_granule
-//                            tiles start at multiples of these, in y and in x
-//   lookahead, prefetch_planes
-//                            how many planes early it loads, and hints
+//   levels                   the most steps that one pass fuses; a stencil's footprints may allow fewer
+//   is_flat                  whether its tiles are one row high
+//   fixed_patch              whether each thread keeps a patch of the tile in registers
 //   traffic_cost, update_cost
 //                            moving a cell through a pass and updating it once, in copies
-//   scratch_size(width, height)
-//                            values of scratch for one field's tile
-//   Patch(thread, scratch, width, height, levels)
-//                            one thread's part of every plane in a field's queue. first_column(),
-//                            first_row(), packs() and rows() place it. row(slot, y) has get, set,
-//                            left_of and right_of. north and south(slot, y), and west and
-//                            east(slot, y, ghost), are a row's neighbours once share_edges() has run;
-//                            `ghost` applies a fixed wall. shift() moves the queue on
+//
+// without a fixed patch
+//
+//   Layout                   a base that places rows in scratch. Shapes that share it share their kernel
+//   budget_rows              how many such rows stay in cache
+//
+// and with one
+//
+//   lanes, bands             the team's threads along x and y
+//   columns, rows            a patch's cells; `tile_width` and `tile_height` are the team's
+//   registers                of a thread
+//   store_granule            tiles store from multiples of this on
+//   prefetch_planes          how many planes early it hints
+//   Sides(scratch, thread)   how patches meet. It takes `staging_size` values of scratch, and `area_size`
+//                            for each plane that is shown. If it `shuffles`, x needs no area
+//     show(area, bands_away, y, cells)
+//                            publishes row y as that of the patch so many bands down
+//     fetch(area, y, cells), beside(area, y, x, cells)
+//                            after a barrier: a row outside the patch, and a cell outside the row `cells`
+//     store_anywhere(target, cells, first, count)
+//                            all threads store `count` of a row's columns, at any alignment. `target` is
+//                            the tile's column stored_column(lane)
 // clang-format on
 #pragma once
 
@@ -134,12 +140,12 @@ inline namespace RIDGELINE_ISA {
 enum class Sums { resident, swept, direct };
 
 /// The shared memory of a GPU's team with so much scratch. Kokkos keeps 8 bytes a thread.
-constexpr std::size_t team_memory(std::size_t scratch_bytes, int threads) {
+RIDGELINE_INLINE constexpr std::size_t team_memory(std::size_t scratch_bytes, int threads) {
   return scratch_bytes + 8 * static_cast<std::size_t>(threads + 2) + 256;
 }
 
 /// Kokkos gives a team 48 KB of that, on every card.
-constexpr bool fits_team_scratch(std::size_t bytes, int threads) {
+RIDGELINE_INLINE constexpr bool fits_team_scratch(std::size_t bytes, int threads) {
   return team_memory(bytes, threads) <= std::size_t{48} * 1024;
 }
 
@@ -156,8 +162,6 @@ constexpr void require_backend() {
                   "a back end's Pack<T> must hold values of T");
     static_assert(Backend::template ProductShapes<T>::size > 0,
                   "a back end's ProductShapes<T> must list at least one shape");
-    static_assert(Backend::template PlaneShapes<T, 1>::size > 0,
-                  "a back end's PlaneShapes<T> must list at least one shape");
   }
 }
 
@@ -170,23 +174,6 @@ constexpr void require_product_shape() {
                 "a team of several threads needs two stages, to fill one while it reads the other");
   static_assert(Shape::tile_columns % Shape::Pack::width == 0,
                 "a product shape's tile must be a whole number of packs wide");
-}
-
-template <class Shape, int Fields = 1>
-constexpr void require_plane_shape() {
-  static_assert(
-      Shape::threads == 1 ||
-          fits_team_scratch(Fields * sizeof(typename Shape::Scalar) *
-                                Shape::scratch_size(Shape::tile_width, Shape::tile_height),
-                            Shape::threads),
-      "a plane shape must fit a team's scratch with all of the fields that it is listed for");
-  constexpr int pack = Shape::Pack::width;
-  static_assert(
-      Shape::tile_width >=
-              2 * round_up(Shape::levels, pack) + greater(pack, Shape::store_granule) &&
-          (Shape::is_flat || Shape::tile_height >= round_up(2 * Shape::levels, Shape::row_granule) +
-                                                       Shape::row_granule),
-      "a plane shape's tile must keep some cells inside a halo as deep as its levels");
 }
 
 }  // namespace RIDGELINE_ISA

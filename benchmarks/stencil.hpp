@@ -143,8 +143,8 @@ class StencilCase {
   template <int... Argument>
   Mapping run(const StencilOptions& options, std::integer_sequence<int, Argument...> /*all*/) {
     // What advance() calls, without compiling the variant `generic` as well.
-    return advance_on<Traits<Space>>(space_, Functor{}, walls_, steps_, options, workspace_,
-                                     view(Argument)...);
+    return advance_on<Traits<Space>, OneBackend<Everything>>(
+        space_, Functor{}, std::tuple(view(Argument)...), walls_, steps_, options, &workspace_);
   }
 
   Space space_;
@@ -167,14 +167,15 @@ struct StencilDefinition {
     return own;
   }();
   static constexpr std::size_t outermost_axis = Functor::axes - 1;
-  static constexpr int grids =
-      argument_count<Functor> + (Functor::has_earlier ? 0 : Functor::fields);
+  static constexpr int grids = argument_count<Functor> + Rule<Functor>::evolving;
 
   static Cost cost(const Problem& problem, int word_bytes) {
     Count cells = 1;
     for (const std::int64_t side : problem.sides()) cells = cells * side;
     const Count updates = cells * problem.steps();
-    return {updates * inspect(Functor{}).operations,
+    OperationCounts work;
+    check_footprints(Footprints(Rule<Functor>(Functor{}), &work));
+    return {updates * work.operations,
             updates * (argument_count<Functor> + Functor::fields) * word_bytes,
             cells * grids * word_bytes, updates};
   }

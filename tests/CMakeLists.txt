@@ -23,12 +23,15 @@ foreach(kind host cuda)
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
 endforeach()
-target_sources(kernel-tests-host PRIVATE cards/launch_test.cpp)
-set_source_files_properties(cards/launch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_sources(kernel-tests-host PRIVATE cards/launch_test.cpp cards/scratch_test.cpp support/small_teams.cpp)
+set_source_files_properties(cards/launch_test.cpp cards/scratch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(NOT RIDGELINE_SANITIZE)  # under which nothing is unrolled
+  set_source_files_properties(support/small_teams.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 # Three threads share no size evenly.
 add_labelled_tests(kernel-tests-host ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
 add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
-  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*RaggedRows*:*SlicesOf*-MatmulEpilogue.*)
+  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*AStepper*:*SeveralTilesAndRuns*:*SlicesOf*-MatmulEpilogue.*)
 set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON LABELS cpu
   ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 
@@ -49,7 +52,7 @@ foreach(tool memcheck racecheck)
   add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*)
   add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
     run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
-    --size 67x71x41,136x132x40 --layout nn,tt --steps 5 --min-time 0.001)
+    --size 67x71x41,136x132x40,1201x1100x1 --layout nn,tt --steps 5 --min-time 0.001)
   set_property(TEST Gpu.Kernels.${tool} Gpu.Baselines.${tool} APPEND PROPERTY LABELS compute-sanitizer)
 endforeach()
 

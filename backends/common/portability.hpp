@@ -106,6 +106,16 @@ RIDGELINE_INLINE constexpr Integer round_up(Integer value, Integer multiple) {
   return ceil_div(value, multiple) * multiple;
 }
 
+/// For a positive divisor.
+RIDGELINE_INLINE constexpr int floor_div(int value, int divisor) {
+  return (value < 0 ? value - divisor + 1 : value) / divisor;
+}
+
+/// Whether 0 <= index < count, in one comparison.
+RIDGELINE_INLINE constexpr bool is_below(int index, int count) {
+  return static_cast<unsigned>(index) < static_cast<unsigned>(count);
+}
+
 template <class To, class From>
 RIDGELINE_INLINE To same_bits(const From& from) {
   To to;

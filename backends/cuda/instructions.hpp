@@ -15,6 +15,12 @@ RIDGELINE_INLINE void barrier() {
 #endif
 }
 
+RIDGELINE_INLINE void warp_barrier() {
+#ifdef __CUDA_ARCH__
+  __syncwarp();
+#endif
+}
+
 /// Copies `Count` values from global to shared memory, or writes zeros if not `wanted`. From Ampere
 /// on, the copy goes on in the background.
 template <int Count, class T>

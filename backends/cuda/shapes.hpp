@@ -35,10 +35,6 @@ using Tf32Products = ShapeList<Product<TensorTile<float, 64, 32>, 128, 128, 16, 
 using HalfProducts = ShapeList<Product<HalfTile<64, 32>, 128, 64, 16, 3, 2, 40>,
                                Product<HalfTile<32, 32>, 64, 64, 16, 4, 3, 55>>;
 
-// Scalar, lanes along x, bands along y, rows a band, levels, teams a multiprocessor, cost.
-using Fp32Planes = ShapeList<Planes<float, 16, 16, 4, 4, 1, 15>, Planes<float, 32, 8, 4, 4, 1, 15>>;
-using Fp64Planes = ShapeList<Planes<double, 32, 8, 4, 4, 1, 15>>;
-
 /// How many blocks fit on a multiprocessor of `card`, a cudaDeviceProp, registers aside.
 template <class Card>
 int resident_blocks(const Card& card, int threads, std::size_t scratch_bytes) {
@@ -59,17 +55,21 @@ struct Shapes {
       std::conditional_t<has_fp64_tensor_cores, Fp64TensorProducts, Fp64ScalarProducts>>;
   using SplitProductShapes = std::conditional_t<has_tf32_tensor_cores, Tf32Products, ShapeList<>>;
   using HalfProductShapes = std::conditional_t<has_tf32_tensor_cores, HalfProducts, ShapeList<>>;
-  template <class T, int Fields = 1>
+
+  // A square tile has the least halo, and a wide one wastes less on some extents.
+  template <class T, class Form>
   using PlaneShapes =
-      std::conditional_t<(Fields > 1), ShapesIf<Fields == 2, Planes<T, 16, 14, 2, 3, 1, 15>>,
-                         std::conditional_t<std::is_same_v<T, float>, Fp32Planes, Fp64Planes>>;
+      std::conditional_t<Form::arguments == 1 && !Form::is_box && Form::radius == 1 &&
+                             sizeof(T) == 4,
+                         Planes<T, FusedTile<T, Form, 16, 16>, FusedTile<T, Form, 32, 8>>,
+                         std::conditional_t<sizeof(T) == 8 && FusedTile<T, Form, 32, 8>::rows >= 3,
+                                            Planes<T, FusedTile<T, Form, 32, 8>>,
+                                            Planes<T, FusedTile<T, Form, 16, 16>>>>;
   // A team is one warp, and so needs no barrier.
-  template <class T, int Fields = 1>
-  using LineShapes = ShapesIf<Fields <= 4, Planes<T, 32, 1, 1,
-                                                  Fields == 1 && sizeof(T) == 4 ? 8
-                                                  : Fields <= 2                 ? 4
-                                                                                : 2,
-                                                  12, 10>>;
+  template <class T, class Form>
+  using LineShapes = Planes<T, FusedLine<T, Form, 32>>;
+  template <class T, class Form>
+  using SingleStepShapes = Planes<T, SingleStepTile<T, Form, 32>>;
 };
 
 }  // namespace RIDGELINE_ISA

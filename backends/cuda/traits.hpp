@@ -31,10 +31,12 @@ struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
   using ProductShapes = Shapes::ProductShapes<T>;
   using SplitProductShapes = Shapes::SplitProductShapes;
   using HalfProductShapes = Shapes::HalfProductShapes;
-  template <class T, int Fields = 1>
-  using PlaneShapes = Shapes::PlaneShapes<T, Fields>;
-  template <class T, int Fields = 1>
-  using LineShapes = Shapes::LineShapes<T, Fields>;
+  template <class T, class Form>
+  using PlaneShapes = Shapes::PlaneShapes<T, Form>;
+  template <class T, class Form>
+  using LineShapes = Shapes::LineShapes<T, Form>;
+  template <class T, class Form>
+  using SingleStepShapes = Shapes::SingleStepShapes<T, Form>;
 
   // Only where the loop is meant to stay in L1: few items are resident at once, so any size would.
   static bool repeats_in_place(const Kokkos::Cuda& space, std::size_t bytes) {

@@ -66,7 +66,7 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
   using Single = ArrayPack<T, 1, Access>;
   static constexpr int width = Width;
   static constexpr bool needs_alignment = Access::aligned && Width > 1;
-  static constexpr bool shifts_cheaply = Access::aligned;
+  static constexpr bool has_window = false;
   static std::string primitives() { return "plain loops"; }
 
   std::conditional_t<Access::aligned, T[Width], LoopArray<T, Width>> lanes;
@@ -118,24 +118,6 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
       if (lane < count) target[lane] = copy.lanes[lane];
     }
   }
-  /// Pairs where they are aligned, since a GPU is slow to write parts of a sector.
-  RIDGELINE_INLINE void store_anywhere(T* target, int count) const {
-    if constexpr (Width == 4) {
-      if (count == Width) {
-        using Pair = ArrayPack<T, 2>;
-        const bool is_odd = reinterpret_cast<std::uintptr_t>(target) / sizeof(T) % 2 == 1;
-        Pair{{is_odd ? lanes[1] : lanes[0], is_odd ? lanes[2] : lanes[1]}}.store(target + is_odd);
-        if (is_odd) target[0] = lanes[0];
-        if (is_odd) target[3] = lanes[3];
-        if (!is_odd) Pair{{lanes[2], lanes[3]}}.store(target + 2);
-        return;
-      }
-    }
-    RIDGELINE_UNROLL
-    for (int lane = 0; lane < Width; ++lane) {
-      if (lane < count) target[lane] = lanes[lane];
-    }
-  }
   RIDGELINE_INLINE void stream(T* target) const { Access::stream(*this, target); }
   RIDGELINE_INLINE static void finish_streaming() {}
   RIDGELINE_INLINE static void prefetch(const T* address) { Access::prefetch(address); }
@@ -165,21 +147,6 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
   RIDGELINE_INLINE T operator[](int lane) const { return lanes[lane]; }
   RIDGELINE_INLINE void set(int lane, T value) { lanes[lane] = value; }
 
-  RIDGELINE_INLINE ArrayPack after(const ArrayPack& left) const {
-    ArrayPack pack;
-    pack.lanes[0] = left.lanes[Width - 1];
-    RIDGELINE_UNROLL
-    for (int lane = 1; lane < Width; ++lane) pack.lanes[lane] = lanes[lane - 1];
-    return pack;
-  }
-  RIDGELINE_INLINE ArrayPack before(const ArrayPack& right) const {
-    ArrayPack pack;
-    RIDGELINE_UNROLL
-    for (int lane = 1; lane < Width; ++lane) pack.lanes[lane - 1] = lanes[lane];
-    pack.lanes[Width - 1] = right.lanes[0];
-    return pack;
-  }
-
   RIDGELINE_INLINE static ArrayPack where_less(const ArrayPack& a, const ArrayPack& b,
                                                ArrayPack then, const ArrayPack& otherwise) {
     RIDGELINE_LANES
@@ -200,11 +167,12 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
   RIDGELINE_INLINE ArrayPack reciprocal() const {
     return map([](T value) { return Access::reciprocal(value); });
   }
-  template <class Function>
-  RIDGELINE_INLINE ArrayPack map(const Function& function) const {
+  template <class Function, class... Others>
+  RIDGELINE_INLINE ArrayPack map(const Function& function, const Others&... others) const {
     ArrayPack pack;
     RIDGELINE_LANES
-    for (int lane = 0; lane < Width; ++lane) pack.lanes[lane] = function(lanes[lane]);
+    for (int lane = 0; lane < Width; ++lane)
+      pack.lanes[lane] = function(lanes[lane], others[lane]...);
     return pack;
   }
 
@@ -234,6 +202,15 @@ struct alignas(sizeof(T) * lesser(Width, Access::aligned ? 64 : 1)) ArrayPack {
     return a;
   }
 };
+
+/// A pack of values that lie anywhere, such as in a thread's registers.
+template <class Pack, class T>
+RIDGELINE_INLINE Pack pack_of(const T* values) {
+  Pack pack;
+  RIDGELINE_UNROLL
+  for (int lane = 0; lane < Pack::width; ++lane) pack.set(lane, values[lane]);
+  return pack;
+}
 
 /// As wide as the CPU's vectors.
 template <class T>

@@ -1,172 +1,183 @@
-// A queue of 2D tiles for a team of many threads, as on a GPU. Each thread keeps a patch of every
-// plane in registers, one pack wide and `Rows` high. Neighbours along y come through scratch, and
-// along x by the `Sides` policy.
+// Tiles for a team of many threads, as on a GPU. The team is `lanes` threads wide and `bands` high,
+// and each keeps a patch of `columns` by `rows` cells of every plane in registers. Patches meet by
+// the `Sides` policy.
 #pragma once
 
 #include <string>
 
+#include "ridgeline/backends/common/shape_list.hpp"
 #include "ridgeline/backends/contract.hpp"
 
 namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
-/// A patch's neighbours along x, through scratch. On a wall, a cell's neighbour is itself.
-template <class Pack, int Lanes, int Threads, int Rows>
+/// Patches meet through scratch alone. A cell of all threads lies side by side, so that no two
+/// share a bank. backends/contract.hpp explains the members.
+template <class Pack, class Sizes>
 class ScratchSides {
   using T = typename Pack::Scalar;
+  static constexpr int lanes = Sizes::lanes, rows = Sizes::rows, columns = Sizes::columns;
+  static constexpr int margin = ceil_div(Sizes::radius_y, rows) * lanes + 1;
+  static constexpr int pitch = lanes * Sizes::bands + 2 * margin;
 
  public:
   static constexpr const char* primitives = "team scratch";
-  /// The first and the last cell of every row of every patch.
-  static constexpr int level_size = 2 * Rows * Threads;
+  static constexpr bool shuffles = false;
+  static constexpr int area_size = rows * columns * pitch, staging_size = 0;
 
-  ScratchSides() = default;
-  RIDGELINE_INLINE ScratchSides(T* scratch, int thread, bool at_west, bool at_east)
-      : first_(scratch + thread),
-        west_(at_west ? first_ : first_ + to_last - 1),
-        east_(at_east ? first_ + to_last : first_ + 1) {}
+  RIDGELINE_INLINE ScratchSides(T* scratch, int thread)
+      : own_(scratch + margin + thread), column_(thread % lanes * columns) {}
 
-  RIDGELINE_INLINE void share(int level, int y, const Pack& own) {
-    first_[at(level, y)] = own[0];
-    first_[at(level, y) + to_last] = own[Pack::width - 1];
+  RIDGELINE_INLINE void show(int area, int bands_away, int y, const T* cells) const {
+    const auto is_outer = [](int at, int size, int radius) {
+      return at < radius || at >= size - radius;
+    };
+    RIDGELINE_UNROLL
+    for (int x = 0; x < columns; ++x) {
+      if (is_outer(y, rows, Sizes::radius_y) || is_outer(x, columns, Sizes::radius))
+        cell(area, y, x)[bands_away * lanes] = cells[x];
+    }
   }
-  RIDGELINE_INLINE T west(int level, int y, const Pack& /*own*/) const {
-    return west_[at(level, y)];
+  RIDGELINE_INLINE void fetch(int area, int y, T* cells) const {
+    RIDGELINE_UNROLL
+    for (int x = 0; x < columns; ++x) cells[x] = *cell(area, y, x);
   }
-  RIDGELINE_INLINE T east(int level, int y, const Pack& /*own*/) const {
-    return east_[at(level, y)];
+  RIDGELINE_INLINE T beside(int area, int y, int x, const T* /*cells*/) const {
+    return *cell(area, y, x);
+  }
+
+  RIDGELINE_INLINE static int stored_column(int lane) { return lane * columns; }
+  RIDGELINE_INLINE void store_anywhere(T* target, const T* cells, int first, int count) const {
+    RIDGELINE_UNROLL
+    for (int x = 0; x < columns; ++x) {
+      if (is_below(column_ + x - first, count)) target[x] = cells[x];
+    }
   }
 
  private:
-  static constexpr int to_last = level_size / 2;
-  RIDGELINE_INLINE static constexpr int at(int level, int y) {
-    return level * level_size + y * Threads;
+  /// Counted from this thread's patch.
+  RIDGELINE_INLINE T* cell(int area, int y, int x) const {
+    const int down = floor_div(y, rows), across = floor_div(x, columns);
+    return own_ + area * area_size + ((y - down * rows) * columns + x - across * columns) * pitch +
+           down * lanes + across;
   }
 
-  T* first_;
-  const T *west_, *east_;
+  T* own_;
+  int column_;
 };
 
-/// `CostPercent` is the measured time to update a cell at one level, against copying it.
-template <template <class, int, int, int> class SidesOf, class PackType, int Lanes, int Bands,
-          int Rows, int Levels, int Teams, int CostPercent>
-struct TeamPlanes {
+/// Where so many threads share a processor.
+constexpr int registers_each(int threads) {
+  return lesser(255, 65536 / threads / 8 * 8);
+}
+
+/// What the sizes below have in common.
+template <class T, class Form>
+struct PatchSizes {
+  static constexpr int radius = Form::radius, radius_y = Form::radius_y;
+  static constexpr int columns = radius > 2 || sizeof(T) == 4 ? 4 : 2;
+  static constexpr int cost_percent = 15;
+
+  /// About how many registers a row of a patch takes. It reckons that one input is read around the
+  /// cell and the others at it, and that a box of many fields reads few neighbours of each.
+  static constexpr int row_registers(int levels, int row_columns = columns) {
+    const int around = Form::fields + lesser(Form::inputs, 1);
+    const int planes =
+        levels * Form::radius_z * (around + Form::fields + Form::inputs) + 2 * Form::arguments;
+    const int rim = Form::is_box && Form::fields == 1 ? 2 * radius : 0;
+    return planes * (row_columns + rim) * static_cast<int>(sizeof(T)) / 4;
+  }
+  static constexpr int rows_within(int registers, int levels) {
+    const int rim = Form::is_box && Form::fields == 1 ? 2 * radius_y : 0;
+    return lesser(4, (registers - 28) / row_registers(levels) - rim);
+  }
+};
+
+/// To fuse steps on three axes. Halos cost less in large tiles, so threads have all the registers.
+template <class T, class Form, int Lanes, int Bands>
+struct FusedTile : PatchSizes<T, Form> {
+  static constexpr int lanes = Lanes, bands = Bands, teams = 256 / (Lanes * Bands);
+  // Spills cost more than a lower tile, so it leaves the update some room.
+  static constexpr int rows = greater(2, FusedTile::rows_within(215, 2));
+  static constexpr int levels = Form::radius > 1 || Form::is_box ? 2 : 4;
+  static constexpr int registers = registers_each(256);
+  static constexpr bool may_pay = Form::radius <= 2 && FusedTile::rows_within(255, 2) >= 2;
+};
+
+/// To fuse steps on fewer axes.
+template <class T, class Form, int Lanes>
+struct FusedLine : PatchSizes<T, Form> {
+  using Base = PatchSizes<T, Form>;
+  static constexpr int lanes = Lanes, bands = 1, rows = 1;
+  static constexpr int columns = Base::row_registers(8, 4) <= 220 ? 4 : Base::columns;
+  // The halo takes two patches on either side, or one where many fields leave no room for more
+  // levels.
+  static constexpr int halo = Form::fields > 4 ? columns : 2 * columns;
+  static constexpr int levels = Form::fields > 8 ? 2 : greater(2, halo / Form::radius);
+  static constexpr int teams = (Base::row_registers(levels, columns) <= 140 ? 384 : 256) / Lanes;
+  static constexpr int cost_percent = 10;
+  static constexpr int registers = registers_each(lanes * teams);
+  static constexpr bool may_pay = !Form::is_box || Form::radius <= 2;
+};
+
+/// For a single step, which needs many loads under way, and so several teams a processor.
+template <class T, class Form, int LineLanes>
+struct SingleStepTile : PatchSizes<T, Form> {
+  using Base = PatchSizes<T, Form>;
+  static constexpr bool is_flat = Form::axes < 3;
+  static constexpr int threads = is_flat ? LineLanes : 256, levels = 1;
+  static constexpr bool is_light = Base::rows_within(128, 1) >= (is_flat ? 1 : 3 * Form::radius);
+
+  static constexpr int resident_threads() {
+    if (is_flat && Base::row_registers(1) <= 36) return 1024;
+    return is_light ? 512 : 256;
+  }
+  static constexpr int patch_rows() {
+    // Scratch holds about eight rows of every patch.
+    if (is_flat || Form::fields + lesser(Form::inputs, 1) > 4) return 1;
+    return greater(1, Base::rows_within(registers_each(resident_threads()), 1));
+  }
+  /// A tile with much halo is nearly square.
+  static constexpr int band_lanes() {
+    if (is_flat) return threads;
+    if (is_light) return 32;
+    return 3 * patch_rows() > Form::radius ? 16 : 8;
+  }
+
+  static constexpr int teams = resident_threads() / threads, rows = patch_rows(),
+                       lanes = band_lanes();
+  static constexpr int bands = threads / lanes;
+  static constexpr int registers = registers_each(threads * teams);
+  static constexpr bool may_pay = is_flat || !Form::is_box || Form::radius <= 2;
+};
+
+template <template <class, class> class SidesOf, class PackType, class Sizes>
+struct TeamPlanes : Sizes {
   using Pack = PackType;
   using Scalar = typename Pack::Scalar;
-  using T = Scalar;
-  using Sides = SidesOf<Pack, Lanes, Lanes * Bands, Rows>;
+  using Sides = SidesOf<Pack, Sizes>;
 
-  static constexpr int threads = Lanes * Bands;
-  static constexpr int teams_per_processor = Teams;
-  static constexpr int levels = Levels;
-  static constexpr int tile_width = Lanes * Pack::width;
-  static constexpr int tile_height = Bands * Rows;
-  static constexpr int row_granule = Rows;
-  static constexpr int store_granule = 32 / sizeof(T);  // writing part of a sector is slow
-  static constexpr int lookahead = 1;
-  static constexpr bool is_flat = Bands * Rows == 1;
-  static constexpr int prefetch_planes = is_flat ? 4 : 2;
-  static constexpr bool fixed_patch = true;
-  static constexpr double traffic_cost = 0.4;
-  static constexpr double update_cost = CostPercent / 100.0;
+  static constexpr bool fixed_patch = true, is_flat = Sizes::bands * Sizes::rows == 1;
+  static constexpr int threads = Sizes::lanes * Sizes::bands, teams_per_processor = Sizes::teams;
+  static constexpr int tile_width = Sizes::lanes * Sizes::columns;
+  static constexpr int tile_height = Sizes::bands * Sizes::rows;
+  static constexpr int store_granule = 32 / sizeof(Scalar);  // writing part of a sector is slow
+  static constexpr int prefetch_planes = is_flat && Sizes::levels > 2 ? 4 : 2;
+  static constexpr double traffic_cost = 0.4, update_cost = Sizes::cost_percent / 100.0;
+  static_assert(Sizes::columns % Pack::width == 0 && Sizes::columns >= Sizes::radius,
+                "a patch must be whole packs wide, and no narrower than the stencil's radius");
 
   RIDGELINE_COLD static std::string name() {
     return std::to_string(tile_width) + "x" + std::to_string(tile_height) + "x" +
-           std::to_string(Levels);
+           std::to_string(Sizes::levels);
   }
   static std::string primitives() { return Sides::primitives; }
-
-  // The top and bottom row of every patch, at every level.
-  static constexpr int edges_size = is_flat ? 0 : 2 * threads * Pack::width;
-  static constexpr bool shares_edges = edges_size + Sides::level_size > 0;
-  RIDGELINE_INLINE static constexpr int scratch_size(int /*width*/, int /*height*/) {
-    return Levels * (edges_size + Sides::level_size);
-  }
-
-  class Patch {
-   public:
-    Patch() = default;
-    RIDGELINE_INLINE Patch(int thread, T* scratch, int width, int height, int /*used_levels*/)
-        : column_(thread % Lanes * Pack::width),
-          row_(thread / Lanes * Rows),
-          sides_(scratch + Levels * edges_size, thread, column_ == 0,
-                 column_ + Pack::width >= width),
-          top_(scratch + thread * Pack::width),
-          north_(row_ == 0 ? top_ : top_ + to_bottom - tile_width),
-          south_(row_ + Rows >= height ? top_ + to_bottom : top_ + tile_width) {}
-
-    RIDGELINE_INLINE int first_column() const { return column_; }
-    RIDGELINE_INLINE int first_row() const { return row_; }
-    RIDGELINE_INLINE static constexpr int packs() { return 1; }
-    RIDGELINE_INLINE static constexpr int rows() { return Rows; }
-
-    struct Row {
-      Pack* value;
-      RIDGELINE_INLINE Pack get(int /*pack*/) const { return *value; }
-      RIDGELINE_INLINE void set(int /*pack*/, const Pack& to) const { *value = to; }
-      RIDGELINE_INLINE Pack left_of(int /*pack*/, const Pack& own, const Pack& left) const {
-        return own.after(left);
-      }
-      RIDGELINE_INLINE Pack right_of(int /*pack*/, const Pack& own, const Pack& right) const {
-        return own.before(right);
-      }
-    };
-    struct Copy {
-      Pack value;
-      RIDGELINE_INLINE Pack get(int /*pack*/) const { return value; }
-    };
-
-    RIDGELINE_INLINE Row row(int slot, int y) { return {&planes_[slot + lookahead][y]}; }
-
-    // Neighbours of a row in an odd slot. Past the tile's edge, a cell's neighbour is itself.
-    RIDGELINE_INLINE Copy north(int slot, int y) {
-      return {y > 0 ? row(slot, y - 1).get(0) : Pack::load(north_ + slot / 2 * edges_size)};
-    }
-    RIDGELINE_INLINE Copy south(int slot, int y) {
-      return {y + 1 < Rows ? row(slot, y + 1).get(0) : Pack::load(south_ + slot / 2 * edges_size)};
-    }
-    template <class Ghost>
-    RIDGELINE_INLINE Pack west(int slot, int y, const Ghost& ghost) {
-      return ghost(Pack::all(sides_.west(slot / 2, y, row(slot, y).get(0))));
-    }
-    template <class Ghost>
-    RIDGELINE_INLINE Pack east(int slot, int y, const Ghost& ghost) {
-      return ghost(Pack::all(sides_.east(slot / 2, y, row(slot, y).get(0))));
-    }
-
-    /// Moves every plane to the next slot.
-    RIDGELINE_INLINE void shift() {
-      RIDGELINE_UNROLL
-      for (int slot = slots - 1; slot > 0; --slot) {
-        RIDGELINE_UNROLL
-        for (int y = 0; y < Rows; ++y) planes_[slot][y] = planes_[slot - 1][y];
-      }
-    }
-
-    /// Shows the team the edges of the planes in odd slots, between two barriers.
-    RIDGELINE_INLINE void share_edges() {
-      RIDGELINE_UNROLL
-      for (int level = 0; level < Levels; ++level) {
-        if constexpr (!is_flat) {
-          row(2 * level + 1, 0).get(0).store(top_ + level * edges_size);
-          row(2 * level + 1, Rows - 1).get(0).store(top_ + level * edges_size + to_bottom);
-        }
-        RIDGELINE_UNROLL
-        for (int y = 0; y < Rows; ++y) sides_.share(level, y, row(2 * level + 1, y).get(0));
-      }
-    }
-
-   private:
-    static constexpr int slots = 2 * Levels + 1 + lookahead;
-    static constexpr int to_bottom = edges_size / 2;
-
-    int column_, row_;
-    Sides sides_;
-    T* top_;
-    const T *north_, *south_;
-    Pack planes_[slots][Rows] = {};
-  };
 };
+
+/// The shapes of these sizes, or none if the stencil is too large for the first.
+template <template <class, class> class SidesOf, class Pack, class Sizes, class... Others>
+using TeamShapes = ShapesIf<Sizes::may_pay, TeamPlanes<SidesOf, Pack, Sizes>,
+                            TeamPlanes<SidesOf, Pack, Others>...>;
 
 }  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -28,18 +28,15 @@ struct NarrowSizes {
   using ProductShapes =
       ShapeList<DirectProduct<Pack<T>, 1, 4, 2, 12>,
                 CpuProduct<Pack<T>, 6, host_vector_registers / 8, 256, 1024 / sizeof(T), 0>>;
-  // Pack, tile width and height, levels, cost.
-  template <class T, int Fields = 1>
-  using PlaneShapes = ShapeList<
-      CpuPlanes<Pack<T>, 2048 / sizeof(T), greater(16, 28 / Fields), Fields <= 2 ? 4 : 2, 25>>;
-  template <class T, int Fields = 1>
-  using LineShapes = ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 20>>;
+  // Pack, tile height, levels, cost.
+  template <class T, class Form>
+  using PlaneShapes = ShapeList<CpuTiles<Pack<T>, 28, 4, 25>>;
+  template <class T, class Form>
+  using LineShapes = ShapeList<CpuTiles<Pack<T>, 1, 8, 20>>;
+  template <class T, class Form>
+  using SingleStepShapes = ShapeList<CpuSingleStep<Pack<T>, Form>>;
 
-  static constexpr int item_packs = 1024;
-  static constexpr int item_rows = 16;
-  static constexpr int item_planes = 32;
   using ItemBounds = Kokkos::LaunchBounds<>;
-  using BrickBounds = ItemBounds;
 
   static constexpr int strip_threads = 1;
   static constexpr int strip_lanes = 1;
@@ -70,21 +67,14 @@ struct WideSizes {
                 TeamProduct<RegisterCopies, ScalarTile<float, 4, 4>, 32, 64, 16, 2, 4, 157>>,
       ShapeList<Direct<T>,
                 TeamProduct<RegisterCopies, ScalarTile<double, 8, 4>, 64, 64, 8, 2, 2, 100>>>;
-  // Sides, pack, lanes along x, bands along y, rows a band, levels, teams a processor, cost.
-  template <class T, int Fields = 1>
-  using PlaneShapes =
-      ShapesIf<Fields <= 2, TeamPlanes<ScratchSides, Pack<T>, 16, 8, Fields == 1 ? 4 : 2,
-                                       (sizeof(T) == 4 ? 5 : 4) - Fields, 2, 15>>;
-  template <class T, int Fields = 1>
-  using LineShapes =
-      ShapesIf<Fields <= 4,
-               TeamPlanes<ScratchSides, Pack<T>, 64, 1, 1, Fields <= 2 ? 4 : 2, 6, 15>>;
+  template <class T, class Form>
+  using PlaneShapes = TeamShapes<ScratchSides, Pack<T>, FusedTile<T, Form, 16, 8>>;
+  template <class T, class Form>
+  using LineShapes = TeamShapes<ScratchSides, Pack<T>, FusedLine<T, Form, 64>>;
+  template <class T, class Form>
+  using SingleStepShapes = TeamShapes<ScratchSides, Pack<T>, SingleStepTile<T, Form, 64>>;
 
-  static constexpr int item_packs = 1;
-  static constexpr int item_rows = 2;
-  static constexpr int item_planes = 4;
   using ItemBounds = Kokkos::LaunchBounds<256, 1>;
-  using BrickBounds = Kokkos::LaunchBounds<256, 2>;
 
   static constexpr int strip_threads = 8;
   static constexpr int strip_lanes = 32;
@@ -128,7 +118,10 @@ struct GenericTraits : std::conditional_t<is_host_space<ExecutionSpace>, NarrowS
   template <class Shape, class Kernel>
   static void launch_teams(const char* label, const Space& space, int teams, std::size_t bytes,
                            const Kernel& kernel) {
-    Kokkos::TeamPolicy<Space, TeamBounds<Shape>> policy(space, teams, Shape::threads);
+    // Without the hint, CUDA's Kokkos passes a kernel of over 512 bytes through constant memory,
+    // and waits for the launch before.
+    using InArguments = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+    Kokkos::TeamPolicy<Space, TeamBounds<Shape>, InArguments> policy(space, teams, Shape::threads);
     policy.set_scratch_size(GenericTraits::scratch_level,
                             Kokkos::PerTeam(static_cast<int>(bytes + scratch_alignment)));
     if constexpr (is_host_space<Space>) policy.set_chunk_size(1);

@@ -9,6 +9,7 @@
 
 #include "ridgeline/backends/generic/pack.hpp"
 #include "ridgeline/backends/host/partial.hpp"
+#include "ridgeline/backends/host/vector_math.hpp"
 
 namespace ridgeline {
 inline namespace RIDGELINE_ISA {
@@ -25,7 +26,8 @@ struct VectorPack {
   using Scalar = T;
   static constexpr int width = host_vector_bytes / static_cast<int>(sizeof(T));
   static constexpr bool needs_alignment = false;
-  static constexpr bool shifts_cheaply = true;
+  // A load of 64 bytes crosses a cache line unless it is aligned.
+  static constexpr bool has_window = host_vector_bytes == 64;
   static std::string primitives() {
     return host_vector_bytes == 64   ? "512-bit vectors"
            : host_vector_bytes == 32 ? "256-bit vectors"
@@ -102,12 +104,12 @@ struct VectorPack {
     lanes[lane] = value;
   }
 
-  RIDGELINE_INLINE VectorPack after(const VectorPack& left) const {
-    return shuffle<Window<width - 1> >(left, *this);
+#ifdef __AVX512F__
+  RIDGELINE_INLINE static VectorPack window(const VectorPack& low, const VectorPack& high,
+                                            int first) {
+    return {host::window(low.lanes, high.lanes, first)};
   }
-  RIDGELINE_INLINE VectorPack before(const VectorPack& right) const {
-    return shuffle<Window<1> >(*this, right);
-  }
+#endif
 
   template <int Span = width / 2>
   RIDGELINE_INLINE T total() const {
@@ -150,11 +152,9 @@ struct VectorPack {
   RIDGELINE_INLINE VectorPack reciprocal() const {
     return {1 / lanes};
   }
-  template <class Function>
-  RIDGELINE_INLINE VectorPack map(const Function& function) const {
-    VectorPack pack = *this;
-    for (int lane = 0; lane < width; ++lane) pack.lanes[lane] = function(lanes[lane]);
-    return pack;
+  template <class Function, class... Others>
+  RIDGELINE_INLINE VectorPack map(const Function& function, const Others&... others) const {
+    return {host::of_vector(function, lanes, others.lanes...)};
   }
 
   RIDGELINE_INLINE friend VectorPack operator+(const VectorPack& a, const VectorPack& b) {
@@ -175,10 +175,6 @@ struct VectorPack {
 
  private:
   // Which lane of two packs, end to end, each lane of a shuffle comes from.
-  template <int First>
-  struct Window {
-    static constexpr int source(int lane) { return First + lane; }
-  };
   template <int Span>
   struct Swapped {
     static constexpr int source(int lane) { return lane ^ Span; }

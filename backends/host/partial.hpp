@@ -1,4 +1,5 @@
-// Loads and stores of a vector's first lanes, which touch no memory past them.
+// Loads and stores of a vector's first lanes, which touch no memory past them, and windows
+// across two vectors.
 #pragma once
 
 #include "ridgeline/backends/common/portability.hpp"
@@ -27,6 +28,19 @@ RIDGELINE_INLINE void store_first(Lanes lanes, T* target, int count) {
     _mm512_mask_storeu_ps(target, (1U << count) - 1, lanes);
   } else {
     _mm512_mask_storeu_pd(target, (1U << count) - 1, lanes);
+  }
+}
+
+/// The lanes of two vectors, end to end, from `first` on.
+template <class Lanes>
+RIDGELINE_INLINE Lanes window(Lanes low, Lanes high, int first) {
+  using Indices = decltype(low < high);
+  if constexpr (sizeof low[0] == 4) {
+    const Indices lanes{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return _mm512_permutex2var_ps(low, reinterpret_cast<__m512i>(lanes + first), high);
+  } else {
+    const Indices lanes{0, 1, 2, 3, 4, 5, 6, 7};
+    return _mm512_permutex2var_pd(low, reinterpret_cast<__m512i>(lanes + first), high);
   }
 }
 

@@ -30,16 +30,15 @@ struct HostTraits : GenericTraits<Space> {
                                    CpuProduct<Pack<T>, 6, 2, 256, 1024 / sizeof(T), 0>,
                                    CpuProduct<Pack<T>, 6, 2, 384, 640 / sizeof(T), 0>>>;
 
-  // Pack, tile width and height, levels, cost. The largest lives in the third cache, which is slow
-  // on AVX-512 Xeons; AVX2 EPYCs have too small a second one for any.
-  template <class T, int Fields = 1>
-  using PlaneShapes = std::conditional_t<
-      Fields != 1, ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 24, Fields <= 2 ? 4 : 2, 20>>,
-      ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 28, 4, 20>,
-                CpuPlanes<Pack<T>, 2048 / sizeof(T), 48, 6, 20>,
-                CpuPlanes<Pack<T>, 2048 / sizeof(T), 80, 6, host_vector_bytes == 64 ? 40 : 19>>>;
-  template <class T, int Fields = 1>
-  using LineShapes = ShapeList<CpuPlanes<Pack<T>, 2048 / sizeof(T), 1, greater(2, 8 / Fields), 15>>;
+  // Pack, tile height, levels, cost. The largest lives in the third cache, which is slow on AVX-512
+  // Xeons; AVX2 EPYCs have too small a second one for any.
+  template <class T, class Form>
+  using PlaneShapes = ShapeList<CpuTiles<Pack<T>, 28, 4, 20>, CpuTiles<Pack<T>, 48, 6, 20>,
+                                CpuTiles<Pack<T>, 80, 6, host_vector_bytes == 64 ? 40 : 19>>;
+  template <class T, class Form>
+  using LineShapes = ShapeList<CpuTiles<Pack<T>, 1, 8, 15>>;
+  template <class T, class Form>
+  using SingleStepShapes = ShapeList<CpuSingleStep<Pack<T>, Form>>;
 
   /// The processor's model, the vector width built for, and the threads.
   RIDGELINE_SHARED static std::string device_key(const Space& space) {

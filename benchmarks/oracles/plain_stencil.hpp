@@ -39,7 +39,7 @@ class PlainStencil {
   void advance(const Functor& functor, Index steps) {
     std::vector<std::vector<Value>> next(grids_.begin(), grids_.begin() + Rule::fields);
     for (Index step = 0; step < steps; ++step) {
-      Sweep sweep{{functor}, {}, {}, {}};
+      Sweep sweep{Rule(functor), {}, {}, {}};
       for (int axis = 0; axis < 3; ++axis) sweep.axes[axis] = axis_of(axis);
       for (int argument = 0; argument < Rule::arguments; ++argument)
         sweep.in[argument] = grids_[argument].data();

@@ -47,9 +47,9 @@ struct Twofold {
   }
   RIDGELINE_INLINE Twofold magnitude() const { return {std::fabs(high), high < 0 ? -low : low}; }
   /// Only to double's precision.
-  template <class Function>
-  RIDGELINE_INLINE Twofold map(const Function& function) const {
-    return all(function(high));
+  template <class Function, class... Others>
+  RIDGELINE_INLINE Twofold map(const Function& function, const Others&... others) const {
+    return all(function(high, others.high...));
   }
 };
 

@@ -69,17 +69,7 @@ struct DiffusionBenchmark : DiffusionFacts {
                                Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
     // Baselines keep the pointer, so the workspace must never have to grow.
-    Index spare_cells() const {
-      const std::array extents{nz_, ny_, nx_};
-      const auto cells = [&](const std::array<int, 3>& order) {
-        const auto z = static_cast<int>(extents[order[0]]), y = static_cast<int>(extents[order[1]]),
-                   x = static_cast<int>(extents[order[2]]);
-        return detail::spare_cells(z == 1 ? detail::GridExtents{x, 1, y}
-                                          : detail::GridExtents{x, y, z});
-      };
-      const auto order = detail::axes_by_stride({0, extents, {ny_ * nx_, nx_, 1}});
-      return greater(cells(order), cells(detail::with_long_rows(order, extents, INT64_MAX)));
-    }
+    Index spare_cells() const { return nx_ * ny_ * nz_; }
     T* spare() { return workspace_.template borrow<T>(space_, spare_cells()); }
 
     Mapping run(const DiffusionOptions& options) {

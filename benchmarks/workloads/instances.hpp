@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ridgeline/backends/spaces.hpp"
+#include "ridgeline/kernels/diffusion/block.hpp"
 #include "ridgeline/kernels/diffusion/diffusion.hpp"
 #include "ridgeline/kernels/matmul/matmul.hpp"
 
@@ -29,10 +30,9 @@ using WorkerNeeds = Everything;
   Prefix template Mapping tuned_matmul<Backend, Backend::ProductShapes<T>>(                \
       const Backend::Space&, const Product<T>&, const Blend<T>&, const ShapeRequest&, int, \
       Workspace<Backend::Space>&);
-#define RIDGELINE_DIFFUSION_INSTANCE(Prefix, Backend, T)                     \
-  Prefix template Mapping solve_heat<Backend, WorkerNeeds, T>(               \
-      const Backend::Space&, const Heat<T>&, Index, const DiffusionOptions&, \
-      Workspace<Backend::Space>&);
+#define RIDGELINE_DIFFUSION_INSTANCE(Prefix, Backend, T)       \
+  Prefix template Mapping solve_heat<Backend, WorkerNeeds, T>( \
+      const Backend::Space&, Heat<T>, Index, const DiffusionOptions&, Workspace<Backend::Space>&);
 
 #ifdef RIDGELINE_FIRST_LOOK
 #define RIDGELINE_MATMUL_INSTANCES(Prefix, Space) \
@@ -48,11 +48,11 @@ using WorkerNeeds = Everything;
   Prefix template Mapping split_matmul<Traits<Space>>(const Space&, const Product<float>&,       \
                                                       const Blend<float>&, const MatmulOptions&, \
                                                       Workspace<Space>&);
-#define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)         \
-  RIDGELINE_DIFFUSION_INSTANCE(Prefix, Traits<Space>, T)        \
-  RIDGELINE_DIFFUSION_INSTANCE(Prefix, GenericTraits<Space>, T) \
-  Prefix template Mapping heat_window<Traits<Space>, T>(        \
-      const Space&, const Heat<T>&, const Window&, int, const std::string&, Workspace<Space>&);
+#define RIDGELINE_DIFFUSION_INSTANCES(Prefix, Space, T)                                     \
+  RIDGELINE_DIFFUSION_INSTANCE(Prefix, Traits<Space>, T)                                    \
+  RIDGELINE_DIFFUSION_INSTANCE(Prefix, GenericTraits<Space>, T)                             \
+  Prefix template Mapping heat_window<Traits<Space>, T>(const Space&, Heat<T>, Window, int, \
+                                                        const std::string&, Workspace<Space>&);
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 

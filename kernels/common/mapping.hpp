@@ -19,11 +19,17 @@ inline namespace RIDGELINE_ISA {
 struct Everything {
   static constexpr bool naive = true;           ///< The plain loop.
   static constexpr bool other_variants = true;  ///< All but that and `tuned`.
-  static constexpr bool medium = true;          ///< Fixed walls, and fields of kappa and sources.
+  static constexpr bool medium = true;          ///< Fields of kappa and sources.
+  static constexpr bool either_order = true;    ///< Strided views whose first index is contiguous.
 };
 /// For a call without options.
 struct OnlyTuned : Everything {
   static constexpr bool naive = false, other_variants = false;
+};
+/// For a caller that picks the back end itself.
+template <class Needs>
+struct OneBackend : Needs {
+  static constexpr bool other_variants = false;
 };
 /// For diffusion without a Medium.
 template <class Needs>

@@ -217,9 +217,9 @@ inline namespace RIDGELINE_ISA {
 /// The compiled tile shapes of a variant; none for those that take one step at a time.
 template <class Space, class T>
 std::vector<std::string> diffusion_shapes(DiffusionVariant variant = DiffusionVariant::tuned) {
-  if (variant == DiffusionVariant::tuned) return Traits<Space>::template PlaneShapes<T, 1>::names();
+  if (variant == DiffusionVariant::tuned) return detail::DiffusionShapes<Traits<Space>, T>::names();
   if (variant == DiffusionVariant::generic)
-    return GenericTraits<Space>::template PlaneShapes<T, 1>::names();
+    return detail::DiffusionShapes<GenericTraits<Space>, T>::names();
   return {};
 }
 

@@ -28,6 +28,7 @@ struct DiffusionStencil : Stencil {
 /// plane that the level before has only just made.
 template <class T, bool AboveLast>
 struct EvenDiffusion : DiffusionStencil {
+  static constexpr const char* name = "diffusion";
   T rate;
 
   template <class F>
@@ -51,6 +52,7 @@ RIDGELINE_INLINE auto beside(const F& f, int z, [[maybe_unused]] int y, int x) {
 
 template <class T, int Axes>
 struct PlainDiffusion : DiffusionStencil {
+  static constexpr const char* name = "diffusion";
   static constexpr int axes = Axes;
   Rates<T> rates;
   T gain;  ///< dt times the source

@@ -1,43 +1,21 @@
 // The functions that a stencil may call. Each takes cells and plain constants alike, and gives what
-// the standard library gives for one value.
+// the standard library gives for one value, to within a few roundings.
 #pragma once
 
 #include <cmath>
 #include <cstdlib>
 
-#include "ridgeline/kernels/stencil/number.hpp"
+#include "ridgeline/backends/common/math.hpp"
+#include "ridgeline/kernels/stencil/condition.hpp"
 
 namespace ridgeline {
 inline namespace RIDGELINE_ISA {
 
-template <class Value>
-inline constexpr bool is_number = false;
-template <class Pack>
-inline constexpr bool is_number<Number<Pack>> = true;
-
-template <class... Values>
-using IfValues = std::enable_if_t<((is_number<Values> || std::is_arithmetic_v<Values>)&&...)>;
-
-/// Both sides are computed.
-template <class Pack, class A, class B>
-RIDGELINE_INLINE Number<Pack> where(const Comparison<Pack>& test, const A& then,
-                                    const B& otherwise) {
-  const Number<Pack> yes = then, no = otherwise;
-  return Number<Pack>(test.or_equal
-                          ? Pack::where_at_most(test.low, test.high, yes.pack(), no.pack())
-                          : Pack::where_less(test.low, test.high, yes.pack(), no.pack()));
-}
-template <class A, class B, class = IfValues<A, B>>
-RIDGELINE_INLINE std::common_type_t<A, B> where(bool test, const A& then, const B& otherwise) {
-  using Value = std::common_type_t<A, B>;
-  return test ? Value(then) : Value(otherwise);
-}
-
-template <class A, class B, class = IfValues<A, B>>
+template <class A, class B, class = ValueOf<A, B>>
 RIDGELINE_INLINE auto min(const A& a, const B& b) {
   return where(b < a, b, a);
 }
-template <class A, class B, class = IfValues<A, B>>
+template <class A, class B, class = ValueOf<A, B>>
 RIDGELINE_INLINE auto max(const A& a, const B& b) {
   return where(a < b, b, a);
 }
@@ -51,7 +29,7 @@ RIDGELINE_INLINE Number<Pack> max(const Number<Pack>& a, const Number<Pack>& b) 
   return where(a < b, b, a);
 }
 
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto abs(const Value& a) {
   if constexpr (is_number<Value>) {
     return Value(a.pack().magnitude());
@@ -61,7 +39,7 @@ RIDGELINE_INLINE auto abs(const Value& a) {
 }
 
 /// 1 / a to within two roundings. A GPU does it faster than `/`.
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto reciprocal(const Value& a) {
   if constexpr (is_number<Value>) {
     return Value(a.pack().reciprocal());
@@ -79,29 +57,47 @@ RIDGELINE_INLINE auto each_lane(const Value& a, const Function& function) {
   }
 }
 
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto sqrt(const Value& a) {
-  return each_lane(a, [](auto x) { return std::sqrt(x); });
+  return each_lane(a, math::Sqrt{});
 }
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto exp(const Value& a) {
-  return each_lane(a, [](auto x) { return std::exp(x); });
+  return each_lane(a, math::Exp{});
 }
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto log(const Value& a) {
-  return each_lane(a, [](auto x) { return std::log(x); });
+  return each_lane(a, math::Log{});
 }
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto sin(const Value& a) {
-  return each_lane(a, [](auto x) { return std::sin(x); });
+  return each_lane(a, math::Sin{});
 }
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto cos(const Value& a) {
-  return each_lane(a, [](auto x) { return std::cos(x); });
+  return each_lane(a, math::Cos{});
 }
-template <class Value, class = IfValues<Value>>
+template <class Value, class = ValueOf<Value>>
 RIDGELINE_INLINE auto tanh(const Value& a) {
-  return each_lane(a, [](auto x) { return std::tanh(x); });
+  return each_lane(a, math::Tanh{});
+}
+
+/// An exponent of an integer type is taken by repeated squaring, which is many times faster.
+template <class A, class B, class Value = ValueOf<A, B>>
+RIDGELINE_INLINE auto pow(const A& base, const B& exponent) {
+  if constexpr (!is_number<Value>) {
+    return std::pow(base, exponent);
+  } else if constexpr (std::is_integral_v<B>) {
+    const auto power = static_cast<Index>(exponent);
+    Value product = 1, factor = power < 0 ? 1 / base : base;
+    for (Index left = greater(power, -power); left > 0; left /= 2) {
+      if (left % 2 == 1) product *= factor;
+      if (left > 1) factor *= factor;
+    }
+    return product;
+  } else {
+    return Value(Value(base).pack().map(math::Pow{}, Value(exponent).pack()));
+  }
 }
 
 }  // namespace RIDGELINE_ISA

@@ -1,6 +1,6 @@
 // One step by the plainest loop, in the order of the layout: a cell for each of a GPU's threads,
-// and rows that the compiler may vectorise for a CPU's. It alone takes a grid that is smaller than
-// the radius, where a neighbour lies beyond several walls.
+// and rows that the compiler may vectorise for a CPU's. It takes any grid, even one that is smaller
+// than the radius, where a neighbour lies beyond several walls.
 #pragma once
 
 #include "ridgeline/kernels/stencil/step.hpp"
@@ -10,14 +10,13 @@ inline namespace RIDGELINE_ISA {
 
 /// `IsPlain`: radius 1, between insulated walls. That is the loop of the textbooks, and the twin of
 /// the hand-written plain loops, so it must not carry the code for other walls.
-template <class Step, bool IsPlain>
+template <class T, class Rule, bool IsPlain>
 class NaiveStep {
-  using T = typename Step::Scalar;
-  using Rule = typename Step::Rule;
+  using StepType = Step<T, typename Rule::Functor>;
   using One = ArrayPack<T, 1>;
 
  public:
-  RIDGELINE_INLINE explicit NaiveStep(const Step& step) : step_(step) {}
+  RIDGELINE_INLINE explicit NaiveStep(const StepType& step) : step_(step), rule_(step.functor) {}
 
   RIDGELINE_INLINE void update_cell(int x, int y, int z) const {
     if (IsPlain || (is_inner(x, step_.x) && is_inner_row(y, z))) {
@@ -40,10 +39,25 @@ class NaiveStep {
         update_cell(x++, y, z);
         continue;
       }
+      // With less to each read, the compiler unrolls a stencil's own loops, and can then make
+      // vectors.
+      Index down[Rule::arguments][2 * Rule::radius + 1],
+          back[Rule::arguments][2 * Rule::radius + 1];
+      const T* rows[Rule::arguments];
+      RIDGELINE_UNROLL
+      for (int argument = 0; argument < Rule::arguments; ++argument) {
+        rows[argument] = step_.in[argument].row(z, y);
+        RIDGELINE_UNROLL
+        for (int away = -Rule::radius; away <= Rule::radius; ++away) {
+          down[argument][Rule::radius + away] = row_shift(argument, y, z, away, 0);
+          back[argument][Rule::radius + away] = row_shift(argument, y, z, 0, away);
+        }
+      }
       RIDGELINE_INDEPENDENT
       for (Index at = x; at < inner_last; ++at) {
         update(at, y, z, [&](int argument, int dx, int dy, int dz) {
-          return One{{step_.in[argument].row(z, y)[at + dx + row_shift(argument, y, z, dy, dz)]}};
+          return One{{rows[argument][at + dx + down[argument][Rule::radius + dy] +
+                                     back[argument][Rule::radius + dz]]}};
         });
       }
       x = inner_last;
@@ -51,18 +65,18 @@ class NaiveStep {
   }
 
  private:
-  template <class Walls>
-  RIDGELINE_INLINE static bool is_inner(int index, const Walls& walls) {
-    return index >= Rule::radius && index + Rule::radius < walls.extent;
+  template <class Axis>
+  RIDGELINE_INLINE static bool is_inner(int index, const Axis& axis) {
+    return index >= Rule::radius && index + Rule::radius < axis.extent;
   }
   RIDGELINE_INLINE bool is_inner_row(int y, int z) const {
     return (Rule::axes != 3 || is_inner(y, step_.y)) && (Rule::axes == 1 || is_inner(z, step_.z));
   }
 
   /// From a cell to its neighbour in memory. On an insulated wall, that is the cell itself.
-  template <class Walls>
-  RIDGELINE_INLINE static Index shift(int index, int offset, const Walls& walls, Index pitch) {
-    const bool stays = (offset < 0 && index == 0) || (offset > 0 && index + 1 == walls.extent);
+  template <class Axis>
+  RIDGELINE_INLINE static Index shift(int index, int offset, const Axis& axis, Index pitch) {
+    const bool stays = (offset < 0 && index == 0) || (offset > 0 && index + 1 == axis.extent);
     return IsPlain && stays ? 0 : offset * pitch;
   }
   RIDGELINE_INLINE Index row_shift(int argument, int y, int z, int dy, int dz) const {
@@ -70,68 +84,44 @@ class NaiveStep {
            shift(z, dz, step_.z, step_.in[argument].plane_pitch);
   }
 
-  /// Moves `index` into the grid. The value where it was is `sign` times the one there, and `base`.
-  template <class Walls>
-  RIDGELINE_INLINE static void follow(const Walls& walls, int argument, int& index, T& sign,
-                                      T& base) {
-    while (index < 0 || index >= walls.extent) {
-      const bool is_low = index < 0;
-      if (argument < Rule::fields && (is_low ? walls.fixed[0] : walls.fixed[1])) {
-        base += sign * (is_low ? walls.twice[0][argument] : walls.twice[1][argument]);
-        sign = -sign;
-      }
-      index = walls.periodic ? index + (is_low ? walls.extent : -walls.extent)
-                             : (is_low ? -1 : 2 * walls.extent - 1) - index;
-    }
-  }
-
   RIDGELINE_INLINE One beyond_walls(int argument, int x, int y, int z, int dx, int dy,
                                     int dz) const {
-    int i = x + dx, j = y + dy, k = z + dz;
-    T sign = 1, base = 0;
-    if (dz != 0) follow(step_.z, argument, k, sign, base);
-    if (dy != 0) follow(step_.y, argument, j, sign, base);
-    if (dx != 0) follow(step_.x, argument, i, sign, base);
-    const T image = step_.in[argument].row(k, j)[i];
-    if constexpr (Rule::is_box) {
-      return Corner<T>{}
-          .with(step_.x, argument, x, dx)
-          .with(step_.y, argument, y, dy)
-          .with(step_.z, argument, z, dz)
-          .ghost(One{{image}});
-    } else {
-      return One{{sign * image + base}};
-    }
+    Corner<T> corner;
+    if (dz != 0) corner = corner.with(step_.z.follow(z += dz, argument));
+    if (dy != 0) corner = corner.with(step_.y.follow(y += dy, argument));
+    if (dx != 0) corner = corner.with(step_.x.follow(x += dx, argument));
+    return One{{corner.reflection()(step_.in[argument].row(z, y)[x])}};
   }
 
   template <class Read>
   RIDGELINE_INLINE void update(Index x, int y, int z, const Read& read) const {
-    const auto next = step_.rule.template apply<One>(read);
+    const auto next = rule_.template apply<One>(read);
     RIDGELINE_UNROLL
     for (int field = 0; field < Rule::fields; ++field)
       step_.out[field].row(z, y)[x] = next.of[field].pack()[0];
   }
 
-  const Step& step_;
+  const StepType& step_;
+  Rule rule_;
 };
 
 /// For a CPU: an item is a span of the cells from plane `z_first` on.
-template <class Step, bool IsPlain>
+template <class T, class Rule, bool IsPlain>
 struct NaiveSpans {
   static constexpr int span = 2048;
-  Step step;
+  Step<T, typename Rule::Functor> step;
   int z_first;
   Index cells;
 
   RIDGELINE_FLAT void operator()(Index item) const {
     const FlushSubnormals flush;
-    const Step own = step;  // which no store can change
+    const auto own = step;  // which no store can change
     const Index row = item * span / own.x.extent, plane = row / own.y.extent;
     auto x = static_cast<int>(item * span - row * own.x.extent);
     auto y = static_cast<int>(row - plane * own.y.extent), z = z_first + static_cast<int>(plane);
     for (auto left = static_cast<int>(lesser<Index>(span, cells - item * span)); left > 0; x = 0) {
       const int last = lesser(own.x.extent, x + left);
-      NaiveStep<Step, IsPlain>(own).update_row(x, last, y, z);
+      NaiveStep<T, Rule, IsPlain>(own).update_row(x, last, y, z);
       left -= last - x;
       if (++y == own.y.extent) y = 0, ++z;
     }
@@ -139,9 +129,9 @@ struct NaiveSpans {
 };
 
 /// For a GPU: the grid-stride loop, in 32 bits where they suffice.
-template <class Step, bool IsPlain>
+template <class T, class Rule, bool IsPlain>
 struct NaiveStrides {
-  Step step;
+  Step<T, typename Rule::Functor> step;
   int z_first;
   Index cells, threads;
 
@@ -150,9 +140,9 @@ struct NaiveStrides {
     const Integer nx = step.x.extent, ny = step.y.extent;
     for (Integer at = first; at < static_cast<Integer>(cells);
          at += static_cast<Integer>(threads)) {
-      NaiveStep<Step, IsPlain>(step).update_cell(static_cast<int>(at % nx),
-                                                 static_cast<int>(at / nx % ny),
-                                                 z_first + static_cast<int>(at / nx / ny));
+      NaiveStep<T, Rule, IsPlain>(step).update_cell(static_cast<int>(at % nx),
+                                                    static_cast<int>(at / nx % ny),
+                                                    z_first + static_cast<int>(at / nx / ny));
     }
   }
   KOKKOS_FUNCTION void operator()(Index thread) const {
@@ -160,32 +150,31 @@ struct NaiveStrides {
   }
 };
 
-template <bool IsPlain, class Space, class Step>
-void launch_naive(const Space& space, const Step& step, const Window& window) {
-  const char* const label = Step::Rule::labels.naive;
+template <class Rule, bool IsPlain, class Space, class T, class Functor>
+void launch_naive(const Space& space, const Step<T, Functor>& step, const Window& window) {
+  const char* const label = Functor::labels.naive;
   const Index cells = Index{step.x.extent} * step.y.extent * (window.z_last - window.z_first);
   if constexpr (is_host_space<Space>) {
-    using Kernel = NaiveSpans<Step, IsPlain>;
+    using Kernel = NaiveSpans<T, Rule, IsPlain>;
     launch_range(label, space, ceil_div<Index>(cells, Kernel::span),
                  Kernel{step, window.z_first, cells});
   } else {
     const Index threads = lesser<Index>(
         cells, Index{4} * Traits<Space>::resident_threads * Traits<Space>::processors(space));
     launch_range<typename Traits<Space>::ItemBounds>(
-        label, space, threads, NaiveStrides<Step, IsPlain>{step, window.z_first, cells, threads});
+        label, space, threads,
+        NaiveStrides<T, Rule, IsPlain>{step, window.z_first, cells, threads});
   }
 }
 
-template <class Space, class Step>
-void naive_step(const Space& space, const Step& step, const Window& window) {
-  if constexpr (Step::Rule::radius == 1) {
-    const auto is_insulated = [](const auto& walls) {
-      return !walls.periodic && !walls.has_fixed();
-    };
-    if (is_insulated(step.x) && is_insulated(step.y) && is_insulated(step.z))
-      return launch_naive<true>(space, step, window);
+/// `HasTwin`: whether to compile the loop of the textbooks too.
+template <class Rule, bool HasTwin, class Space, class StepType>
+void naive_step(const Space& space, const StepType& step, const Window& window) {
+  if constexpr (HasTwin && Rule::radius == 1) {
+    if (step.x.is_insulated() && step.y.is_insulated() && step.z.is_insulated())
+      return launch_naive<Rule, true>(space, step, window);
   }
-  launch_naive<false>(space, step, window);
+  launch_naive<Rule, false>(space, step, window);
 }
 
 }  // namespace RIDGELINE_ISA

@@ -1,153 +1,104 @@
-// Cuts a grid into overlapping tiles and runs of planes, by a small model of their cost.
+// Cuts a pass into tiles and runs of planes, by a small model of its cost. The unit is the time in
+// which one processor copies one value.
 #pragma once
 
 #include "ridgeline/kernels/common/mapping.hpp"
+#include "ridgeline/kernels/stencil/footprint.hpp"
 #include "ridgeline/kernels/stencil/step.hpp"
+#include "ridgeline/kernels/stencil/tiling.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
-/// Overlapping tiles along x or y. Each fused step spoils one more cell at a tile's edge, so a tile
-/// keeps only what lies a halo inside it. An edge on a wall needs no halo, unless that is periodic.
-struct TiledAxis {
-  int extent;   // of the grid
-  int covered;  // where the last tile ends
-  int halo, advance, size, count;
-  int shift;              // every tile but the first starts this much early
-  bool periodic = false;  // then the first does too, as that has a halo
-  int pull = 0;           // the last starts this much earlier still, so as to end on the wall
-
-  struct Span {
-    int origin, size;  // the tile
-    int first, last;   // the cells that it keeps
-  };
-
-  RIDGELINE_INLINE Span span(int tile) const {
-    const int start = tile * advance - shift;
-    const int origin = periodic ? start : greater(start, 0);
-    return {origin - (tile + 1 == count ? pull : 0), lesser(start + size, covered) - origin,
-            tile == 0 ? 0 : start + halo,
-            tile + 1 == count ? extent : lesser(extent, start + advance + halo)};
-  }
-};
-
-/// At least about `count` equal tiles of at most `largest` cells. They start at multiples of
-/// `granule` and keep cells from multiples of `boundary` on, which is 1 or a multiple of the
-/// granule.
-RIDGELINE_SHARED inline TiledAxis tile_axis(int extent, bool periodic, int levels, int granule,
-                                            int boundary, int largest, int count) {
-  const int covered = round_up(extent, granule);
-  const int halo = round_up(levels, lesser(granule, boundary));
-  const int overlap = round_up(2 * halo, granule);
-  const int unit = greater(granule, boundary);
-  if (periodic) {
-    count = greater(count, ceil_div(extent, (largest - overlap) / unit * unit));
-    const int advance = round_up(ceil_div(extent, count), unit);
-    return {extent,
-            covered + overlap - halo,
-            halo,
-            advance,
-            advance + overlap,
-            ceil_div(extent, advance),
-            halo,
-            true};
-  }
-  if (covered <= largest && (count == 1 || covered <= overlap)) {
-    return {extent, covered, halo, covered, covered, 1, 0};
-  }
-  const int shift = halo % boundary;
-  const int length = covered + shift - overlap;
-  count = greater(count, ceil_div(length, (largest - overlap) / unit * unit));
-  const int advance = round_up(ceil_div(length, count), unit);
-  return {extent,
-          covered,
-          halo,
-          advance,
-          advance + overlap,
-          ceil_div(length, advance),
-          shift,
-          false,
-          boundary == 1 && length > advance ? covered - extent : 0};
-}
-
-struct FusedPlan {
-  int shape;
-  TiledAxis x, y;
-  int run_planes,
-      runs;     // along z; equal, so that neighbours march together and share halos in cache
-  int levels;   // steps a pass
-  double cost;  // of all passes, in one processor's cell copies
+/// A stencil on its grid, as far as a plan depends on them.
+struct Demand {
+  Tiling x, y, z;  ///< Each as one tile, with the halo of one step.
   Window window;
+  int axes, arguments, fields, evolving;
+  OperationCounts work;
 
-  /// Whether every patch is whole rows of the grid that follow each other.
-  RIDGELINE_INLINE bool has_whole_patches(int rows) const {
-    return y.periodic ? y.extent % rows == 0 && y.halo % rows == 0 : y.covered - y.pull == y.extent;
-  }
-  Index teams() const { return Index{x.count} * y.count * runs; }
+  double cells() const { return 1.0 * x.extent * y.extent * (window.z_last - window.z_first); }
+  /// What a pass of so many steps moves, for each cell.
+  double copies(int depth) const { return 0.5 * (arguments + (depth > 1 ? evolving : fields)); }
 };
 
-/// What a plan goes by.
-struct Sketch {
-  GridExtents n;
-  bool periodic_x, periodic_y, periodic_z;
-  double effort;  // a cell's arithmetic, for each of its fields, over that of plain diffusion
+/// What a shape offers a stencil for passes of `depth` steps.
+struct Offer {
+  int depth;
+  int width, height;       ///< Of the largest tile, with its halo.
+  int columns, rows;       ///< Of a patch.
+  int store_granule;       ///< Tiles keep cells from multiples of this on.
+  int longest_run;         ///< Teams that march further drift apart, and then use memory less well.
+  bool computes_all;       ///< Even the cells of a tile that nothing depends on.
+  double traffic, update;  ///< The cost of a copy that overlaps arithmetic, and of updating a cell.
+  std::size_t scratch;     ///< In values.
 };
 
-/// The cost of one unfused step, in the same units.
-template <class Backend>
-double single_step_cost(const Sketch& grid, int processors) {
-  return greater(1.1, 0.2 * grid.effort) * static_cast<double>(grid.n.cells()) / processors +
-         Backend::launch_cell_copies;
-}
+struct PassPlan {
+  Tiling x{}, y{};
+  Window window{};
+  int run = 1;  ///< The planes that a team marches. With one axis, the tiles that it takes in turn.
+  int runs = 1;   ///< They are equal, so that neighbours march together and share halos in cache.
+  int tiles = 1;  ///< Side by side.
+  int depth = 1;
+  std::size_t scratch = 0;
+  bool streams = false;     ///< Whether the output is too large to stay in cache.
+  bool prefetches = false;  ///< Whether the grids are too large for the processors' own caches.
+  double cost = prohibitive_cost;
 
-template <class Backend, class Shape>
-FusedPlan plan_fused(const Sketch& grid, const Window& window, Index steps,
-                     const Occupancy& occupancy) {
-  const GridExtents& n = grid.n;
-  const int planes = window.z_last - window.z_first;
-  FusedPlan plan{};
-  plan.window = window;
-  plan.levels = static_cast<int>(lesser<Index>(Shape::levels, steps));
-  // A periodic halo wraps round once, which covers as many steps as the axis has cells.
-  if (grid.periodic_x) plan.levels = lesser(plan.levels, n.x);
-  if (grid.periodic_y) plan.levels = lesser(plan.levels, n.y);
-  if (grid.periodic_z) plan.levels = lesser(plan.levels, n.z);
-  const Index passes = ceil_div<Index>(steps, plan.levels);
-  const int depth = Shape::fixed_patch ? Shape::levels : plan.levels;
-  constexpr int pack = Shape::Pack::width;
-  plan.x = tile_axis(n.x, grid.periodic_x, depth, pack, greater(pack, Shape::store_granule),
-                     Shape::tile_width, 1);
-  const auto rows = [&](int count) {
-    return Shape::is_flat ? TiledAxis{1, 1, 0, 1, 1, 1, 0}
-                          : tile_axis(n.y, grid.periodic_y, depth, Shape::row_granule, 1,
-                                      Shape::tile_height, count);
+  bool exists() const { return cost < prohibitive_cost; }
+  Index teams() const { return Index{tiles} * runs; }
+};
+
+/// `Team` has the `threads` of the shape.
+template <class Backend, class Team>
+RIDGELINE_COLD PassPlan plan_pass(const Demand& demand, const Offer& offer,
+                                  const Occupancy& occupancy) {
+  const auto deepened = [&](Tiling axis, int patch) {
+    axis.halo *= offer.depth, axis.patch = patch;
+    return axis;
   };
+  const Tiling x = deepened(demand.x, offer.columns), y = deepened(demand.y, offer.rows),
+               z = deepened(demand.z, 1);
+  PassPlan plan, best;
+  // A halo wraps round only once.
+  for (const Tiling& axis : {x, y, z}) {
+    if (axis.periodic && round_up(axis.halo, axis.patch) > axis.extent) return best;
+  }
+  plan.window = demand.window, plan.depth = offer.depth, plan.scratch = offer.scratch;
+  plan.x = tile_axis(x, offer.store_granule, offer.width, 1);
+  if (!plan.x.fits(offer.width)) return best;
 
-  FusedPlan best{};
-  best.cost = prohibitive_cost;
-  const int fewest = rows(1).count;
-  for (int count = fewest; count < fewest + (Shape::fixed_patch || Shape::is_flat ? 1 : 8);
-       ++count) {
-    plan.y = rows(count);
-    const Index tiles = Index{plan.x.count} * plan.y.count;
-    const double cells = static_cast<double>(plan.x.size) * plan.y.size;
-    // A fixed patch computes all of its tile; a flexible one skips the spoilt rows.
-    const double updated = Shape::fixed_patch
-                               ? Shape::tile_width * Shape::tile_height
-                               : cells - (plan.y.count > 1 ? plan.x.size * (depth + 1) : 0);
-    const double plane =
-        Shape::traffic_cost * cells + Shape::update_cost * grid.effort * updated * depth;
-    for (int waves = 1; waves <= 8; ++waves) {
-      const Index runs =
-          greater<Index>(1, Index{waves} * occupancy.processors * occupancy.teams / tiles);
-      plan.run_planes = static_cast<int>(ceil_div<Index>(planes, runs));
-      plan.runs = ceil_div(planes, plan.run_planes);
-      const double team = plane * (plan.run_planes + 2 * depth + Shape::lookahead);
-      plan.cost = static_cast<double>(passes) *
-                  (team * launch_length<Backend, Shape>(plan.teams(), occupancy) +
-                   Backend::launch_cell_copies);
+  const int length = demand.axes == 1 ? plan.x.count : demand.window.z_last - demand.window.z_first;
+  const bool is_shared = occupancy.processors > 1;
+  const int fewest = tile_axis(y, 1, offer.height, 1).count;
+  const int choices = demand.axes == 3 && !offer.computes_all && is_shared ? 6 : 1;
+  for (int count = fewest; count < fewest + choices; ++count) {
+    plan.y = tile_axis(y, 1, offer.height, count);
+    const Index tiles = demand.axes == 1 ? 1 : Index{plan.x.count} * plan.y.count;
+    if (!plan.y.fits(offer.height) || tiles > INT32_MAX) continue;
+    plan.tiles = static_cast<int>(tiles);
+    const double width = plan.x.covered(plan.x.count / 2).size();
+    const double covered = width * plan.y.covered(plan.y.count / 2).size();
+    const double kept = 1.0 * x.extent * y.extent / plan.x.count / plan.y.count;
+    const double updated = offer.computes_all ? offer.width * offer.height : (covered + kept) / 2;
+    const double copies = demand.copies(offer.depth);
+    const double warming = copies * offer.traffic * covered + offer.update * updated * offer.depth;
+    const double plane = greater(copies * (0.9 * kept + 0.2 * covered), warming);
+    const auto consider = [&](Index runs, double discount) {
+      plan.run = static_cast<int>(ceil_div<Index>(length, greater<Index>(1, runs)));
+      plan.runs = ceil_div(length, plan.run);
+      const double team = plane * plan.run + warming * ((offer.computes_all ? 2 : 1) * z.halo + 1);
+      plan.cost = discount * team * launch_length<Backend, Team>(plan.teams(), occupancy) +
+                  Backend::launch_cell_copies;
       if (plan.cost < best.cost) best = plan;
-    }
+    };
+    const Index at_once = Index{occupancy.processors} * occupancy.teams;
+    const Index least = greater<Index>(1, tiles * (length / offer.longest_run) / at_once);
+    for (Index waves = least; waves < least + (!is_shared ? 1 : least > 1 ? 2 : 7); ++waves)
+      consider(waves * at_once / tiles, 1);
+    // In a slab of its own, a CPU thread's prefetches disturb no other.
+    if (!offer.computes_all && plan.x.count > 1) consider(occupancy.processors, 0.9);
   }
   return best;
 }

@@ -68,21 +68,36 @@ template <class Functor>
 inline constexpr int argument_count =
     Functor::fields*(Functor::has_earlier ? 2 : 1) + Functor::inputs;
 
+inline constexpr int most_arguments = 16;
+
+/// What a back end's shapes go by.
+template <int Axes, int Radius, bool IsBox, int Fields, bool HasEarlier, int Inputs>
+struct Form {
+  static constexpr int axes = Axes, fields = Fields, inputs = Inputs;
+  static constexpr int radius = Radius, radius_y = Axes == 3 ? Radius : 0,
+                       radius_z = Axes > 1 ? Radius : 0;
+  static constexpr bool is_box = IsBox && Axes > 1, has_earlier = HasEarlier;
+  /// The arguments are the fields, then their earlier levels, then the inputs.
+  static constexpr int evolving = Fields * (HasEarlier ? 2 : 1), arguments = evolving + Inputs;
+
+  RIDGELINE_INLINE static constexpr bool is_earlier(int argument) {
+    return argument >= fields && argument < evolving;  // NOLINT(misc-redundant-expression)
+  }
+};
+
+template <class Functor>
+using FormOf = Form<Functor::axes, Functor::radius, Functor::is_box, Functor::fields,
+                    Functor::has_earlier, Functor::inputs>;
+
 /// `XFirst`: the view's first index is the contiguous one, and not its last.
-template <class Functor, bool XFirst = false>
-struct Rule {
-  static constexpr int axes = Functor::axes, radius = Functor::radius, fields = Functor::fields;
-  static constexpr bool is_box = Functor::is_box && axes > 1, has_earlier = Functor::has_earlier;
-  /// The fields, then their earlier levels, then the inputs.
-  static constexpr int arguments = argument_count<Functor>;
-  static constexpr StencilLabels labels = Functor::labels;
-  static constexpr bool can_fuse = radius == 1 && !is_box && arguments == fields && axes > 1;
+template <class FunctorType, bool XFirst = false>
+struct Rule : FormOf<FunctorType> {
+  using Functor = FunctorType;
+  using FormOf<Functor>::axes, FormOf<Functor>::fields, FormOf<Functor>::arguments;
 
   Functor functor;
 
-  RIDGELINE_INLINE static constexpr bool is_earlier(int argument) {
-    return has_earlier && argument >= fields && argument < 2 * fields;
-  }
+  RIDGELINE_INLINE explicit Rule(const Functor& stencil) : functor(stencil) {}
 
   /// `read(argument, dx, dy, dz)` gives a Pack.
   template <class Pack, class Read>
@@ -97,8 +112,12 @@ struct Rule {
     const auto next = functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...);
     if constexpr (std::is_convertible_v<decltype(next), Number<Pack>>) {
       return {{next}};
-    } else {
+    } else if constexpr (is_number<std::decay_t<decltype(next.of[0])>>) {
       return next;
+    } else {
+      NextValues<Number<Pack>, fields> constants;
+      for (int field = 0; field < fields; ++field) constants.of[field] = next.of[field];
+      return constants;
     }
   }
 };

@@ -6,7 +6,7 @@
 
 #include "ridgeline/backends/cuda/shapes.hpp"
 #include "ridgeline/kernels/matmul/tuned.hpp"
-#include "ridgeline/kernels/stencil/fused.hpp"
+#include "ridgeline/kernels/stencil/pipeline.hpp"
 #include "ridgeline/tests/cards/limits.hpp"
 
 namespace ridgeline::test {
@@ -102,36 +102,70 @@ TEST(Cards, EveryProductLaunches) {
   });
 }
 
-/// Shapes go by a stencil's fields and axes alone; diffusion has one field.
-template <int Fields>
-struct WithFields : Stencil {
-  static constexpr int fields = Fields;
+template <class Shapes>
+struct StencilsOnCard : OnCard {
+  template <class T, class Form>
+  using PlaneShapes = typename Shapes::template PlaneShapes<T, Form>;
+  template <class T, class Form>
+  using LineShapes = typename Shapes::template LineShapes<T, Form>;
+  template <class T, class Form>
+  using SingleStepShapes = typename Shapes::template SingleStepShapes<T, Form>;
 };
 
-template <class Shapes, class T, int Fields>
-void launch_fused_steps() {
-  const auto launch_shape = [](auto shape, int /*position*/) {
-    using Shape = decltype(shape);
-    using Axis = detail::AxisWalls<T, Fields>;
-    for (const int side : {2, 31, 128, 1000, 131072}) {
-      const detail::Step<T, detail::Rule<WithFields<Fields>>> step{
-          {}, {}, {}, Axis(side), Axis(Shape::is_flat ? 1 : 200), Axis(131072 / side)};
-      const detail::FusedPlan plan = detail::plan_fused<OnCard, Shape>(
-          {step.extents(), false, false, false, 1}, step.whole(), 48,
-          detail::occupancy_of<OnCard, Shape>(
-              Host(), Fields * Shape::scratch_size(Shape::tile_width, Shape::tile_height)));
-      detail::fused_pass<OnCard, detail::Everything, Shape>(Host(), step, plan, plan.levels);
+/// It reads every argument as far as its form allows, and so needs the most scratch.
+template <int Axes, int Radius, bool IsBox, int Fields, int Inputs>
+struct Greedy : Stencil {
+  static constexpr int axes = Axes, radius = Radius, fields = Fields, inputs = Inputs;
+  static constexpr bool is_box = IsBox;
+
+  template <class... F>
+  auto operator()(F... all) const {
+    NextValues<decltype((all() + ...)), Fields> next{};
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const int away : {-Radius, Radius})
+        next.of[0] +=
+            (Number(all.read(all.argument, axis == 0 ? away : 0, axis == 1 && Axes == 3 ? away : 0,
+                             axis == 2 && Axes > 1 ? away : 0)) +
+             ...);
     }
-  };
-  Shapes::template PlaneShapes<T, Fields>::for_each(launch_shape);
-  Shapes::template LineShapes<T, Fields>::for_each(launch_shape);
-  if constexpr (Fields > 1) launch_fused_steps<Shapes, T, Fields - 1>();
+    return next;
+  }
+};
+
+template <class Backend, class T, class Functor>
+void launch_steps() {
+  using Axis = detail::Axis<T, Functor::fields>;
+  std::vector<std::string> shapes = detail::FusedShapes<Backend, T, Functor>::names();
+  shapes.emplace_back();
+  for (const int side : {128, 1001, 16384}) {
+    const detail::Step<T, Functor> step{{},
+                                        Axis(side * (Functor::axes == 1 ? 4096 : 1)),
+                                        Axis(Functor::axes == 3 ? 200 : 1),
+                                        Axis(Functor::axes == 1 ? 1 : 1048576 / side)};
+    for (const std::string& shape : shapes) {
+      const auto pipeline =
+          detail::Pipeline<Host, T, Functor>::template planned<Backend, detail::OnlyTuned, false>(
+              Host(), step, step.whole(), 48, {StencilVariant::tuned, shape, false}, false);
+      if (pipeline.depth() > 1) pipeline.pass(Host(), step, pipeline.depth());
+      if (!pipeline.takes_plain_steps()) pipeline.pass(Host(), step, 1);
+    }
+  }
 }
 
-TEST(Cards, EveryFusedStencilLaunches) {
+template <class Backend, class... Functors>
+void launch_stencils() {
+  (launch_steps<Backend, float, Functors>(), ...);
+  (launch_steps<Backend, double, Functors>(), ...);
+}
+
+TEST(Cards, EveryKindOfStencilLaunches) {
   on_every_card([](auto shapes) {
-    launch_fused_steps<decltype(shapes), float, 4>();
-    launch_fused_steps<decltype(shapes), double, 4>();
+    // Stencils have the same shapes on every architecture.
+    using Shapes = std::conditional_t<std::is_same_v<decltype(shapes), WideSizes>, WideSizes,
+                                      cuda::Shapes<70>>;
+    launch_stencils<StencilsOnCard<Shapes>, Greedy<3, 1, false, 1, 0>, Greedy<3, 1, true, 1, 1>,
+                    Greedy<3, 4, false, 1, 1>, Greedy<3, 1, false, 6, 0>, Greedy<2, 1, false, 2, 1>,
+                    Greedy<1, 3, false, 1, 0>>();
   });
 }
 
@@ -142,8 +176,7 @@ TEST(Cards, EveryRangeFindsABlock) {
   };
   for (const Card& card : cards) {
     for (const TeamLaunch& launch :
-         {launch_of(WideSizes::ItemBounds{}), launch_of(WideSizes::BrickBounds{}),
-          launch_of(detail::RelayBounds{})}) {
+         {launch_of(WideSizes::ItemBounds{}), launch_of(detail::RelayBounds{})}) {
       EXPECT_TRUE(admits(Rule::kokkos_3_4, card, launch)) << card.arch;
       EXPECT_TRUE(admits(Rule::kokkos_4_6, card, launch)) << card.arch;
     }

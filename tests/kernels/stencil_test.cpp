@@ -17,11 +17,12 @@ const TestedStencil& stencil_named(std::string_view name) {
 }
 
 void expect_like_the_plain_loop(const TestedStencil& stencil, Triple extents, const Walls& walls,
-                                Long steps, std::mt19937& engine) {
+                                Long steps, std::mt19937& engine,
+                                const std::vector<Long>& calls = {}) {
   if (stencil.axes < 3)
     extents = {stencil.axes == 1 ? 1 : extents[0] + extents[1] - 1, 1, extents[2]};
   StencilCall call{extents, walls, steps,
-                   Grids(stencil.arguments, std::vector<double>(Box{{}, extents}.cells()))};
+                   Grids(stencil.arguments, std::vector<double>(Box{{}, extents}.cells())), calls};
   std::uniform_real_distribution<float> values(0, 0.125F);
   for (auto& grid : call.grids)
     std::generate(grid.begin(), grid.end(), [&] { return values(engine); });
@@ -52,7 +53,6 @@ TEST(Stencils, EveryShapeAgreesWithThePlainLoopAtEveryKindOfWall) {
   }
 }
 
-// Between the first pass and the last, the fields' own memory holds padded rows.
 TEST(Stencils, ManyPassesOverLongRaggedRows) {
   std::mt19937 engine(4);
   for (const TestedStencil& stencil : tested_stencils()) {
@@ -72,6 +72,44 @@ TEST(Stencils, SeededGridsDownToOnesSmallerThanTheRadius) {
       expect_like_the_plain_loop(stencil, extents, random_walls(engine, stencil.fields), trial % 11,
                                  engine);
     }
+  }
+}
+
+TEST(Stencils, AStepperTakesSeededCallsAndShowsItsFieldsBetweenThem) {
+  std::mt19937 engine(6);
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (int trial = 0; trial < 6; ++trial) {
+      std::vector<Long> calls(4);
+      for (Long& steps : calls) steps = std::array{1, 1, 1, 0, 2, 5, 9, -1, -4}[engine() % 9];
+      expect_like_the_plain_loop(stencil, {9, 26, 40 + trial}, random_walls(engine, stencil.fields),
+                                 20, engine, calls);
+    }
+  }
+}
+
+TEST(Stencils, SeededGridsOfSeveralTilesAndRuns) {
+  std::mt19937 engine(7);
+  const auto up_to = [&](int most) { return static_cast<Long>(1 + engine() % most); };
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (int trial = 0; trial < 6; ++trial) {
+      const Long width = up_to(stencil.axes == 1 ? 20000 : stencil.axes == 2 ? 1200 : 140);
+      expect_like_the_plain_loop(stencil, {up_to(30), up_to(70), width},
+                                 random_walls(engine, stencil.fields), up_to(9), engine);
+    }
+  }
+}
+
+TEST(Stencils, BoxesInputsEarlierLevelsAndLinesAllFuse) {
+  for (const char* name : {"mean left", "staggered", "ripple", "line", "coupled"}) {
+    const TestedStencil& stencil = stencil_named(name);
+    const Triple extents{stencil.axes > 1 ? 20 : 1, stencil.axes > 2 ? 64 : 1, 256};
+    const auto is_named = [](const Choice& choice) { return !choice.shape.empty(); };
+    const auto named = std::find_if(stencil.choices.begin(), stencil.choices.end(), is_named);
+    ASSERT_TRUE(named != stencil.choices.end()) << name;
+    stencil.run(
+        *named,
+        {extents, {}, 8, Grids(stencil.arguments, std::vector<double>(Box{{}, extents}.cells()))});
+    EXPECT_GT(last_stencil_mapping.fused_steps, 1) << name;
   }
 }
 
@@ -199,16 +237,38 @@ TEST(Stencils, ASavedShapeIsTaken) {
               testing::ExitedWithCode(0), "");
 }
 
+std::array<double, 16> scalar_expressions(double x) {
+  const double logic = (x == 4 ? 1 : 0) + (x != 0 ? 2 : 0) + (x < 1 ? 0 : 4) +
+                       (x > 0 && x < 2 ? 8 : 0) + (x < 0 || x == 1 ? 16 : 0);
+  return {3,
+          x <= 0 ? 7 : x,
+          x >= 0 ? x : 7,
+          1 / std::abs(x),
+          1 / x,
+          0.5 * std::min(x, -x),
+          std::max(x, 0.5),
+          logic,
+          std::pow(x, 3) + 1,
+          std::pow(x, -2),
+          std::pow(x, 1.5) + std::pow(2, x),
+          std::sqrt(x),
+          std::exp(x),
+          std::log(x),
+          std::sin(x) + 2 * std::cos(x),
+          std::tanh(x)};
+}
+
 TEST(Stencils, CellsComputeAsScalarsDo) {
-  const std::vector<double> values{NAN, 0.0, -0.0, HUGE_VAL, -HUGE_VAL, 4, -0.25, 1};
-  for (const Grids& found : {expressions_of<float>(values), expressions_of<double>(values)}) {
+  const std::vector<double> values{NAN, 0.0, -0.0, HUGE_VAL, -HUGE_VAL, 4, -0.25, 1, 0.125, -16};
+  for (const auto& [found, roundoff] : {std::pair(expressions_of<float>(values), 0x1p-24),
+                                        std::pair(expressions_of<double>(values), 0x1p-53)}) {
     for (std::size_t at = 0; at < values.size(); ++at) {
-      const double x = values[at];
-      const std::array expected{x <= 0 ? 7 : x, x >= 0 ? x : 7,        1 / std::abs(x),
-                                1 / x,          0.5 * std::min(x, -x), std::max(x, 0.5)};
+      const std::array expected = scalar_expressions(values[at]);
       for (std::size_t field = 0; field < expected.size(); ++field) {
-        EXPECT_THAT(found[field][at], testing::NanSensitiveDoubleEq(expected[field]))
-            << "expression " << field << " of " << x;
+        const bool is_exact = field < 10 || !std::isfinite(expected[field]);
+        const double error = is_exact ? 0 : 8 * roundoff * std::abs(expected[field]);
+        EXPECT_THAT(found[field][at], testing::NanSensitiveDoubleNear(expected[field], error))
+            << "expression " << field << " of " << values[at];
       }
     }
   }
@@ -223,7 +283,8 @@ TEST(Stencils, MistakesAreNamedBeforeAnythingRuns) {
                            HasSubstr("view 2 (5x4) must have the extents of the first"),
                            HasSubstr("overlaps view 1"), HasSubstr("axis 1 has one periodic face"),
                            HasSubstr("set on axis 2, but the views' last axis is 1"),
-                           HasSubstr("below 2^62")));
+                           HasSubstr("below 2^62"), HasSubstr("no field 2"),
+                           HasSubstr("steps is -1"), HasSubstr("view 4 (4x5) overlaps view 1")));
 }
 
 }  // namespace

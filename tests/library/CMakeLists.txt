@@ -12,7 +12,7 @@ find_package(GTest REQUIRED)
 find_package(OpenMP)
 
 file(GLOB suite ../kernels/*.cpp)
-add_executable(kernel-tests ${suite} ../support/probe.cpp ../support/marked.cpp ../support/stencils.cpp)
+add_executable(kernel-tests ${suite} ../support/probe.cpp ../support/marked.cpp ../support/stencils.cpp ../support/small_teams.cpp)
 target_link_libraries(kernel-tests PRIVATE ridgeline::kernels Kokkos::kokkos GTest::gmock
   $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
@@ -21,3 +21,4 @@ endif()
 enable_testing()
 add_test(NAME Kernels COMMAND kernel-tests)
 set_tests_properties(Kernels PROPERTIES ENVIRONMENT RIDGELINE_TUNING=)
+set_source_files_properties(../support/small_teams.cpp PROPERTIES COMPILE_OPTIONS -O0)

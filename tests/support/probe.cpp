@@ -158,11 +158,11 @@ Mapping run(const Choice& choice, const DiffusionCall& call, std::vector<T>& mem
     if constexpr (has_small_teams<Space>) {
       Workspace<Space> workspace;
       // Named, or small grids would not be fused.
-      const DiffusionOptions options{DiffusionVariant::tuned,
-                                     SmallTeams<Space>::template PlaneShapes<T>::names().front()};
+      const DiffusionOptions options{
+          DiffusionVariant::tuned, detail::DiffusionShapes<SmallTeams<Space>, T>::names().front()};
       if (choice.variant == "small-teams")
-        return detail::diffusion_on<SmallTeams<Space>>(space, in, out, parameters, medium,
-                                                       call.steps, options, workspace);
+        return detail::diffusion_on<SmallTeams<Space>, detail::OnlyTuned>(
+            space, in, out, parameters, medium, call.steps, options, workspace);
     }
     return diffusion(space, in, out, parameters, medium, call.steps,
                      {diffusion_variants.at(choice.variant), choice.shape});

@@ -14,6 +14,9 @@ struct StencilCall {
   Walls walls;
   Long steps;
   Grids grids;  ///< One for each argument.
+  /// If there are any, a Stepper takes these steps instead, by finish() where they are negative.
+  /// After each call, the first cell of the last evolving argument is set to 0.5, through field().
+  std::vector<Long> calls{};
 };
 
 struct TestedStencil {
@@ -26,14 +29,14 @@ struct TestedStencil {
 };
 
 const std::vector<TestedStencil>& tested_stencils();
+std::vector<TestedStencil> stencils_on_small_teams();
 
-/// Of the last run of "upwind".
+/// Of the last run without `calls`.
 inline Mapping last_stencil_mapping;
 
 std::string default_device_key();
 
-/// For each of `values`: x <= 0 ? 7 : x, x >= 0 ? x : 7, 1 / |x|, reciprocal(x), |-0.5| min(x, -x)
-/// and max(x, sqrt(0.25)), as a stencil computes them.
+/// The results of the stencil `Expressions` for each of `values`.
 template <class T>
 Grids expressions_of(const std::vector<double>& values);
 

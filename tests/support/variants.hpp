@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "ridgeline/kernels/stencil/passes.hpp"
+#include "ridgeline/kernels/diffusion/heat.hpp"
 
 namespace ridgeline::test {
 
