@@ -44,5 +44,27 @@ TEST(Scratch, ATileAtTheWallsStaysWithinItsPlan) {
   EXPECT_GE(Guarded::guarded_launches, 8);
 }
 
+struct Leap : Stencil {
+  static constexpr int axes = 2;
+  static constexpr bool has_earlier = true;
+  template <class F>
+  auto operator()(F f, F earlier) const {
+    return f(1, 0) + f(0, -1) - earlier();
+  }
+};
+
+TEST(Scratch, ATurnOfManyRowsStaysWithinItsPlan) {
+  for (const int width : {16, 100, 512}) {
+    const Kokkos::View<float**, HostSpace> field("field", 200, width),
+        earlier("earlier", 200, width);
+    for (const int steps : {1, 2, 8}) {
+      detail::advance_on<Guarded, detail::OnlyTuned>(HostSpace(), Leap{}, std::tie(field, earlier),
+                                                     {}, steps, {StencilVariant::tuned, "512x1x8"},
+                                                     nullptr);
+    }
+  }
+  EXPECT_GE(Guarded::guarded_launches, 9);
+}
+
 }  // namespace
 }  // namespace ridgeline::test

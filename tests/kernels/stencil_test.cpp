@@ -99,6 +99,18 @@ TEST(Stencils, SeededGridsOfSeveralTilesAndRuns) {
   }
 }
 
+// A CPU takes many short rows in a turn, and these go round its rings several times.
+TEST(Stencils, SeededFlatGridsThatAreTallAndNarrow) {
+  std::mt19937 engine(8);
+  const auto up_to = [&](int most) { return static_cast<Long>(1 + engine() % most); };
+  for (const TestedStencil& stencil : tested_stencils()) {
+    for (int trial = 0; stencil.axes == 2 && trial < 9; ++trial) {
+      expect_like_the_plain_loop(stencil, {300 + up_to(400), 1, up_to(40)},
+                                 random_walls(engine, stencil.fields), 1 + trial, engine);
+    }
+  }
+}
+
 TEST(Stencils, BoxesInputsEarlierLevelsAndLinesAllFuse) {
   for (const char* name : {"mean left", "staggered", "ripple", "line", "coupled"}) {
     const TestedStencil& stencil = stencil_named(name);

@@ -17,9 +17,8 @@ class CpuMarch {
   using StepType = Step<T, typename Rule::Functor>;
   using RingsType = Rings<Layout, Rule>;
   static constexpr int fields = Rule::fields, arguments = Rule::arguments;
-  static constexpr int lag = Rule::radius_z, line = 64 / sizeof(T);
+  static constexpr int lag = Rule::radius_z;
   static constexpr bool has_rows = Rule::axes == 3;
-  static constexpr int band = has_rows ? 4 : 1;
   /// A box reads the newest plane in later rows too, so each level trails the one before.
   static constexpr int skew = Rule::is_box ? Rule::radius_y : 0;
 
@@ -43,7 +42,7 @@ class CpuMarch {
         inner_zs_(step.z.inner(lag)),
         rings_(footprints_, steps,
                Layout::plane_size(pitch(), greater(0, ys_.size()) + 2 * steps * reach_.y),
-               scratch) {
+               scratch - xs_.first) {
     for (int later = 0; later <= steps; ++later) {
       needed_[later] = {step.x.widened(xs_, later * reach_.x),
                         step.y.widened(ys_, later * reach_.y), step.z.widened(zs_, later * lag)};
@@ -53,9 +52,9 @@ class CpuMarch {
   RIDGELINE_INLINE void run() {
     if (ys_.size() <= 0) return;
     const Span rows = needed_[steps_].ys;
-    for (int z = needed_[steps_].zs.first; z < zs_.last + steps_ * lag; ++z) {
+    for (int z = needed_[steps_].zs.first; z < zs_.last + steps_ * lag; z += rings_.stride()) {
       if constexpr (has_rows) {
-        for (int y = rows.first; y < rows.last + steps_ * skew; y += band) take_band(z, y);
+        for (int y = rows.first; y < rows.last + steps_ * skew; y += band()) take_band(z, y);
       } else {
         take_band(z, 0);
       }
@@ -67,13 +66,17 @@ class CpuMarch {
  private:
   struct Block {
     Span xs, ys, zs;
-
-    /// Those of a band.
-    RIDGELINE_INLINE Span rows_of(int z, int top) const {
-      if (!zs.has(z)) return {0, 0};
-      return has_rows ? Span{greater(top, ys.first), lesser(top + band, ys.last)} : Span{0, 1};
-    }
   };
+
+  /// Without rows, a band is made of planes: its "row y of plane z" is the plane z + y.
+  RIDGELINE_INLINE int band() const { return has_rows ? 4 : rings_.stride(); }
+
+  /// What a block has of the band from row `top` of plane z.
+  RIDGELINE_INLINE Span rows_of(const Block& block, int z, int top) const {
+    if (!has_rows) return {greater(0, block.zs.first - z), lesser(band(), block.zs.last - z)};
+    if (!block.zs.has(z)) return {0, 0};
+    return {greater(top, block.ys.first), lesser(top + band(), block.ys.last)};
+  }
 
   template <class Visit>
   RIDGELINE_INLINE static void for_arguments(const Visit& visit) {
@@ -85,9 +88,20 @@ class CpuMarch {
   /// that their distance had better be a constant.
   RIDGELINE_INLINE int pitch() const { return Rule::radius_y > 1 ? Layout::pitch : short_pitch_; }
 
+  RIDGELINE_INLINE int level_ages() const { return RingsType::level_ages(rings_.stride()); }
+
   /// Indexed by x.
   RIDGELINE_INLINE T* row(int argument, int age, int y) const {
-    return rings_.plane(argument, age) + ((has_rows ? (y - top_) * pitch() : 0) - xs_.first);
+    return has_rows ? rings_.plane(argument, age) + (y - top_) * pitch()
+                    : rings_.plane(argument, age - y);
+  }
+  template <class Pointer>
+  RIDGELINE_INLINE Pointer next_row(int argument, Pointer cells) const {
+    return has_rows ? cells + pitch() : rings_.after(argument, cells);
+  }
+  template <class Grid>
+  RIDGELINE_INLINE static Index pitch_in(const Grid& grid) {
+    return has_rows ? grid.row_pitch : grid.plane_pitch;
   }
 
   /// An argument that is read at the cell alone enters this many planes later than the others.
@@ -97,11 +111,12 @@ class CpuMarch {
 
   /// The row that a level reads `dz` planes from its middle one.
   RIDGELINE_INLINE T* read_row(int level, int argument, int dz, int y) const {
-    constexpr int ages = RingsType::level_ages;
+    const int ages = level_ages();
     if (argument < fields) return row(argument, level * ages + lag - dz, y);
     // The field's oldest plane is the earlier level of the next step.
     if (Rule::is_earlier(argument))
-      return level == 0 ? row(argument, 0, y) : row(argument - fields, level * ages - 1, y);
+      return level == 0 ? row(argument, 0, y)
+                        : row(argument - fields, (level - 1) * ages + 2 * lag, y);
     return row(argument, level * lag + (footprints_.is_pointwise(argument) ? 0 : lag - dz), y);
   }
 
@@ -113,32 +128,39 @@ class CpuMarch {
     });
     for (int level = 0; level < steps_; ++level) {
       const int centre = z - (level + 1) * lag, top = first - (level + 1) * skew;
-      const Span rows = needed_[steps_ - 1 - level].rows_of(centre, top);
+      const Span rows = rows_of(needed_[steps_ - 1 - level], centre, top);
       // Each level asks memory for its share of the band to come, while it computes.
       const char* shares[arguments];
       for_arguments([&](int argument) { shares[argument] = coming[argument] + level * share_; });
       if (rows.size() > 0) {
-        if (!inner_zs_.has(centre) ||
-            (has_rows && !(inner_ys_.has(rows.first) && inner_ys_.has(rows.last - 1)))) {
+        if (!is_inner(centre, rows.first) || !is_inner(centre, rows.last - 1))
           make_ghost_rows(level, centre, rows);
-        }
         update(level, centre, rows, shares);
       }
-      for (int idle = greater(0, rows.size()); idle < band; ++idle, to_next_row(shares)) {
+      for (int idle = greater(0, rows.size()); idle < band(); ++idle, to_next_row(shares)) {
         for (int at = 0; at < share_; at += 64) prefetch(shares, at);
       }
     }
   }
 
+  /// Whether a row reads no ghost rows.
+  RIDGELINE_INLINE bool is_inner(int z, int y) const {
+    return has_rows ? inner_zs_.has(z) && inner_ys_.has(y) : inner_zs_.has(z + y);
+  }
+
   RIDGELINE_INLINE const T* source_row(int argument, int z, int y) const {
-    return step_.in[argument].row(step_.z.wrapped(z), has_rows ? step_.y.wrapped(y) : 0);
+    if (!has_rows) return step_.in[argument].row(step_.z.wrapped(z + y), 0);
+    return step_.in[argument].row(step_.z.wrapped(z), step_.y.wrapped(y));
+  }
+  RIDGELINE_INLINE T* target_row(int argument, int z, int y) const {
+    return has_rows ? step_.out[argument].row(z, y) : step_.out[argument].row(z + y, 0);
   }
 
   RIDGELINE_INLINE void stage(int argument, int z, int first) const {
     const Block& block = needed_[steps_ - (footprints_.is_pointwise(argument) ? 1 : 0)];
-    const Span rows = block.rows_of(z, first);
-    for (int y = rows.first; y < rows.last; ++y) {
-      T* const target = row(argument, 0, y);
+    const Span rows = rows_of(block, z, first);
+    T* target = row(argument, 0, rows.first);
+    for (int y = rows.first; y < rows.last; ++y, target = next_row(argument, target)) {
       stage_row<Pack>(target, source_row(argument, z, y), block.xs, step_.x.extent);
       close(target, argument);
     }
@@ -156,10 +178,10 @@ class CpuMarch {
     int x = xs_.first;
     if constexpr (has_rows) {
       const Span& rows = needed_[steps_].ys;
-      y += band;
+      y += band();
       if (y >= rows.last) y = rows.first, ++z;
     } else if constexpr (lag > 0) {
-      z += 2;
+      z += greater(2, band());
     } else {
       x = lesser(xs_.last, step_.x.extent - xs_.size());
     }
@@ -167,9 +189,9 @@ class CpuMarch {
   }
 
   RIDGELINE_INLINE void to_next_row(const char** coming) const {
-    if (!has_rows || prefetch_pace_ == 0) return;
+    if (prefetch_pace_ == 0) return;
     for_arguments(
-        [&](int argument) { coming[argument] += step_.in[argument].row_pitch * Index{sizeof(T)}; });
+        [&](int argument) { coming[argument] += pitch_in(step_.in[argument]) * Index{sizeof(T)}; });
   }
 
   RIDGELINE_INLINE static void prefetch(const char* const* coming, Index bytes) {
@@ -190,10 +212,13 @@ class CpuMarch {
                                                              ends_,
                                                              argument,
                                                              pitch()};
-      RIDGELINE_UNROLL
-      for (int dz = -lag; dz <= lag; ++dz)
-        ghosts.planes[lag + dz] = read_row(level, argument, dz, rows.first);
-      ghosts.make(z, rows);
+      for (int y = rows.first; y < (has_rows ? rows.first + 1 : rows.last); ++y) {
+        if (!has_rows && is_inner(z, y)) continue;
+        RIDGELINE_UNROLL
+        for (int dz = -lag; dz <= lag; ++dz)
+          ghosts.planes[lag + dz] = read_row(level, argument, dz, y);
+        has_rows ? ghosts.make(z, rows) : ghosts.make(z + y, {0, 1});
+      }
     });
   }
 
@@ -213,12 +238,12 @@ class CpuMarch {
     T* targets[fields];
     RIDGELINE_UNROLL
     for (int field = 0; field < fields; ++field) {
-      targets[field] = is_last ? step_.out[field].row(z, rows.first)
-                               : row(field, (level + 1) * RingsType::level_ages, rows.first);
+      targets[field] = is_last ? target_row(field, z, rows.first)
+                               : row(field, (level + 1) * level_ages(), rows.first);
     }
     const Rule rule{step_.functor};
     const Index pace = prefetch_pace_;
-    for (int y = rows.first; y < rows.last; ++y, reader.to_next_row(), to_next_row(coming)) {
+    for (int y = rows.first; y < rows.last; ++y, to_next_row(coming)) {
       Index asked = 0;
       store_rows<Pack>(targets, xs, is_last && streams_, reader, [&]() RIDGELINE_INLINE_LAMBDA {
         prefetch(coming, asked);
@@ -229,13 +254,20 @@ class CpuMarch {
       for (int field = 0; field < fields; ++field) {
         if (!is_last) close(targets[field], field);
         if (Rule::has_earlier && is_last && level > 0) {
-          T* const earlier[] = {step_.out[Rule::evolving - fields + field].row(z, y)};
+          T* const earlier[] = {target_row(Rule::evolving - fields + field, z, y)};
           store_rows<Pack>(earlier, xs, streams_, reader, [&]() RIDGELINE_INLINE_LAMBDA {
             return results(Number<Pack>(reader(field, 0, 0, 0)));
           });
         }
-        targets[field] += is_last ? step_.out[field].row_pitch : pitch();
+        targets[field] =
+            is_last ? targets[field] + pitch_in(step_.out[field]) : next_row(field, targets[field]);
       }
+      for_arguments([&](int argument) {
+        const bool is_made = Rule::is_earlier(argument) && level > 0;  // and so in its field's ring
+        RIDGELINE_UNROLL
+        for (const T*& cells : reader.rows[argument])
+          cells = is_made ? next_row(argument - fields, cells) : next_row(argument, cells);
+      });
     }
   }
 

@@ -42,14 +42,6 @@ class RowReader {
 
   RIDGELINE_INLINE explicit RowReader(int pitch) : pitch_(pitch) {}
 
-  RIDGELINE_INLINE void to_next_row() {
-    RIDGELINE_UNROLL
-    for (auto& planes : rows) {
-      RIDGELINE_UNROLL
-      for (const T*& row : planes) row += pitch_;
-    }
-  }
-
   /// The next pack will be at x.
   RIDGELINE_INLINE void seek(Index x) {
     x_ = x - Pack::width;
