@@ -23,7 +23,7 @@ foreach(kind host cuda)
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
 endforeach()
-target_sources(kernel-tests-host PRIVATE cards/launch_test.cpp cards/scratch_test.cpp support/small_teams.cpp)
+target_sources(kernel-tests-host PRIVATE cards/block_test.cpp cards/launch_test.cpp cards/scratch_test.cpp support/small_teams.cpp)
 set_source_files_properties(cards/launch_test.cpp cards/scratch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(NOT RIDGELINE_SANITIZE)  # under which nothing is unrolled
   set_source_files_properties(support/small_teams.cpp PROPERTIES COMPILE_OPTIONS -O0)
