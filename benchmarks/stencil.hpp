@@ -131,12 +131,11 @@ class StencilCase {
   }
 
   auto view(int argument) const {
-    using Data = std::conditional_t<axes == 1, T*, std::conditional_t<axes == 2, T**, T***>>;
     const Kokkos::LayoutRight layout =
         axes == 1   ? Kokkos::LayoutRight(extents_[2])
         : axes == 2 ? Kokkos::LayoutRight(extents_[0], extents_[2])
                     : Kokkos::LayoutRight(extents_[0], extents_[1], extents_[2]);
-    return Kokkos::View<Data, Kokkos::LayoutRight, typename Space::memory_space>(
+    return Kokkos::View<DataOf<T, axes>, Kokkos::LayoutRight, typename Space::memory_space>(
         grids_[argument].data(), layout);
   }
 

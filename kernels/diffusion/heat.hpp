@@ -8,12 +8,7 @@
 namespace ridgeline {
 
 using DiffusionVariant = StencilVariant;
-
-struct DiffusionOptions {
-  DiffusionVariant variant = DiffusionVariant::tuned;
-  std::string shape{};     ///< One of diffusion_shapes(); empty picks by the grid's shape.
-  bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
-};
+using DiffusionOptions = StencilOptions;  ///< Its shape is one of diffusion_shapes().
 
 namespace detail {
 inline namespace RIDGELINE_ISA {
@@ -72,8 +67,8 @@ Mapping with_stencil(const typename Backend::Space& space, Heat<T> heat,
                      const DiffusionOptions& options, Workspace<typename Backend::Space>& workspace,
                      const Act& act) {
   const bool has_two_axes = is_flat<Backend>(heat, options);
-  StencilOptions chosen{options.variant, is_fusing(options.variant) ? options.shape : "",
-                        options.use_tuning};
+  StencilOptions chosen = options;
+  if (!is_fusing(options.variant)) chosen.shape.clear();
   const auto rate = [&](int axis, int extent) {
     return static_cast<T>(rate_along(heat.parameters, axis, extent));
   };

@@ -64,10 +64,6 @@ struct Neighbours {
   }
 };
 
-template <class Functor>
-inline constexpr int argument_count =
-    Functor::fields*(Functor::has_earlier ? 2 : 1) + Functor::inputs;
-
 inline constexpr int most_arguments = 16;
 
 /// What a back end's shapes go by.
@@ -83,11 +79,20 @@ struct Form {
   RIDGELINE_INLINE static constexpr bool is_earlier(int argument) {
     return argument >= fields && argument < evolving;  // NOLINT(misc-redundant-expression)
   }
+
+  template <class Visit>
+  RIDGELINE_INLINE static void for_arguments(const Visit& visit) {
+    RIDGELINE_UNROLL
+    for (int argument = 0; argument < arguments; ++argument) visit(argument);
+  }
 };
 
 template <class Functor>
 using FormOf = Form<Functor::axes, Functor::radius, Functor::is_box, Functor::fields,
                     Functor::has_earlier, Functor::inputs>;
+
+template <class Functor>
+inline constexpr int argument_count = FormOf<Functor>::arguments;
 
 /// `XFirst`: the view's first index is the contiguous one, and not its last.
 template <class FunctorType, bool XFirst = false>

@@ -103,9 +103,7 @@ struct Runner {
   // A call with options compiles every engine twice, which is worth it for one stencil.
   static constexpr bool is_own = std::is_same_v<Backend, Traits<Space>>,
                         has_generic = is_own && std::is_same_v<Functor, Upwind>;
-  using View =
-      Kokkos::View<std::conditional_t<axes == 1, T*, std::conditional_t<axes == 2, T**, T***>>,
-                   Layout, Space>;
+  using View = Kokkos::View<detail::DataOf<T, axes>, Layout, Space>;
 
   using Needs =
       std::conditional_t<has_generic, detail::Everything, detail::OneBackend<detail::Everything>>;

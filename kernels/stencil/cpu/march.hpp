@@ -78,12 +78,6 @@ class CpuMarch {
     return {greater(top, block.ys.first), lesser(top + band(), block.ys.last)};
   }
 
-  template <class Visit>
-  RIDGELINE_INLINE static void for_arguments(const Visit& visit) {
-    RIDGELINE_UNROLL
-    for (int argument = 0; argument < arguments; ++argument) visit(argument);
-  }
-
   /// Short rows lie close together, for the caches' own prefetchers. A wide stencil reads so many
   /// that their distance had better be a constant.
   RIDGELINE_INLINE int pitch() const { return Rule::radius_y > 1 ? Layout::pitch : short_pitch_; }
@@ -122,7 +116,7 @@ class CpuMarch {
 
   RIDGELINE_INLINE void take_band(int z, int first) {
     const char* coming[arguments];
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       stage(argument, z - delay(argument), first);
       coming[argument] = next_band(argument, z, first);
     });
@@ -131,7 +125,8 @@ class CpuMarch {
       const Span rows = rows_of(needed_[steps_ - 1 - level], centre, top);
       // Each level asks memory for its share of the band to come, while it computes.
       const char* shares[arguments];
-      for_arguments([&](int argument) { shares[argument] = coming[argument] + level * share_; });
+      Rule::for_arguments(
+          [&](int argument) { shares[argument] = coming[argument] + level * share_; });
       if (rows.size() > 0) {
         if (!is_inner(centre, rows.first) || !is_inner(centre, rows.last - 1))
           make_ghost_rows(level, centre, rows);
@@ -190,19 +185,19 @@ class CpuMarch {
 
   RIDGELINE_INLINE void to_next_row(const char** coming) const {
     if (prefetch_pace_ == 0) return;
-    for_arguments(
+    Rule::for_arguments(
         [&](int argument) { coming[argument] += pitch_in(step_.in[argument]) * Index{sizeof(T)}; });
   }
 
   RIDGELINE_INLINE static void prefetch(const char* const* coming, Index bytes) {
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       Pack::prefetch(reinterpret_cast<const T*>(coming[argument] + bytes));
     });
   }
 
   /// Those that some rows read beyond the walls of y and z.
   RIDGELINE_INLINE void make_ghost_rows(int level, int z, const Span& rows) const {
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       if (footprints_.of[argument].reach().y + footprints_.of[argument].reach().z == 0) return;
       RowGhosts<Pack, FormOf<typename Rule::Functor>> ghosts{step_.x,
                                                              step_.y,
@@ -228,7 +223,7 @@ class CpuMarch {
 
   RIDGELINE_INLINE void update(int level, int z, const Span& rows, const char** coming) const {
     RowReader<Pack, Rule> reader(pitch());
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       RIDGELINE_UNROLL
       for (int dz = -lag; dz <= lag; ++dz)
         reader.rows[argument][lag + dz] = read_row(level, argument, dz, rows.first);
@@ -262,7 +257,7 @@ class CpuMarch {
         targets[field] =
             is_last ? targets[field] + pitch_in(step_.out[field]) : next_row(field, targets[field]);
       }
-      for_arguments([&](int argument) {
+      Rule::for_arguments([&](int argument) {
         const bool is_made = Rule::is_earlier(argument) && level > 0;  // and so in its field's ring
         RIDGELINE_UNROLL
         for (const T*& cells : reader.rows[argument])

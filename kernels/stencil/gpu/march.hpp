@@ -63,11 +63,6 @@ class TeamMarch {
 
  private:
   template <class Visit>
-  RIDGELINE_INLINE static void for_arguments(const Visit& visit) {
-    RIDGELINE_UNROLL
-    for (int argument = 0; argument < arguments; ++argument) visit(argument);
-  }
-  template <class Visit>
   RIDGELINE_INLINE void for_levels(const Visit& visit) const {
     RIDGELINE_UNROLL
     for (int level = 0; level < levels; ++level) {
@@ -79,7 +74,7 @@ class TeamMarch {
   /// plane is at an end of z.
   template <bool IsInner>
   RIDGELINE_INLINE void turn(int z) {
-    for_arguments([&](int argument) { enter(0, argument, loaded_[argument]); });
+    Rule::for_arguments([&](int argument) { enter(0, argument, loaded_[argument]); });
     // Loads start before the barrier, or the compiler would put them off.
     if constexpr (lag > 0) load<IsInner>(z + 1);
     if (!IsInner && lag > 0 && z <= levels * lag && !step_.z.has(-1)) {
@@ -94,7 +89,7 @@ class TeamMarch {
     for_levels([&](int level) {
       if constexpr (swaps_in_turn) show(level, level + 1, newest);
       if constexpr (Rule::is_box) {
-        for_arguments(
+        Rule::for_arguments(
             [&](int argument) { gather(window_[level][argument][newest], level, argument); });
       }
       if constexpr (!IsInner) make_high_ghost(level, z - level * lag);
@@ -120,7 +115,7 @@ class TeamMarch {
 
   RIDGELINE_INLINE void hand_on(int level, const Cells* made) {
     const auto& own = window_[level];
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       Cells cells;
       if (argument < fields) {
         cells = made[argument];
@@ -135,7 +130,7 @@ class TeamMarch {
   }
 
   RIDGELINE_INLINE void shift(int level) {
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       RIDGELINE_UNROLL
       for (int slot = 0; slot < newest; ++slot)
         window_[level][argument][slot] = window_[level][argument][slot + 1];
@@ -146,7 +141,7 @@ class TeamMarch {
   RIDGELINE_INLINE void show(int first_level, int last_level, int slot) {
     const auto for_planes = [&](const auto& visit) RIDGELINE_INLINE_LAMBDA {
       for_levels([&](int level) {
-        for_arguments([&](int argument) {
+        Rule::for_arguments([&](int argument) {
           if (level >= first_level && level < last_level && budget_.shares(argument))
             visit(window_[level][argument][slot], budget_.area(level, argument), argument);
         });
@@ -167,7 +162,7 @@ class TeamMarch {
 
   /// The level's middle plane is the first of the grid.
   RIDGELINE_INLINE void make_low_ghosts(int level) {
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       if (footprints_.is_pointwise(argument)) return;
       Plane* const planes = window_[level][argument];
       RIDGELINE_UNROLL
@@ -181,7 +176,7 @@ class TeamMarch {
     RIDGELINE_UNROLL
     for (int gap = 0; gap < lag; ++gap) {
       if (z != step_.z.extent + gap || step_.z.has(z)) continue;
-      for_arguments([&](int argument) {
+      Rule::for_arguments([&](int argument) {
         Plane* const planes = window_[level][argument];
         if (!footprints_.is_pointwise(argument))
           halo_.reflect(planes[newest], planes[newest - 1 - 2 * gap], high_side, argument);
@@ -194,7 +189,7 @@ class TeamMarch {
     const auto& planes = window_[level];
     Rimmed centres[Rule::is_box ? 1 : arguments];
     if constexpr (!Rule::is_box) {
-      for_arguments([&](int argument) {
+      Rule::for_arguments([&](int argument) {
         centres[argument].take(planes[argument][middle]);
         gather(centres[argument], level, argument);
       });
@@ -226,7 +221,7 @@ class TeamMarch {
   template <bool IsInner>
   RIDGELINE_INLINE void load(int z) {
     const auto& patch = halo_.patch;
-    for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) {
       const auto& grid = step_.in[argument];
       const bool is_pointwise = footprints_.is_pointwise(argument);
       const int plane = is_pointwise ? z - lag : z;
