@@ -29,6 +29,15 @@
 #else
 #define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten, noinline))
 #endif
+// What calls a user's functor. GCC does not flatten a kernel past a function that it has cloned,
+// and would leave calls to the functor's helpers. Clang flattens one level at a time.
+#if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)
+#define RIDGELINE_INLINE_CALLEES RIDGELINE_INLINE
+#elif defined(__clang__)
+#define RIDGELINE_INLINE_CALLEES RIDGELINE_INLINE __attribute__((flatten))
+#else
+#define RIDGELINE_INLINE_CALLEES KOKKOS_INLINE_FUNCTION __attribute__((flatten, noclone))
+#endif
 // Ends a kernel. ROCm 5.2's compiler fails on the code with which Kokkos::abort prints on a GPU.
 #ifdef __HIP_DEVICE_COMPILE__
 #define RIDGELINE_ABORT(cause) __builtin_trap()

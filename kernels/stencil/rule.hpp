@@ -112,7 +112,7 @@ struct Rule : FormOf<FunctorType> {
 
  private:
   template <class Pack, class Read, int... Argument>
-  RIDGELINE_INLINE NextValues<Number<Pack>, fields> call(
+  RIDGELINE_INLINE_CALLEES NextValues<Number<Pack>, fields> call(
       const Read& read, std::integer_sequence<int, Argument...> /*all*/) const {
     const auto next = functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...);
     if constexpr (std::is_convertible_v<decltype(next), Number<Pack>>) {

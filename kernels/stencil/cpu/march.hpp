@@ -116,7 +116,7 @@ class CpuMarch {
 
   RIDGELINE_INLINE void take_band(int z, int first) {
     const char* coming[arguments];
-    Rule::for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
       stage(argument, z - delay(argument), first);
       coming[argument] = next_band(argument, z, first);
     });
@@ -125,8 +125,9 @@ class CpuMarch {
       const Span rows = rows_of(needed_[steps_ - 1 - level], centre, top);
       // Each level asks memory for its share of the band to come, while it computes.
       const char* shares[arguments];
-      Rule::for_arguments(
-          [&](int argument) { shares[argument] = coming[argument] + level * share_; });
+      Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
+        shares[argument] = coming[argument] + level * share_;
+      });
       if (rows.size() > 0) {
         if (!is_inner(centre, rows.first) || !is_inner(centre, rows.last - 1))
           make_ghost_rows(level, centre, rows);
@@ -185,19 +186,20 @@ class CpuMarch {
 
   RIDGELINE_INLINE void to_next_row(const char** coming) const {
     if (prefetch_pace_ == 0) return;
-    Rule::for_arguments(
-        [&](int argument) { coming[argument] += pitch_in(step_.in[argument]) * Index{sizeof(T)}; });
+    Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
+      coming[argument] += pitch_in(step_.in[argument]) * Index{sizeof(T)};
+    });
   }
 
   RIDGELINE_INLINE static void prefetch(const char* const* coming, Index bytes) {
-    Rule::for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
       Pack::prefetch(reinterpret_cast<const T*>(coming[argument] + bytes));
     });
   }
 
   /// Those that some rows read beyond the walls of y and z.
   RIDGELINE_INLINE void make_ghost_rows(int level, int z, const Span& rows) const {
-    Rule::for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
       if (footprints_.of[argument].reach().y + footprints_.of[argument].reach().z == 0) return;
       RowGhosts<Pack, FormOf<typename Rule::Functor>> ghosts{step_.x,
                                                              step_.y,
@@ -223,7 +225,7 @@ class CpuMarch {
 
   RIDGELINE_INLINE void update(int level, int z, const Span& rows, const char** coming) const {
     RowReader<Pack, Rule> reader(pitch());
-    Rule::for_arguments([&](int argument) {
+    Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
       RIDGELINE_UNROLL
       for (int dz = -lag; dz <= lag; ++dz)
         reader.rows[argument][lag + dz] = read_row(level, argument, dz, rows.first);
@@ -257,7 +259,7 @@ class CpuMarch {
         targets[field] =
             is_last ? targets[field] + pitch_in(step_.out[field]) : next_row(field, targets[field]);
       }
-      Rule::for_arguments([&](int argument) {
+      Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
         const bool is_made = Rule::is_earlier(argument) && level > 0;  // and so in its field's ring
         RIDGELINE_UNROLL
         for (const T*& cells : reader.rows[argument])

@@ -22,3 +22,7 @@ endforeach()
 add_executable(light light.cpp)
 target_compile_options(light PRIVATE -O1 -march=native)
 target_link_libraries(light PRIVATE ridgeline::kernels Kokkos::kokkos)
+
+add_library(helper STATIC helper.cpp)
+target_compile_options(helper PRIVATE -O3 -march=native)
+target_link_libraries(helper PRIVATE ridgeline::kernels Kokkos::kokkos)
