@@ -29,13 +29,15 @@ RIDGELINE_INLINE void stage_row(T* target, const T* source, const Span& xs, int 
   if (xs.last > extent) wrap_in<Pack>(target + extent, source, xs.last - extent);
 }
 
-/// A stencil's arguments, as it goes along a row from pack to pack. A star's neighbours along x are
-/// shifted out of registers, where that beats loading them.
+/// A stencil's arguments, as it goes along a row from pack to pack. Neighbours along x are shifted
+/// out of registers, where that beats loading them: for a star, and for a box of nine cells.
 template <class Pack, class Rule>
 class RowReader {
   using T = typename Pack::Scalar;
   static constexpr int arguments = Rule::arguments, lag = Rule::radius_z;
-  static constexpr bool shifts = Pack::has_window && !Rule::is_box;
+  static constexpr bool is_nine_cells = Rule::is_box && Rule::axes == 2 && Rule::radius == 1;
+  static constexpr bool shifts = Pack::has_window && (!Rule::is_box || is_nine_cells);
+  static constexpr int sides = is_nine_cells ? 1 : 0;  // shifted rows on either side of the middle
 
  public:
   const T* rows[arguments][2 * lag + 1];  ///< In each plane, from the lowest.
@@ -45,40 +47,43 @@ class RowReader {
   /// The next pack will be at x.
   RIDGELINE_INLINE void seek(Index x) {
     x_ = x - Pack::width;
-    if constexpr (shifts) {
-      RIDGELINE_UNROLL
-      for (int argument = 0; argument < arguments; ++argument) {
-        near_[argument][1] = Pack::load(rows[argument][lag] + x_);
-        near_[argument][2] = Pack::load(rows[argument][lag] + x);
-      }
-    }
+    for_shifted_rows([](Pack* near, const T* cells) RIDGELINE_INLINE_LAMBDA {
+      near[1] = Pack::load(cells), near[2] = Pack::load(cells + Pack::width);
+    });
   }
 
   RIDGELINE_INLINE void advance() {
     x_ += Pack::width;
-    if constexpr (shifts) {
-      RIDGELINE_UNROLL
-      for (int argument = 0; argument < arguments; ++argument) {
-        Pack(&near)[3] = near_[argument];
-        near[0] = near[1], near[1] = near[2];
-        near[2] = Pack::load(rows[argument][lag] + x_ + Pack::width);
-      }
-    }
+    for_shifted_rows([](Pack* near, const T* cells) RIDGELINE_INLINE_LAMBDA {
+      near[0] = near[1], near[1] = near[2];
+      near[2] = Pack::load(cells + Pack::width);
+    });
   }
 
   RIDGELINE_INLINE Pack operator()(int argument, int dx, int dy, int dz) const {
     if constexpr (shifts) {
-      const Pack(&near)[3] = near_[argument];
+      const Pack(&near)[3] = near_[argument][is_nine_cells ? sides + dz : 0];
       if (dx < 0) return Pack::window(near[0], near[1], Pack::width + dx);
       if (dx > 0) return Pack::window(near[1], near[2], dx);
-      if (dy == 0 && dz == 0 && argument < Rule::fields) return near[1];
+      if (dy == 0 && (dz == 0 || is_nine_cells) && argument < Rule::fields) return near[1];
     }
     return Pack::load(rows[argument][lag + dz] + x_ + (dy * pitch_ + dx));
   }
 
  private:
+  template <class Visit>
+  RIDGELINE_INLINE void for_shifted_rows(const Visit& visit) {
+    if constexpr (shifts) {
+      Rule::for_arguments([&](int argument) RIDGELINE_INLINE_LAMBDA {
+        RIDGELINE_UNROLL
+        for (int dz = -sides; dz <= sides; ++dz)
+          visit(near_[argument][sides + dz], rows[argument][lag + dz] + x_);
+      });
+    }
+  }
+
   Index pitch_, x_ = 0;
-  Pack near_[shifts ? arguments : 1][3];  // the pack of the middle row, and those beside it
+  Pack near_[shifts ? arguments : 1][2 * sides + 1][3];  // a row's pack, and those beside it
 };
 
 /// Stores exactly the cells `xs` of some rows. `make()` gives a pack of each, for the place to
