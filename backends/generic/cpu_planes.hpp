@@ -56,10 +56,14 @@ struct CpuPlanes : CpuPlaneLayout<Pack, Width> {
 template <class Pack, int Height, int Levels, int CostPercent>
 using CpuTiles = CpuPlanes<Pack, 2048 / sizeof(typename Pack::Scalar), Height, Levels, CostPercent>;
 
+/// A wide stencil holds many planes, and in a lower tile would stage too much halo.
+template <class Form>
+inline constexpr int single_step_height = Form::axes<3 ? 1 : Form::radius> 2 ? 128 : 80;
+
 /// A flat grid goes fastest in whole rows, of which a single step keeps few.
 template <class Pack, class Form>
 using CpuSingleStep =
-    std::conditional_t<Form::axes != 2, CpuTiles<Pack, Form::axes == 3 ? 80 : 1, 1, 20>,
+    std::conditional_t<Form::axes != 2, CpuTiles<Pack, single_step_height<Form>, 1, 20>,
                        CpuPlanes<Pack, 32768 / sizeof(typename Pack::Scalar), 1, 1, 20>>;
 
 }  // namespace RIDGELINE_ISA
