@@ -7,14 +7,14 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
   COMMENT "Noting the commit")
 
 add_library(ridgeline_core STATIC
-  core/decomposition.cpp core/file_format.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
+  core/decomposition.cpp core/file_format.cpp core/file_lock.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
   core/protocol.cpp core/ratio.cpp core/record.cpp core/results_file.cpp core/row_key.cpp core/statistics.cpp
   core/trace_summary.cpp core/typed.cpp core/units.cpp core/upgrade.cpp core/utf8.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
 target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/product_shape.cpp arrays/vtk.cpp)
+add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/product_shape.cpp arrays/series_index.cpp arrays/vtk.cpp)
 target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC
@@ -41,8 +41,8 @@ add_library(ridgeline_driver STATIC
 target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)
 
 add_library(ridgeline_cli STATIC
-  cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp cli/file_lock.cpp
-  cli/heat_options.cpp cli/interleave.cpp cli/series_index.cpp
+  cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp
+  cli/heat_options.cpp cli/interleave.cpp
   cli/inventory_commands.cpp cli/matmul_command.cpp cli/options.cpp cli/report_command.cpp
   cli/run_command.cpp cli/shared_options.cpp cli/snapshots.cpp cli/trace_command.cpp
   cli/trace_folder.cpp cli/tune_command.cpp cli/values.cpp)

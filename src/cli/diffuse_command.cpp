@@ -10,10 +10,10 @@
 #include "ridgeline/core/decomposition.hpp"
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
+#include "ridgeline/core/temporary_directory.hpp"
 #include "ridgeline/core/units.hpp"
 #include "ridgeline/driver/launcher.hpp"
 #include "ridgeline/driver/progress.hpp"
-#include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/terminal/text.hpp"
 
 namespace ridgeline {

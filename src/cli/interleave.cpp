@@ -8,8 +8,8 @@
 #include "ridgeline/core/output_file.hpp"
 #include "ridgeline/core/results_file.hpp"
 #include "ridgeline/core/statistics.hpp"
+#include "ridgeline/core/temporary_directory.hpp"
 #include "ridgeline/driver/error_log.hpp"
-#include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/driver/workers.hpp"
 #include "ridgeline/report/analysis/result_set.hpp"
 

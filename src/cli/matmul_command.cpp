@@ -5,8 +5,8 @@
 #include "ridgeline/cli/commands.hpp"
 #include "ridgeline/cli/shared_options.hpp"
 #include "ridgeline/core/output_file.hpp"
+#include "ridgeline/core/temporary_directory.hpp"
 #include "ridgeline/core/units.hpp"
-#include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
 namespace {

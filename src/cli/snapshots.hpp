@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "ridgeline/cli/series_index.hpp"
+#include "ridgeline/arrays/series_index.hpp"
 #include "ridgeline/core/task.hpp"
 
 namespace ridgeline {

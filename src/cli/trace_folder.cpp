@@ -4,8 +4,8 @@
 
 #include "ridgeline/core/notes.hpp"
 #include "ridgeline/core/output_file.hpp"
+#include "ridgeline/core/temporary_directory.hpp"
 #include "ridgeline/driver/signals.hpp"
-#include "ridgeline/driver/temporary_directory.hpp"
 #include "ridgeline/report/formats/formats.hpp"
 #include "ridgeline/trace/analyse/analysis.hpp"
 

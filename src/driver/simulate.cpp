@@ -9,10 +9,10 @@
 #include <list>
 #include <sstream>
 
+#include "ridgeline/core/temporary_directory.hpp"
 #include "ridgeline/driver/error_log.hpp"
 #include "ridgeline/driver/execute.hpp"
 #include "ridgeline/driver/progress.hpp"
-#include "ridgeline/driver/temporary_directory.hpp"
 
 namespace ridgeline {
 namespace {

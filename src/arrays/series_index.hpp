@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "ridgeline/cli/file_lock.hpp"
+#include "ridgeline/core/file_lock.hpp"
 #include "ridgeline/core/output_file.hpp"
 
 namespace ridgeline {

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/series_index.hpp"
+#include "ridgeline/arrays/series_index.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>

@@ -1,4 +1,4 @@
-#include "ridgeline/cli/file_lock.hpp"
+#include "ridgeline/core/file_lock.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
