@@ -52,17 +52,10 @@ bool same_image(const fs::path& a, const fs::path& b, const Task& task) {
   return task.as_vti && fs::is_regular_file(a) && same(a, b, Box{{}, extents}.cells(), tail);
 }
 
-[[noreturn]] void refuse_to_replace(const fs::path& path) {
-  throw UsageError(
-      fmt::format("a snapshot would replace '{}', which is not on record as one, or has changed "
-                  "since; move or delete it, or choose another -o",
-                  path.string()));
-}
-
 }  // namespace
 
 Snapshots::Snapshots(const OutputFile& output, const Task& task)
-    : output_(output), task_(task), index_(output) {
+    : output_(output), task_(task), index_(output.name(), output.format(), "-o") {
   find_existing();
   choose_digits();
   if (!task.inputs.empty()) check_input(task.inputs.front().c_str());
@@ -154,7 +147,7 @@ void Snapshots::check_names() const {
       const OutputFile writable(path);
     } else if (number == number_of(step) && task_.has_snapshot_after(step - task_.first_step) &&
                !(keeps_start_ && step == task_.first_step)) {
-      refuse_to_replace(path);
+      index_.refuse_to_replace(path);
     }
   }
 }
@@ -173,11 +166,8 @@ double Snapshots::start_time() const {
 }
 
 Snapshot Snapshots::move_in(const Progress& progress) const {
-  const std::string number = number_of(task_.first_step + progress.steps);
-  const fs::path path = index_.path_of(number);
-  if (fs::exists(fs::symlink_status(path))) refuse_to_replace(path);
-  OutputFile(path).adopt(progress.file.value());
-  return index_.entry_for(number, progress.time);
+  return index_.move_in(progress.file.value(), number_of(task_.first_step + progress.steps),
+                        progress.time);
 }
 
 // The earlier series stays whole until the worker has read its input.
