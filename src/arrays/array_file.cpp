@@ -1,16 +1,22 @@
 #include "ridgeline/arrays/array_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <numeric>
 #include <system_error>
 #include <tuple>
+
+#include "ridgeline/core/problem.hpp"
 
 namespace ridgeline {
 namespace {
@@ -182,6 +188,37 @@ std::vector<char> pack_as(const Region<T>& region, std::int64_t first, std::int6
 
 std::int64_t ArrayFile::size() const {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
+}
+
+std::string shape_text(const std::vector<std::int64_t>& shape) {
+  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+}
+
+std::ifstream open_to_read(const std::string& path) {
+  std::error_code fault;
+  const auto status = std::filesystem::status(path, fault);
+  if (fault) throw std::runtime_error(fault.message());
+  if (!is_regular_file(status))
+    throw std::runtime_error("it is a directory, a pipe or a device, not a file");
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(std::strerror(errno));
+  return file;
+}
+
+void check_length(const ArrayFile& array) {
+  const auto held =
+      static_cast<std::int64_t>(std::filesystem::file_size(array.path)) - array.offset;
+  std::string promised = "more than 2^63";
+  try {
+    Count bytes = array.word_bytes;
+    for (const std::int64_t extent : array.shape) bytes = bytes * extent;
+    if (bytes.value() <= held) return;
+    promised = std::to_string(bytes.value());
+  } catch (const std::overflow_error&) {
+  }
+  throw std::runtime_error(
+      fmt::format("it is truncated: its header promises shape {}, which is {} bytes, but {} follow",
+                  shape_text(array.shape), promised, held));
 }
 
 Precision natural_precision(const std::vector<ArrayFile>& inputs) {

@@ -1,6 +1,7 @@
 // Arrays that lie raw in a file, read and written a block at a time.
 #pragma once
 
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,15 @@ struct ArrayFile {
   /// The number of its elements.
   std::int64_t size() const;
 };
+
+/// "(3, 4)", as NumPy prints it.
+std::string shape_text(const std::vector<std::int64_t>& shape);
+
+/// Opens a plain file. Throws std::runtime_error with only the cause.
+std::ifstream open_to_read(const std::string& path);
+
+/// Throws in the same way if the file ends before the array does.
+void check_length(const ArrayFile& array);
 
 /// "f32" if there are floats of at most that size and nothing else but bools; otherwise "f64".
 Precision natural_precision(const std::vector<ArrayFile>& inputs);

@@ -1,18 +1,13 @@
 #include "ridgeline/arrays/npy.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <cerrno>
 #include <charconv>
-#include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <string_view>
 
 #include "ridgeline/core/error.hpp"
-#include "ridgeline/core/problem.hpp"
 
 namespace ridgeline {
 namespace {
@@ -114,33 +109,11 @@ std::vector<std::int64_t> read_shape(std::string_view value) {
   return shape;
 }
 
-void check_length(const ArrayFile& array) {
-  const auto held =
-      static_cast<std::int64_t>(std::filesystem::file_size(array.path)) - array.offset;
-  std::string promised = "more than 2^63";
-  try {
-    Count bytes = array.word_bytes;
-    for (const std::int64_t extent : array.shape) bytes = bytes * extent;
-    if (bytes.value() <= held) return;
-    promised = std::to_string(bytes.value());
-  } catch (const std::overflow_error&) {
-  }
-  refuse(
-      fmt::format("it is truncated: its header promises shape {}, which is {} bytes, but {} follow",
-                  shape_text(array.shape), promised, held));
-}
-
 }  // namespace
 
 ArrayFile open_npy(const std::string& path) {
   try {
-    std::error_code fault;
-    const auto status = std::filesystem::status(path, fault);
-    if (fault) refuse(fault.message());
-    if (!is_regular_file(status)) refuse("it is a directory, a pipe or a device, not a file");
-    std::ifstream file(path, std::ios::binary);
-    if (!file) refuse(std::strerror(errno));
-
+    std::ifstream file = open_to_read(path);
     const std::string header = read_header(file);
     ArrayFile array;
     array.path = path;
@@ -166,10 +139,6 @@ Frame npy_frame(const std::vector<std::int64_t>& shape, int word_bytes) {
   const std::string lead{1, 0, static_cast<char>(header.size() % 256),
                          static_cast<char>(header.size() / 256)};
   return {std::string(magic) + lead + header, "", word_bytes};
-}
-
-std::string shape_text(const std::vector<std::int64_t>& shape) {
-  return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
 }  // namespace ridgeline

@@ -13,7 +13,4 @@ ArrayFile open_npy(const std::string& path);
 
 Frame npy_frame(const std::vector<std::int64_t>& shape, int word_bytes);
 
-/// "(3, 4)", as NumPy prints it.
-std::string shape_text(const std::vector<std::int64_t>& shape);
-
 }  // namespace ridgeline

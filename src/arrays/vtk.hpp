@@ -12,6 +12,10 @@ namespace ridgeline {
 Frame vti_frame(const Triple& extents, const std::array<double, 3>& spacing, int word_bytes,
                 double time);
 
+/// The array of an image that vti_frame() made, with three axes. Reads only the head, and checks it
+/// against the file's length. Throws UsageError with the cause.
+ArrayFile open_vti(const std::string& path);
+
 /// Whether a file starts as vti_frame() makes it for that time.
 bool is_vti_at(const std::string& path, double time);
 
