@@ -10,9 +10,11 @@ if(RIDGELINE_BENCHMARKS AND PROJECT_IS_TOP_LEVEL)
                     COMMAND_ERROR_IS_FATAL ANY)
   endif()")
 endif()
-install(TARGETS ridgeline_headers ridgeline_tuning ridgeline_kernels EXPORT ridgeline-kernels ARCHIVE DESTINATION lib)
+install(TARGETS ridgeline_headers ridgeline_tuning ridgeline_kernels ${file_targets}
+        EXPORT ridgeline-kernels ARCHIVE DESTINATION lib)
 install(EXPORT ridgeline-kernels DESTINATION ${package})
 install(DIRECTORY src/core backends kernels DESTINATION include/ridgeline FILES_MATCHING PATTERN *.hpp)
+install(FILES src/arrays/field_files.hpp DESTINATION include/ridgeline/arrays)
 install(FILES cmake/ridgeline-config.cmake "${PROJECT_BINARY_DIR}/ridgeline-config-version.cmake"
               cmake/add_kernel.cmake cmake/optimise.cmake DESTINATION ${package})
 install(DIRECTORY cmake/add_kernel DESTINATION ${package})
@@ -34,7 +36,7 @@ foreach(kind IN LISTS worker_kinds)
   list(APPEND harness ridgeline_kind_${kind} ridgeline_backends_${kind} ridgeline_guard_${kind})
 endforeach()
 # scripts/run builds this one target, and an install may follow.
-add_dependencies(ridgeline ${harness})
+add_dependencies(ridgeline ${harness} ridgeline_files)
 install(TARGETS ${harness} EXPORT ridgeline-harness-targets
         ARCHIVE DESTINATION lib OBJECTS DESTINATION lib/ridgeline)
 install(EXPORT ridgeline-harness-targets DESTINATION ${package})

@@ -7,15 +7,12 @@ add_custom_target(ridgeline_build_info BYPRODUCTS "${build_info}" VERBATIM
   COMMENT "Noting the commit")
 
 add_library(ridgeline_core STATIC
-  core/decomposition.cpp core/file_format.cpp core/file_lock.cpp core/json.cpp core/machine.cpp core/output_file.cpp core/problem.cpp
-  core/protocol.cpp core/ratio.cpp core/record.cpp core/results_file.cpp core/row_key.cpp core/statistics.cpp
-  core/trace_summary.cpp core/typed.cpp core/units.cpp core/upgrade.cpp core/utf8.cpp "${build_info}")
+  core/decomposition.cpp core/json.cpp core/machine.cpp core/protocol.cpp core/ratio.cpp core/record.cpp
+  core/results_file.cpp core/row_key.cpp core/statistics.cpp core/trace_summary.cpp core/units.cpp
+  core/upgrade.cpp "${build_info}")
 add_dependencies(ridgeline_core ridgeline_build_info)
-target_link_libraries(ridgeline_core PUBLIC ridgeline_headers
+target_link_libraries(ridgeline_core PUBLIC ridgeline_base
   PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-add_library(ridgeline_arrays STATIC arrays/array_file.cpp arrays/npy.cpp arrays/product_shape.cpp arrays/series_index.cpp arrays/vtk.cpp)
-target_link_libraries(ridgeline_arrays PUBLIC ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_report STATIC
   report/analysis/analysis.cpp report/analysis/answers.cpp report/analysis/blocks.cpp
@@ -38,7 +35,7 @@ add_library(ridgeline_driver STATIC
   driver/error_log.cpp driver/progress.cpp driver/quick.cpp
   driver/launcher.cpp driver/process.cpp driver/schedule.cpp driver/signals.cpp driver/simulate.cpp
   driver/solve.cpp driver/workers.cpp)
-target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays PRIVATE fmt::fmt)
+target_link_libraries(ridgeline_driver PUBLIC ridgeline_arrays ridgeline_core PRIVATE fmt::fmt)
 
 add_library(ridgeline_cli STATIC
   cli/compare_command.cpp cli/diffuse_command.cpp cli/diffusion_task.cpp
@@ -55,7 +52,6 @@ set_target_properties(ridgeline PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_B
 
 add_subdirectory(trace)
 
-ridgeline_unity(ridgeline_arrays)
 # It changes with every commit.
 set_source_files_properties("${build_info}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 ridgeline_untimed(ridgeline_core ridgeline_report ridgeline_driver ridgeline_cli ridgeline)
