@@ -1,8 +1,8 @@
 // The tested stencils, and how each is run on a back end and by the plain loop.
 #pragma once
 
-#include "../../examples/gray_scott/gray_scott.hpp"
-#include "../../examples/wave/wave.hpp"
+#include "../../examples/gallery/gray_scott/gray_scott.hpp"
+#include "../../examples/gallery/wave/wave.hpp"
 #include "ridgeline/tests/support/stencils.hpp"
 #include "ridgeline/tests/support/variants.hpp"
 
