@@ -6,8 +6,15 @@ namespace gallery::plain {
 namespace {
 
 template <class T>
-T wave_speed(T h, T hu, T hv) {
-  return std::max(std::abs(hu), std::abs(hv)) / h + std::sqrt(h);
+T fastest_wave(Index n, const T* h, const T* hu, const T* hv) {
+  T fastest = 0;
+#pragma omp simd reduction(max : fastest)
+  for (Index x = 0; x < n; ++x) {
+    const T along_x = std::abs(hu[x]), along_y = std::abs(hv[x]);
+    const T speed = (along_x > along_y ? along_x : along_y) / h[x] + std::sqrt(h[x]);
+    fastest = fastest > speed ? fastest : speed;
+  }
+  return fastest;
 }
 
 /// out = start + weight (in + dt rate(in) - start), where `out` may be `start`. The last stage of a step
@@ -34,19 +41,15 @@ T runge_kutta_stage(Index n, T* const* start, T* const* in, T* const* out, T wei
                     speed * (hu_w + hu_e + hu[s] + hu[t] - 4 * hu[x]);
       const T dhv = hv_s * v_s - hv_n * v_n + half * (h[s] * h[s] - h[t] * h[t]) + hv[w] * u_w - hv[e] * u_e +
                     speed * (hv[w] + hv[e] + hv_s + hv_n - 4 * hv[x]);
-      const T depth = h0[x] + weight * (h[x] + half * dt * dh - h0[x]);
-      const T along_x = hu0[x] + weight * (hu[x] + half * dt * dhu - hu0[x]);
-      const T along_y = hv0[x] + weight * (hv[x] + half * dt * dhv - hv0[x]);
-      h1[x] = depth, hu1[x] = along_x, hv1[x] = along_y;
-      return IsLast ? wave_speed(depth, along_x, along_y) : 0;
+      h1[x] = h0[x] + weight * (h[x] + half * dt * dh - h0[x]);
+      hu1[x] = hu0[x] + weight * (hu[x] + half * dt * dhu - hu0[x]);
+      hv1[x] = hv0[x] + weight * (hv[x] + half * dt * dhv - hv0[x]);
     };
-    T most = update(0, 0, 1, -1, 1);
-#pragma omp simd reduction(max : most)
-    for (Index x = 1; x < n - 1; ++x) {
-      const T here = update(x, x - 1, x + 1, 1, 1);
-      most = most > here ? most : here;
-    }
-    fastest = std::max({fastest, most, update(n - 1, n - 2, n - 1, 1, -1)});
+    update(0, 0, 1, -1, 1);
+#pragma omp simd
+    for (Index x = 1; x < n - 1; ++x) update(x, x - 1, x + 1, 1, 1);
+    update(n - 1, n - 2, n - 1, 1, -1);
+    if (IsLast) fastest = std::max(fastest, fastest_wave(n, h1, hu1, hv1));
   }
   return fastest;
 }
@@ -58,13 +61,10 @@ template <class T>
 void shallow_water(State<T>& state, Index steps) {
   const Index n = state.side;
   T *const *q = state.grids.data(), *const *first = q + 3, *const *second = q + 6;
-  const T *h = q[0], *hu = q[1], *hv = q[2];
   T speed = 0;
-#pragma omp parallel for simd schedule(static) reduction(max : speed)
-  for (Index cell = 0; cell < n * n; ++cell) {
-    const T here = wave_speed(h[cell], hu[cell], hv[cell]);
-    speed = speed > here ? speed : here;
-  }
+#pragma omp parallel for schedule(static) reduction(max : speed)
+  for (Index y = 0; y < n; ++y)
+    speed = std::max(speed, fastest_wave(n, q[0] + y * n, q[1] + y * n, q[2] + y * n));
 
   double time = 0;
   for (Index step = 0; step < steps; ++step) {
