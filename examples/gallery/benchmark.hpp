@@ -62,9 +62,9 @@ class BenchmarkCase {
                                   return self(workload)->prepare_portable({variant, shape});
                                 }};
     };
-    std::vector all{portable("naive", StencilVariant::naive),
-                    portable("single-step", StencilVariant::single_step),
-                    portable("tuned", StencilVariant::tuned)};
+    std::vector<ridgeline::Variant> all{portable("naive", StencilVariant::naive),
+                                        portable("single-step", StencilVariant::single_step),
+                                        portable("tuned", StencilVariant::tuned)};
     if (Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible) {
       all.push_back({"native", Role::native, [self](Workload& workload, const std::string&) {
                        return self(workload)->prepare_native();
