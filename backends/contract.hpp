@@ -20,6 +20,8 @@
 //   LineShapes<T, Form>      the same on fewer axes, with tiles one row high
 //   SingleStepShapes<T, Form>
 //                            the same with one level; if empty, a plain loop takes single steps
+//   SchemeShape<T, Form>     one TeamPlanes or CpuSchemePlanes, for the stages of a scheme of that
+//                            SchemeForm (kernels/scheme/reads.hpp). Its `levels` count stages
 //   launch_teams<Shape>(label, space, teams, bytes, kernel)
 //                            calls kernel(team) on Shape::threads threads for each team, whose handle
 //                            has league_rank() and team_rank(), and gives each `bytes` of scratch

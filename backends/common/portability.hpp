@@ -25,10 +25,11 @@
 // A CPU's kernel. All that it calls is inlined, a user's functor included, and it is compiled once,
 // however many of Kokkos's loops and execution spaces call it.
 #if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)
-#define RIDGELINE_FLAT KOKKOS_FUNCTION
+#define RIDGELINE_HOST_FLAT
 #else
-#define RIDGELINE_FLAT KOKKOS_FUNCTION __attribute__((flatten, noinline))
+#define RIDGELINE_HOST_FLAT __attribute__((flatten, noinline))
 #endif
+#define RIDGELINE_FLAT KOKKOS_FUNCTION RIDGELINE_HOST_FLAT
 // What calls a user's functor. GCC does not flatten a kernel past a function that it has cloned,
 // and would leave calls to the functor's helpers. Clang flattens one level at a time.
 #if defined(RIDGELINE_GPU_COMPILER) || defined(__SANITIZE_ADDRESS__)

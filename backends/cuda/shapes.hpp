@@ -70,6 +70,8 @@ struct Shapes {
   using LineShapes = Planes<T, FusedLine<T, Form, 32>>;
   template <class T, class Form>
   using SingleStepShapes = Planes<T, SingleStepTile<T, Form, 32>>;
+  template <class T, class Form>
+  using SchemeShape = TeamPlanes<ShuffledSides, Pack<T>, SchemeTile<T, Form, 32>>;
 };
 
 }  // namespace RIDGELINE_ISA

@@ -37,6 +37,8 @@ struct Traits<Kokkos::Cuda> : GenericTraits<Kokkos::Cuda> {
   using LineShapes = Shapes::LineShapes<T, Form>;
   template <class T, class Form>
   using SingleStepShapes = Shapes::SingleStepShapes<T, Form>;
+  template <class T, class Form>
+  using SchemeShape = Shapes::SchemeShape<T, Form>;
 
   // Only where the loop is meant to stay in L1: few items are resident at once, so any size would.
   static bool repeats_in_place(const Kokkos::Cuda& space, std::size_t bytes) {

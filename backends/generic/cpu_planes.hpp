@@ -52,6 +52,19 @@ struct CpuPlanes : CpuPlaneLayout<Pack, Width> {
   static std::string primitives() { return Pack::primitives(); }
 };
 
+/// For the stages of a scheme. Its tiles are planned for each, to fit in so much cache.
+template <class PackType>
+struct CpuSchemePlanes {
+  using Pack = PackType;
+  using Scalar = typename Pack::Scalar;
+
+  static constexpr bool fixed_patch = false;
+  static constexpr int threads = 1, teams_per_processor = 1;
+  static constexpr int cache_bytes = 1 << 20;
+
+  static std::string primitives() { return Pack::primitives(); }
+};
+
 /// Rows are long enough to stream from memory.
 template <class Pack, int Height, int Levels, int CostPercent>
 using CpuTiles = CpuPlanes<Pack, 2048 / sizeof(typename Pack::Scalar), Height, Levels, CostPercent>;

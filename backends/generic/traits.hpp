@@ -35,6 +35,8 @@ struct NarrowSizes {
   using LineShapes = ShapeList<CpuTiles<Pack<T>, 1, 8, 20>>;
   template <class T, class Form>
   using SingleStepShapes = ShapeList<CpuSingleStep<Pack<T>, Form>>;
+  template <class T, class Form>
+  using SchemeShape = CpuSchemePlanes<Pack<T>>;
 
   using ItemBounds = Kokkos::LaunchBounds<>;
 
@@ -73,6 +75,8 @@ struct WideSizes {
   using LineShapes = TeamShapes<ScratchSides, Pack<T>, FusedLine<T, Form, 64>>;
   template <class T, class Form>
   using SingleStepShapes = TeamShapes<ScratchSides, Pack<T>, SingleStepTile<T, Form, 64>>;
+  template <class T, class Form>
+  using SchemeShape = TeamPlanes<ScratchSides, Pack<T>, SchemeTile<T, Form, 64>>;
 
   using ItemBounds = Kokkos::LaunchBounds<256, 1>;
 

@@ -39,6 +39,8 @@ struct HostTraits : GenericTraits<Space> {
   using LineShapes = ShapeList<CpuTiles<Pack<T>, 1, 8, 15>>;
   template <class T, class Form>
   using SingleStepShapes = ShapeList<CpuSingleStep<Pack<T>, Form>>;
+  template <class T, class Form>
+  using SchemeShape = CpuSchemePlanes<Pack<T>>;
 
   /// The processor's model, the vector width built for, and the threads.
   RIDGELINE_SHARED static std::string device_key(const Space& space) {

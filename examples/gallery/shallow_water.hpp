@@ -28,7 +28,7 @@ struct Flow : Stencil {
   KOKKOS_FUNCTION auto operator()(F h, F hu, F hv, Cell cell) const {
     const auto west = flux(h(0, -1), hu(0, -1), hv(0, -1)), east = flux(h(0, 1), hu(0, 1), hv(0, 1));
     const auto south = flux(h(-1, 0), hv(-1, 0), hu(-1, 0)), north = flux(h(1, 0), hv(1, 0), hu(1, 0));
-    const auto fastest = courant / cell.dt();
+    const auto fastest = courant * ridgeline::reciprocal(decltype(h())(cell.dt()));
     return results(0.5 * (west.mass - east.mass + south.mass - north.mass + fastest * laplacian(h)),
                    0.5 * (west.along - east.along + south.across - north.across + fastest * laplacian(hu)),
                    0.5 * (west.across - east.across + south.along - north.along + fastest * laplacian(hv)));

@@ -7,6 +7,7 @@
 
 #include "ridgeline/kernels/common/workspace.hpp"
 #include "ridgeline/kernels/stencil/copy.hpp"
+#include "ridgeline/kernels/stencil/engine.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
@@ -14,16 +15,14 @@ inline namespace RIDGELINE_ISA {
 template <class Space, class T>
 class Buffers {
  public:
-  using Grids = std::array<PitchedGrid<T>, most_arguments>;
   enum class Place { home, spare, start };
   struct State {
     Place place = Place::home;
     bool are_swapped = false;  ///< The fields and their earlier levels.
   };
 
-  Buffers() = default;
   /// `evolving` of the grids are the fields, and then their earlier levels.
-  Buffers(const Grids& home, const GridExtents& n, int fields, int evolving)
+  Buffers(const Grids<T>& home, const GridExtents& n, int fields, int evolving)
       : home_(home), n_(n), fields_(fields), evolving_(evolving) {}
 
   RIDGELINE_SHARED void reserve_spare(const Space& space, Workspace<Space>& workspace) {
@@ -35,13 +34,9 @@ class Buffers {
 
   PitchedGrid<T> current(int argument) const { return grid(state_, argument); }
   bool is_at_start() const { return state_.place == Place::start; }
-  /// Which of the caller's grids now holds an argument, or -1 for none.
-  int home_at(int argument) const {
-    return state_.place == Place::home ? slot(state_, argument) : -1;
-  }
 
   /// The next pass reads these, and none writes them.
-  void start_from(const Space& space, const Grids& start) {
+  void start_from(const Space& space, const Grids<T>& start) {
     start_ = start, state_ = {Place::start};
     if (has_earlier()) bring_home(space);
   }
@@ -69,7 +64,7 @@ class Buffers {
   RIDGELINE_SHARED void bring_home(const Space& space) {
     const bool swaps = state_.place == Place::home;
     for (int argument = 0; argument < (swaps ? fields_ : evolving_); ++argument) {
-      if (home_at(argument) != argument)
+      if (state_.place != Place::home || state_.are_swapped)
         copy_grid(space,
                   CopyGrid<T>{current(argument).read_only(), home_[argument], n_, 1, 1, swaps});
     }
@@ -82,13 +77,13 @@ class Buffers {
     return state.are_swapped ? (argument + fields_) % evolving_ : argument;
   }
   PitchedGrid<T> grid(const State& state, int argument) const {
-    const Grids& all = state.place == Place::home    ? home_
-                       : state.place == Place::spare ? spare_
-                                                     : start_;
+    const Grids<T>& all = state.place == Place::home    ? home_
+                          : state.place == Place::spare ? spare_
+                                                        : start_;
     return all[slot(state, argument)];
   }
 
-  Grids home_{}, spare_{}, start_{};
+  Grids<T> home_{}, spare_{}, start_{};
   GridExtents n_{};
   int fields_ = 0, evolving_ = 0;
   State state_;

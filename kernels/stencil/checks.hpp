@@ -7,25 +7,33 @@
 #include <string>
 
 #include "ridgeline/kernels/common/operands.hpp"
-#include "ridgeline/kernels/stencil/footprint.hpp"
+#include "ridgeline/kernels/stencil/cell.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
 
-template <class Functor, int... Argument>
-auto dry_call(std::integer_sequence<int, Argument...> /*all*/)
-    -> decltype(std::declval<const Functor&>()(
-        (void(Argument), std::declval<Neighbours<Tally, DryRead, Functor::axes, false>>())...));
+template <class Functor, int Argument>
+using DryArgument =
+    std::enable_if_t<Argument >= 0, Neighbours<Tally, DryRead, Functor::axes, false>>;
 
-template <class Functor, class = void>
+template <class Functor, int... Argument>
+auto dry_call(std::integer_sequence<int, Argument...> /*all*/, std::false_type /*takes_cell*/)
+    -> std::invoke_result_t<const Functor&, DryArgument<Functor, Argument>...>;
+template <class Functor, int... Argument>
+auto dry_call(std::integer_sequence<int, Argument...> /*all*/, std::true_type /*takes_cell*/)
+    -> std::invoke_result_t<const Functor&, DryArgument<Functor, Argument>..., const DryCell<>&>;
+
+template <class Functor, int Arguments>
+using DryCall = decltype(dry_call<Functor>(std::make_integer_sequence<int, Arguments>{},
+                                           std::bool_constant<Functor::takes_cell>{}));
+
+template <class Functor, int Arguments = argument_count<Functor>, class = void>
 struct DryResult {
   using Type = Tally;  // which no stencil returns
 };
-template <class Functor>
-struct DryResult<Functor, std::void_t<decltype(dry_call<Functor>(
-                              std::make_integer_sequence<int, argument_count<Functor>>{}))>> {
-  using Type = std::decay_t<decltype(dry_call<Functor>(
-      std::make_integer_sequence<int, argument_count<Functor>>{}))>;
+template <class Functor, int Arguments>
+struct DryResult<Functor, Arguments, std::void_t<DryCall<Functor, Arguments>>> {
+  using Type = std::decay_t<DryCall<Functor, Arguments>>;
 };
 
 template <class Result>
@@ -54,7 +62,8 @@ constexpr bool is_stencil() {
     static_assert(is_mistaken<Functor>,
                   "a stencil needs: template <class F> KOKKOS_FUNCTION auto operator()(F...) "
                   "const, with one F for each "
-                  "of its fields, then one for each earlier level, then one for each input");
+                  "of its fields, then one for each earlier level, then one for each input, "
+                  "and then the cell if it sets takes_cell");
   } else if constexpr (value_count<typename DryResult<Functor>::Type> != Functor::fields) {
     static_assert(is_mistaken<Functor>,
                   "a stencil returns its field's next value, or results(...) with one for each of "
@@ -70,26 +79,23 @@ template <class Layout, class... Views>
 inline constexpr bool any_has_layout = (std::is_same_v<typename Views::array_layout, Layout> ||
                                         ...);
 
+/// A bit for each.
 template <class... Views>
-constexpr int first_read_only() {
-  constexpr bool is_const[] = {std::is_const_v<typename Views::value_type>..., true};
-  int index = 0;
-  while (!is_const[index]) ++index;
-  return index;
+constexpr unsigned read_only_views() {
+  unsigned all = 0, bit = 1;
+  ((all |= std::is_const_v<typename Views::value_type> ? bit : 0, bit *= 2), ...);
+  return all;
 }
 
-/// The first mistake in the views is the only compile error.
+/// The first mistake in the views is the only compile error. `Written` has a bit for each that is.
 // NOLINTBEGIN(bugprone-branch-clone)
-template <class Space, class Functor, class First, class... Others>
+template <class Space, class Functor, unsigned Written, class First, class... Others>
 constexpr bool are_operands() {
-  using T = typename First::value_type;
-  constexpr auto count = static_cast<int>(1 + sizeof...(Others));
-  if constexpr (count != argument_count<Functor>) {
-    static_assert(is_mistaken<Functor>, "a stencil takes one view for each of its arguments");
-  } else if constexpr (static_cast<int>(First::rank) != Functor::axes ||
-                       ((static_cast<int>(Others::rank) != Functor::axes) || ...)) {
+  using T = typename First::non_const_value_type;
+  if constexpr (static_cast<int>(First::rank) != Functor::axes ||
+                ((static_cast<int>(Others::rank) != Functor::axes) || ...)) {
     static_assert(is_mistaken<Functor>, "each view's rank must be the stencil's number of axes");
-  } else if constexpr (first_read_only<First, Others...>() < count - Functor::inputs) {
+  } else if constexpr ((read_only_views<First, Others...>() & Written) != 0) {
     static_assert(is_mistaken<Functor>,
                   "the views of a stencil's fields and earlier levels must be writable");
   } else if constexpr (!(std::is_same_v<T, float> || std::is_same_v<T, double>) ||
@@ -115,33 +121,39 @@ constexpr bool are_operands() {
   throw std::invalid_argument("stencil: " + fault);
 }
 
+/// `reading` is as in "argument 1 is read".
+RIDGELINE_COLD inline void check_footprint(const std::string& reading, const Footprint& footprint,
+                                           int radius, bool is_box, bool is_earlier) {
+  const int reach = footprint.reach().most();
+  if (is_earlier && reach > 0)
+    reject_stencil(reading +
+                   " at a neighbour, but an earlier level is known only at the cell itself");
+  if (reach > radius) {
+    reject_stencil(reading + " " + std::to_string(reach) + " cells away, but the radius is " +
+                   std::to_string(radius));
+  }
+  if (footprint.is_diagonal && !is_box)
+    reject_stencil(reading + " at a diagonal neighbour; set is_box = true");
+}
+
 template <class Rule>
 RIDGELINE_COLD void check_footprints(const Footprints<Rule>& footprints) {
   for (int argument = 0; argument < Rule::arguments; ++argument) {
-    const auto refuse = [&](const std::string& fault) {
-      reject_stencil("argument " + std::to_string(argument + 1) + " is read " + fault);
-    };
-    const int reach = footprints.of[argument].reach().most();
-    if (Rule::is_earlier(argument) && reach > 0)
-      refuse("at a neighbour, but an earlier level is known only at the cell itself");
-    if (reach > Rule::radius) {
-      refuse(std::to_string(reach) + " cells away, but the radius is " +
-             std::to_string(Rule::radius));
-    }
-    if (footprints.of[argument].is_diagonal && !Rule::is_box)
-      refuse("at a diagonal neighbour; set is_box = true");
+    check_footprint("argument " + std::to_string(argument + 1) + " is read",
+                    footprints.of[argument], Rule::radius, Rule::is_box,
+                    Rule::is_earlier(argument));
   }
 }
 
-/// `x` is the contiguous index. `written` of the grids, from the first on, need memory of their
-/// own.
-RIDGELINE_COLD inline void check_grids(const Lattice* grids, int count, int written, int axes,
+/// `x` is the contiguous index. The grids that have a bit in `written` need memory of their own.
+RIDGELINE_COLD inline void check_grids(const Lattice* grids, int count, unsigned written, int axes,
                                        int x) {
   const auto extents = [axes](const Lattice& grid) {
     std::string text = std::to_string(grid.extents[0]);
     for (int axis = 1; axis < axes; ++axis) text += "x" + std::to_string(grid.extents[axis]);
     return text;
   };
+  const auto is_written = [written](int grid) { return (written >> grid & 1U) != 0; };
   for (int one = 0; one < count; ++one) {
     const Lattice& grid = grids[one];
     const auto refuse = [&](const std::string& fault) {
@@ -155,11 +167,13 @@ RIDGELINE_COLD inline void check_grids(const Lattice* grids, int count, int writ
     if (grid.extents[x] > 1 && grid.strides[x] != 1)
       refuse("is not contiguous along index " + std::to_string(x) +
              "; all views must be so along their first index, or all along their last");
-    if (one < written && overlaps_itself(grid))
+    if (is_written(one) && overlaps_itself(grid))
       refuse("has strides that make its cells share memory");
-    for (int other = 0; other < lesser(one, written); ++other) {
-      if (intersect(grids[other], grid))
-        refuse("overlaps view " + std::to_string(other + 1) + ", which is written");
+    for (int other = 0; other < one; ++other) {
+      if ((is_written(one) || is_written(other)) && intersect(grids[other], grid)) {
+        refuse("overlaps view " + std::to_string(other + 1) +
+               (is_written(other) ? ", which is written" : ", and is written"));
+      }
     }
   }
 }

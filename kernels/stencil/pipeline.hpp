@@ -23,14 +23,16 @@ enum class StencilVariant { naive, single_step, tuned, generic };
 
 struct StencilOptions {
   StencilVariant variant = StencilVariant::tuned;
-  std::string shape{};     ///< One of stencil_shapes(); empty picks.
+  std::string shape{};     ///< One of stencil_shapes(), or "fused" for any; empty picks.
   bool use_tuning = true;  ///< Whether a shape that `ridgeline tune` saved is picked first.
 };
 
 namespace detail {
 inline namespace RIDGELINE_ISA {
 
-inline constexpr const char* unfused = "unfused";  // in place of a shape's name
+// In place of a shape's name. The second asks for fusing in any shape, even where that is slower.
+inline constexpr const char* unfused = "unfused";
+inline constexpr const char* always_fused = "fused";
 
 inline bool is_fusing(StencilVariant variant) {
   return variant == StencilVariant::tuned || variant == StencilVariant::generic;

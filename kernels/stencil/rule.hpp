@@ -24,6 +24,8 @@ struct Stencil {
   /// Whether it reads each of those one step earlier too, at its own cell.
   static constexpr bool has_earlier = false;
   static constexpr int inputs = 0;  ///< Fields that are only read.
+  /// Whether a last argument tells it its indices, the step and the time.
+  static constexpr bool takes_cell = false;
   static constexpr StencilLabels labels{
       "ridgeline::stencil::naive", "ridgeline::stencil::single_step", "ridgeline::stencil::tuned"};
 
@@ -94,6 +96,20 @@ using FormOf = Form<Functor::axes, Functor::radius, Functor::is_box, Functor::fi
 template <class Functor>
 inline constexpr int argument_count = FormOf<Functor>::arguments;
 
+/// What a stencil returned, which may be a single value, or constants.
+template <class Pack, int Count, class Next>
+RIDGELINE_INLINE NextValues<Number<Pack>, Count> as_numbers(const Next& next) {
+  if constexpr (std::is_convertible_v<Next, Number<Pack>>) {
+    return {{next}};
+  } else if constexpr (is_number<std::decay_t<decltype(next.of[0])>>) {
+    return next;
+  } else {
+    NextValues<Number<Pack>, Count> constants;
+    for (int field = 0; field < Count; ++field) constants.of[field] = next.of[field];
+    return constants;
+  }
+}
+
 /// `XFirst`: the view's first index is the contiguous one, and not its last.
 template <class FunctorType, bool XFirst = false>
 struct Rule : FormOf<FunctorType> {
@@ -114,16 +130,8 @@ struct Rule : FormOf<FunctorType> {
   template <class Pack, class Read, int... Argument>
   RIDGELINE_INLINE_CALLEES NextValues<Number<Pack>, fields> call(
       const Read& read, std::integer_sequence<int, Argument...> /*all*/) const {
-    const auto next = functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...);
-    if constexpr (std::is_convertible_v<decltype(next), Number<Pack>>) {
-      return {{next}};
-    } else if constexpr (is_number<std::decay_t<decltype(next.of[0])>>) {
-      return next;
-    } else {
-      NextValues<Number<Pack>, fields> constants;
-      for (int field = 0; field < fields; ++field) constants.of[field] = next.of[field];
-      return constants;
-    }
+    return as_numbers<Pack, fields>(
+        functor(Neighbours<Pack, Read, axes, XFirst>{read, Argument}...));
   }
 };
 

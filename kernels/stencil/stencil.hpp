@@ -11,9 +11,9 @@ namespace ridgeline {
 namespace detail {
 inline namespace RIDGELINE_ISA {
 
-template <class Backend, class Needs, class Functor, class... Views>
+template <class Backend, class Needs, class Functor, class... Views, class WallsType = Walls>
 Mapping advance_on(const typename Backend::Space& space, const Functor& stencil,
-                   const std::tuple<Views...>& views, const Walls& walls, Index steps,
+                   const std::tuple<Views...>& views, const WallsType& walls, Index steps,
                    const StencilOptions& options, Workspace<typename Backend::Space>* workspace) {
   check_steps(steps, "stencil");
   Stepper<typename Backend::Space, Functor, std::decay_t<Views>...> stepper(
@@ -37,26 +37,26 @@ std::vector<std::string> stencil_shapes(StencilVariant variant = StencilVariant:
 }
 
 /// The short form of a Stepper: queues `steps` steps, in place.
-template <class Space, class Functor, class... Views>
+template <class Space, class Functor, class... Views, class WallsType = Walls>
 Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
-                const Walls& walls, Index steps, const StencilOptions& options,
+                const WallsType& walls, Index steps, const StencilOptions& options,
                 Workspace<Space>& workspace) {
   return detail::advance_on<Traits<Space>, detail::Everything>(space, stencil, views, walls, steps,
                                                                options, &workspace);
 }
 
 /// The same with a workspace of its own, for which it waits.
-template <class Space, class Functor, class... Views>
+template <class Space, class Functor, class... Views, class WallsType = Walls>
 Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
-                const Walls& walls, Index steps, const StencilOptions& options) {
+                const WallsType& walls, Index steps, const StencilOptions& options) {
   return detail::advance_on<Traits<Space>, detail::Everything>(space, stencil, views, walls, steps,
                                                                options, nullptr);
 }
 
 /// The same without options, which compiles only `tuned`.
-template <class Space, class Functor, class... Views>
+template <class Space, class Functor, class... Views, class WallsType = Walls>
 Mapping advance(const Space& space, const Functor& stencil, const std::tuple<Views...>& views,
-                const Walls& walls, Index steps) {
+                const WallsType& walls, Index steps) {
   return detail::advance_on<Traits<Space>, detail::OnlyTuned>(space, stencil, views, walls, steps,
                                                               {}, nullptr);
 }

@@ -1,12 +1,16 @@
-// A stencil on its views, checked, planned and given memory once, and then stepped at will.
+// A stencil or a scheme on its views, checked, planned and given memory once, and then stepped at
+// will.
 #pragma once
 
 #include <cstdio>
 #include <exception>
-#include <tuple>
+#include <memory>
 
-#include "ridgeline/kernels/stencil/buffers.hpp"
-#include "ridgeline/kernels/stencil/pipeline.hpp"
+#include "ridgeline/kernels/scheme/integrators.hpp"
+#include "ridgeline/kernels/scheme/scheme_engine.hpp"
+#include "ridgeline/kernels/scheme/watch.hpp"
+#include "ridgeline/kernels/stencil/operands.hpp"
+#include "ridgeline/kernels/stencil/stencil_engine.hpp"
 
 namespace ridgeline {
 namespace detail {
@@ -21,77 +25,57 @@ struct Compiled {
   Index steps = -1;  ///< If it takes these and no others. It then allocates only what they need.
 };
 
-template <class T, int Axes>
-using DataOf = std::conditional_t<Axes == 1, T*, std::conditional_t<Axes == 2, T**, T***>>;
-
-/// A layout names the contiguous index. For views that have only strides, those decide.
-template <int Axes, class... Views>
-bool is_x_first(const Views&... views) {
-  if (Axes == 1 || any_has_layout<Kokkos::LayoutRight, Views...>) return false;
-  // An axis of one cell counts as contiguous, but makes rows of one cell.
-  const auto merit = [&](int axis) {
-    return (0 + ... + (views.extent(axis) == 1 ? 1 : views.stride(axis) == 1 ? 2 : -32));
-  };
-  return any_has_layout<Kokkos::LayoutLeft, Views...> || merit(0) > merit(Axes - 1);
-}
-
-template <class Space, class Functor, class... Views>
-constexpr bool can_step() {
-  if constexpr (is_stencil<Functor>()) {
-    return are_operands<Space, Functor, Views...>();
-  } else {
-    return false;
-  }
-}
-
 /// Stands in for a stepper that has had its one compile error.
 struct MistakenStepper {
+  struct Nothing {
+    template <class... Arguments>
+    Nothing(const Arguments&... /*arguments*/) {}  // NOLINT(google-explicit-constructor)
+  };
+
   template <class... Arguments>
   explicit MistakenStepper(const Arguments&... /*arguments*/) {}
-  template <class Views>
-  void start_from(const Views& /*views*/) {}
-  void advance(Index /*steps*/) {}
+  void start_from(Nothing /*views*/) {}
+  double advance(Index /*steps*/, double /*dt*/ = 0, Nothing /*reduction*/ = {}) { return 0; }
   void finish(Index /*steps*/ = 0) {}
+  void inject(int /*slot*/, const std::vector<Place>& /*cells*/, Nothing /*values*/) {}
+  void record(int /*slot*/, const std::vector<Place>& /*cells*/, Nothing /*traces*/) {}
+  void set_dt(double /*dt*/) {}
+  Index step() const { return 0; }
+  double time() const { return 0; }
   Mapping mapping() const { return {}; }
 };
 
-template <class Space, class Functor, class First, class... Others>
+template <class Space, class Given, class... Views>
 class CheckedStepper {
-  using T = typename First::value_type;
-  using Layout = std::conditional_t<
-      (std::is_same_v<typename First::array_layout, typename Others::array_layout> && ...),
-      typename First::array_layout, Kokkos::LayoutStride>;
-  using PipelineType = Pipeline<Space, T, Functor>;
-  static constexpr int axes = Functor::axes, arguments = argument_count<Functor>;
-  static constexpr int evolving = Rule<Functor>::evolving;
+  using Scheme = SchemeOf<Given>;
+  static constexpr int axes = Scheme::axes, count = sizeof...(Views);
+  static constexpr Slots evolving = written_from<Scheme>(0) & first_slots(count);
+  using OperandsType = Operands<axes, evolving, Views...>;
+  using T = typename OperandsType::T;
 
  public:
-  /// Of the views' layout, if they all have the same.
-  using Field = Kokkos::View<DataOf<T, axes>, Layout, typename First::device_type>;
+  using Field = typename OperandsType::Field;
 
-  template <class Backend, class Needs>
-  RIDGELINE_COLD CheckedStepper(const Space& space, const Functor& stencil,
-                                const std::tuple<First, Others...>& views, const Walls& walls,
+  template <class WallsType, class Backend, class Needs>
+  RIDGELINE_COLD CheckedStepper(const Space& space, const Given& given,
+                                const std::tuple<Views...>& views, const WallsType& walls,
                                 const Compiled<Backend, Needs>& compiled)
       : space_(space),
-        views_(views),
-        x_first_(Needs::either_order &&
-                 std::apply([](const auto&... each) { return is_x_first<axes>(each...); }, views)),
-        step_(checked_step(stencil, walls)),
+        given_(given),
+        operands_(views, Needs::either_order),
+        options_(compiled.options),
         workspace_(compiled.workspace != nullptr ? *compiled.workspace : own_workspace_) {
-    const auto grids = grids_of(views);
-    for (int argument = 0; argument < arguments; ++argument)
-      step_.in[argument] = grids[argument].read_only();
-    buffers_ = {grids, step_.extents(), Functor::fields, evolving};
-    const Index steps = compiled.steps < 0 ? Index{1} << 20 : compiled.steps;
-    if constexpr (Needs::other_variants) {
-      if (compiled.options.variant == StencilVariant::generic)
-        plan<GenericTraits<Space>, Needs>(steps, compiled.options);
+    static_assert(std::is_same_v<WallsType, Walls> || std::is_same_v<WallsType, Boundaries>,
+                  "a Stepper's walls are Walls or Boundaries");
+    if constexpr (std::is_same_v<WallsType, Walls>) {
+      check_stencil_walls(walls, axes, count_of(Scheme::fields & evolving), "stencil");
+      walls_ = walls;
     }
-    if (!Needs::other_variants || compiled.options.variant != StencilVariant::generic)
-      plan<Backend, Needs>(steps, compiled.options);
-    if (compiled.steps < 0 && (!Functor::has_earlier || pipeline_.depth() > 1))
-      buffers_.reserve_spare(space_, workspace_);
+    if constexpr (std::is_same_v<WallsType, Walls> && is_plain()) {
+      start_stencil<Backend, Needs>(compiled.steps);
+    } else {
+      start_scheme<Backend>(Boundaries(walls));
+    }
   }
   CheckedStepper(const CheckedStepper&) = delete;
   CheckedStepper& operator=(const CheckedStepper&) = delete;
@@ -100,7 +84,8 @@ class CheckedStepper {
   ~CheckedStepper() {
     try {
       // If the first step threw, there is nothing to bring.
-      if (std::uncaught_exceptions() == 0 || !buffers_.is_at_start()) finish();
+      if (std::uncaught_exceptions() == 0 || !engine_->is_at_start()) finish();
+      if (scheme_engine_ != nullptr) space_.fence();
       own_workspace_.release(space_);
     } catch (const std::exception& fault) {
       std::fprintf(stderr, "ridgeline: a Stepper could not bring its fields home: %s\n",
@@ -110,184 +95,361 @@ class CheckedStepper {
 
   /// Queues so many steps.
   void advance(Index steps) { take(steps, false); }
+  void advance(Index steps, double dt) {
+    check_steps(steps, "stencil"), set_dt(dt), advance(steps);
+  }
+
+  /// Takes the steps, and gives a reduction of the new fields, as from max_of().
+  template <Fold Kind, class Expression>
+  double advance(Index steps, double dt, const Reduction<Kind, Expression>& reduction) {
+    set_dt(dt);
+    return reduced<Kind, true>(reduction.expression, steps);
+  }
+
+  /// Takes steps until the residual's magnitude is at most `tolerance`, and at most `limit`. It
+  /// looks after every `interval` steps. Throws NotFinite.
+  template <Fold Kind, class Expression>
+  Convergence advance_until(const Reduction<Kind, Expression>& residual, double tolerance,
+                            Index limit, Index interval = 100) {
+    if (is_nan(tolerance) || tolerance < 0)
+      reject_stencil("the tolerance must not be negative or NaN");
+    const Index first = step();
+    Convergence state;
+    const auto take_and_look = [&](Index steps) {
+      state.residual = reduced<Kind, true>(residual.expression, steps);
+      state.steps = step() - first;
+      return state.converged = is_finite(state.residual) && std::abs(state.residual) <= tolerance;
+    };
+    watch(limit, interval, take_and_look);
+    if (limit == 0) take_and_look(0);
+    return state;
+  }
+
+  /// Takes the steps, or throws NotFinite.
+  void advance_checked(Index steps, Index interval = 100) {
+    watch(steps, interval, [&](Index some) { return advance(some), false; });
+  }
 
   /// Queues so many steps, and leaves the fields in the caller's views. It may go on after that.
   void finish(Index steps = 0) {
     take(steps, true);
-    if (!is_empty()) buffers_.bring_home(space_);
+    if (!is_empty()) engine_->bring_home();
+  }
+
+  /// The length of the steps to come.
+  void set_dt(double dt) {
+    if (!is_finite(dt)) reject_stencil("dt is " + std::to_string(dt) + "; it must be finite");
+    clock_.set_dt(dt);
+  }
+  /// For a run that goes on from an earlier one.
+  void set_clock(Index step, double time) {
+    check_steps(step, "stencil");
+    if (!is_finite(time)) reject_stencil("the time must be finite");
+    clock_.set(step, time);
+  }
+  Index step() const { return clock_.step; }
+  double time() const { return clock_.time(); }
+
+  /// Each step adds `values(step, k)` to a field's cell k.
+  template <class Series>
+  void inject(int slot, const std::vector<Place>& cells, const Series& values) {
+    add_points(slot, cells, values, true);
+  }
+  /// Each step leaves the value of a field's cell k in `traces(step, k)`.
+  template <class Series>
+  void record(int slot, const std::vector<Place>& cells, const Series& traces) {
+    static_assert(!std::is_const_v<typename Series::value_type>, "traces must be writable");
+    add_points(slot, cells, traces, false);
+  }
+
+  // Of an expression over all cells. They wait for the steps.
+  template <class Expression>
+  double sum(const Expression& expression) {
+    return reduced<Fold::sum, false>(expression, 0);
+  }
+  template <class Expression>
+  double min(const Expression& expression) {
+    return reduced<Fold::min, false>(expression, 0);
+  }
+  template <class Expression>
+  double max(const Expression& expression) {
+    return reduced<Fold::max, false>(expression, 0);
   }
 
   /// The fields and earlier levels are now those of `views`, which the next step reads and none
   /// writes.
-  template <class... Views>
-  void start_from(const std::tuple<Views...>& views) {
-    static_assert(sizeof...(Views) == evolving,
+  template <class... Starts>
+  void start_from(const std::tuple<Starts...>& views) {
+    static_assert(sizeof...(Starts) == count_of(evolving),
                   "start_from takes one view for each field, and then one for each earlier level");
     static_assert(
-        (std::is_same_v<typename std::decay_t<Views>::non_const_value_type, T> && ...) &&
-            ((static_cast<int>(std::decay_t<Views>::rank) == axes) && ...) &&
+        (std::is_same_v<typename std::decay_t<Starts>::non_const_value_type, T> && ...) &&
+            ((static_cast<int>(std::decay_t<Starts>::rank) == axes) && ...) &&
             (Kokkos::SpaceAccessibility<Space,
-                                        typename std::decay_t<Views>::memory_space>::accessible &&
+                                        typename std::decay_t<Starts>::memory_space>::accessible &&
              ...),
         "start_from takes views of the fields' type and rank, in memory that the space can reach");
-    const auto both = lattices_of(std::tuple_cat(views_, views));
-    check_grids(both.data(), arguments + evolving, evolving, axes, x_index());
-    if (!is_empty()) buffers_.start_from(space_, grids_of(views));
+    const Grids<T> start = operands_.beside(views);
+    if (!is_empty()) engine_->start_from(start);
   }
 
   /// Where a field or an earlier level now is, until the next step. The caller may change its
   /// cells.
-  Field field(int argument) {
-    if (argument < 0 || argument >= evolving) {
-      reject_stencil("there is no field " + std::to_string(argument) +
-                     "; fields and earlier levels are 0 to " + std::to_string(evolving - 1));
-    }
-    if (buffers_.is_at_start()) finish();
-    const int home = buffers_.home_at(argument);
-    return home < 0 ? spare_field(buffers_.current(argument).data) : home_field(home);
+  Field field(int slot) {
+    check_evolving(slot);
+    if (engine_->is_at_start()) finish();
+    return operands_.field(engine_->current(slot).data);
   }
 
   /// How it takes many steps.
-  Mapping mapping() const { return is_empty() ? Mapping{} : pipeline_.mapping(); }
+  Mapping mapping() const { return is_empty() ? Mapping{} : engine_->mapping(); }
 
  private:
-  int x_index() const { return x_first_ ? 0 : axes - 1; }
-  bool is_empty() const { return step_.extents().cells() == 0; }
-
-  template <class Views>
-  static auto lattices_of(const Views& views) {
-    return std::apply([](const auto&... each) { return std::array{lattice_of(each)...}; }, views);
+  /// Whether the StencilEngine can take it, as long as it has no points.
+  static constexpr bool is_plain() {
+    if constexpr (std::is_base_of_v<Stencil, Given>) {
+      return !Given::takes_cell;
+    } else {
+      return false;
+    }
   }
 
-  template <class Views>
-  typename Buffers<Space, T>::Grids grids_of(const Views& views) const {
-    const auto grid = [&](const auto& view) {
-      return PitchedGrid<T>{const_cast<T*>(view.data()),
-                            axes == 3 ? static_cast<Index>(view.stride(1)) : 0,
-                            axes > 1 ? static_cast<Index>(view.stride(axes - 1 - x_index())) : 0};
-    };
-    return std::apply(
-        [&](const auto&... each) { return typename Buffers<Space, T>::Grids{grid(each)...}; },
-        views);
+  const Geometry& geometry() const { return operands_.geometry(); }
+  bool is_empty() const { return geometry().grid().cells() == 0; }
+
+  /// Calls `act` with whether x is the first index, as a constant. It compiles only the orders that
+  /// the views' types allow.
+  template <bool EitherOrder = true, class Act>
+  auto in_order(const Act& act) const {
+    constexpr bool may_be_first = EitherOrder && OperandsType::may_be_first;
+    constexpr bool may_be_last = !may_be_first || OperandsType::may_be_last;
+    return geometry().x_first ? act(std::bool_constant<may_be_first>{})
+                              : act(std::bool_constant<!may_be_last>{});
   }
 
-  Step<T, Functor> checked_step(const Functor& stencil, const Walls& walls) const {
-    const auto grids = lattices_of(views_);
-    check_grids(grids.data(), arguments, evolving, axes, x_index());
-    check_stencil_walls(walls, axes, Functor::fields, "stencil");
-    using AxisType = Axis<T, Functor::fields>;
-    const auto along = [&](int index) {
-      return AxisType(static_cast<int>(grids[0].extents[index]), walls.low[index],
-                      walls.high[index]);
-    };
-    return {stencil, along(x_index()), axes == 3 ? along(1) : AxisType(),
-            axes > 1 ? along(axes - 1 - x_index()) : AxisType()};
-  }
-
-  /// It compiles only the orders of indices that the views' types allow.
   template <class Backend, class Needs>
-  void plan(Index steps, const StencilOptions& options) {
-    constexpr bool may_be_first =
-        axes > 1 && Needs::either_order && !any_has_layout<Kokkos::LayoutRight, First, Others...>;
-    constexpr bool may_be_last =
-        !may_be_first || !any_has_layout<Kokkos::LayoutLeft, First, Others...>;
-    pipeline_ =
-        (x_first_ ? PipelineType::template planned<Backend, Needs, may_be_first>
-                  : PipelineType::template planned<Backend, Needs, !may_be_last>)(space_, step_,
-                                                                                  step_.whole(),
-                                                                                  steps, options,
-                                                                                  false);
+  void start_stencil(Index steps) {
+    const auto along = [&](int axis) {
+      using AxisType = Axis<T, Given::fields>;
+      const int index = geometry().index_of(axis);
+      return index < 0 ? AxisType()
+                       : AxisType(geometry().extent(axis), walls_.low[index], walls_.high[index]);
+    };
+    auto* const engine = new StencilEngine<Space, T, Given>(
+        space_, {given_, along(0), along(1), along(2)}, operands_.home(), workspace_);
+    engine_.reset(engine);
+    in_order<Needs::either_order>([&](auto x_first) {
+      constexpr bool order = decltype(x_first)::value;
+      if constexpr (Needs::other_variants) {
+        if (options_.variant == StencilVariant::generic)
+          return engine->template plan<GenericTraits<Space>, Needs, order>(steps, options_);
+      }
+      engine->template plan<Backend, Needs, order>(steps, options_);
+    });
+  }
+
+  template <class Backend>
+  void start_scheme(const Boundaries& boundaries) {
+    auto erased = in_order([&](auto x_first) {
+      using Form = SchemeForm<Scheme, count, decltype(x_first)::value>;
+      return ErasedScheme<Space, T>::template of<Backend, Form>(space_, as_scheme(given_));
+    });
+    auto engine = std::make_unique<SchemeEngine<Space, T>>(
+        space_, std::move(erased), geometry(), operands_.home(), boundaries, options_, workspace_);
+    if (engine_) finish();
+    engine->reserve();
+    scheme_engine_ = engine.get(), engine_ = std::move(engine);
+    has_own_tiles_ = std::is_same_v<Backend, Traits<Space>>;
+  }
+
+  RIDGELINE_COLD static void check_evolving(int slot) {
+    if (has_slot(evolving, slot)) return;
+    std::string all;
+    for (int one = 0; one < count; ++one)
+      all += !has_slot(evolving, one) ? "" : (all.empty() ? "" : ", ") + std::to_string(one);
+    if (evolving == first_slots(count_of(evolving)))
+      all = "0 to " + std::to_string(count_of(evolving) - 1);
+    reject_stencil("there is no field " + std::to_string(slot) +
+                   "; fields and earlier levels are " + all);
+  }
+
+  void check_more(Index steps) const {
+    check_steps(steps, "stencil");
+    if (steps > most_steps - step()) reject_stencil("a Stepper takes fewer than 2^62 steps in all");
+    if (steps == 0 || step() + steps <= series_rows_) return;
+    reject_stencil("the table of a source or receiver is too short: it has " +
+                   std::to_string(series_rows_) + " rows, and these steps need " +
+                   std::to_string(step() + steps));
   }
 
   RIDGELINE_SHARED void take(Index steps, bool should_end_at_home) {
-    check_steps(steps, "stencil");
-    if (is_empty()) return;
-    const int depth = pipeline_.depth();
-    const bool shares_evenly = pipeline_.takes_any_depth();
-    auto passes = ceil_div<Index>(steps, depth);
-    // One more pass is cheaper than a copy.
-    if (should_end_at_home && shares_evenly && passes < steps && !buffers_.end_at_home(passes))
-      ++passes;
-    for (; passes > 0; --passes) {
-      const auto count =
-          static_cast<int>(shares_evenly ? ceil_div(steps, passes) : lesser<Index>(steps, depth));
-      // Only a pass that was launched counts.
-      const auto next = buffers_.next_pass(space_, workspace_, count, passes, step_.in, step_.out);
-      pipeline_.pass(space_, step_, count);
-      buffers_.move_to(next);
-      steps -= count;
+    check_more(steps);
+    if (is_empty()) {
+      clock_.step += steps;
+    } else {
+      engine_->take(steps, clock_, should_end_at_home);
     }
   }
 
-  template <std::size_t Argument = 0>
-  Field home_field(int argument) const {
-    if constexpr (Argument + 1 < evolving) {
-      if (argument != int{Argument}) return home_field<Argument + 1>(argument);
-    }
-    return std::get<Argument>(views_);
+  template <class Series>
+  void add_points(int slot, const std::vector<Place>& cells, const Series& series,
+                  bool are_sources) {
+    constexpr bool fits =
+        static_cast<int>(Series::rank) == 2 &&
+        std::is_same_v<typename Series::non_const_value_type, T> &&
+        Kokkos::SpaceAccessibility<Space, typename Series::memory_space>::accessible;
+    static_assert(fits,
+                  "sources and receivers take a view (step, point) of the fields' type, in memory "
+                  "that the space can reach");
+    if constexpr (fits) add_fitting_points(slot, cells, series, are_sources);
   }
 
-  Field spare_field(T* data) const {
-    Layout layout;
-    std::size_t stride = 1;
-    for (int axis = 0; axis < axes; ++axis) {
-      const int index = x_first_ ? axis : axes - 1 - axis;
-      layout.dimension[index] = std::get<0>(views_).extent(index);
-      if constexpr (std::is_same_v<Layout, Kokkos::LayoutStride>) layout.stride[index] = stride;
-      stride *= layout.dimension[index];
+  template <class Series>
+  void add_fitting_points(int slot, const std::vector<Place>& cells, const Series& series,
+                          bool are_sources) {
+    check_evolving(slot);
+    if (series.extent(1) != cells.size()) {
+      reject_stencil("the table has " + std::to_string(series.extent(1)) + " columns for " +
+                     std::to_string(cells.size()) + (are_sources ? " sources" : " receivers") +
+                     "; it needs one for each");
     }
-    return Field(data, layout);
+    if (cells.empty()) return;
+    if constexpr (is_plain()) {
+      if (!options_.shape.empty()) options_.shape = always_fused;
+      if (scheme_engine_ == nullptr) start_scheme<Traits<Space>>(Boundaries(walls_));
+    }
+    const auto rows = static_cast<Index>(series.extent(0));
+    scheme_engine_->edges().add_points(
+        slot, cells, are_sources,
+        {const_cast<T*>(series.data()), rows, static_cast<Index>(cells.size()),
+         static_cast<Index>(series.stride(0)), static_cast<Index>(series.stride(1))});
+    series_.push_back(std::make_shared<Series>(series));
+    series_rows_ = lesser(series_rows_, rows);
+  }
+
+  EdgeTables<Space, T>& edges() {
+    if (scheme_engine_ != nullptr) return scheme_engine_->edges();
+    if (!plain_edges_) {
+      Outline outline = Outline::of<SchemeForm<Scheme, count, false>>(space_, as_scheme(given_));
+      outline.radius = 0;  // a reduction checks its own
+      plain_edges_ =
+          std::make_shared<EdgeTables<Space, T>>(space_, geometry(), outline, Boundaries(walls_));
+    }
+    return *plain_edges_;
+  }
+
+  /// After so many steps. If it `MayFuse`, their last pass can take it.
+  template <Fold Kind, bool MayFuse, class Expression>
+  double reduced(const Expression& expression, Index steps) {
+    using Stage = decltype(as_stage<count>(expression));
+    if constexpr (is_expression<axes, count, Stage>()) {
+      const Probe<Kind, Stage> probe{as_stage<count>(expression)};
+      return in_order([&](auto x_first) {
+        return this->template reduced_in_order<decltype(x_first)::value, MayFuse>(probe, steps);
+      });
+    } else {
+      return 0;
+    }
+  }
+
+  template <bool XFirst, bool MayFuse, class ProbeType>
+  double reduced_in_order(const ProbeType& probe, Index steps) {
+    using Form = SchemeForm<ProbeType, ProbeType::slots, XFirst>;
+    const Outline outline = Outline::of<Form>(space_, probe);
+    check_more(steps);
+    const bool is_pointwise = check_expression(outline, geometry(), edges().on_host());
+    if constexpr (MayFuse && !is_plain()) {
+      const TiledPass* const last = scheme_engine_->last_single_pass(steps, clock_);
+      if (is_pointwise && has_own_tiles_ && last != nullptr) {
+        const Index teams = last->plan.teams();
+        auto* const partials = partials_.template borrow<Partial<ProbeType::kind>>(space_, teams);
+        const typename ErasedScheme<Space, T>::Launch launch = [&](const TiledPass& tiled,
+                                                                   const SchemePass<T>& pass) {
+          SchemeTiles<Traits<Space>, T, SchemeForm<Scheme, count, XFirst>>::launch(
+              space_, as_scheme(given_), tiled, pass, probe, partials);
+        };
+        scheme_engine_->take_with(steps, clock_, &launch);
+        return joined(space_, partials, teams);
+      }
+    }
+    take(steps, false);
+    if (is_empty()) return Partial<ProbeType::kind>{}.value;
+    SchemePass<T> pass = edges().blank_pass();
+    for (int slot = 0; slot < count; ++slot)
+      pass.in[slot] =
+          (has_slot(evolving, slot) ? engine_->current(slot) : operands_.home()[slot]).read_only();
+    pass.moments[0] = {step(), time(), static_cast<T>(clock_.dt())};
+    edges().set_times(1, [&](int /*version*/, int /*slot*/) { return std::optional(time()); });
+    return plain_reduction<Form>(space_, probe, outline, pass, partials_);
+  }
+
+  template <class Take>
+  void watch(Index limit, Index interval, const Take& take_some) {
+    check_more(limit);
+    if (interval < 1)
+      reject_stencil("the interval is " + std::to_string(interval) + "; it must be at least 1");
+    if (engine_->is_at_start()) finish();
+    Checkpoint<Space, T> checkpoint(space_, *engine_, clock_, evolving, geometry().grid());
+    take_watched(checkpoint, clock_, limit, interval, take_some,
+                 [&] { return is_empty() || is_finite(max(Magnitude<axes, evolving>{})); });
   }
 
   Space space_;
-  std::tuple<First, Others...> views_;  // which so outlive it
-  bool x_first_;                        // whether their first index is the contiguous one
-  Step<T, Functor> step_;
-  PipelineType pipeline_;
-  Buffers<Space, T> buffers_;
-  Workspace<Space> own_workspace_;
+  Given given_;
+  OperandsType operands_;
+  Walls walls_;
+  StencilOptions options_;
+  Clock clock_;
+  Workspace<Space> own_workspace_, partials_;
   Workspace<Space>& workspace_;
+  std::unique_ptr<Engine<T>> engine_;
+  SchemeEngine<Space, T>* scheme_engine_ = nullptr;    // if that is the engine
+  bool has_own_tiles_ = false;                         // of the space's own back end
+  std::shared_ptr<EdgeTables<Space, T>> plain_edges_;  // else for reductions, once there is one
+  std::vector<std::shared_ptr<void>> series_;          // which so outlive it
+  Index series_rows_ = INT64_MAX;                      // of the shortest
 };
 
-template <class Space, class Functor, class... Views>
-using StepperBase = std::conditional_t<can_step<Space, Functor, Views...>(),
-                                       CheckedStepper<Space, Functor, Views...>, MistakenStepper>;
+template <class Space, class Given, class... Views>
+using StepperBase = std::conditional_t<can_step<Space, Given, Views...>(),
+                                       CheckedStepper<Space, Given, Views...>, MistakenStepper>;
 
 }  // namespace RIDGELINE_ISA
 }  // namespace detail
 
 inline namespace RIDGELINE_ISA {
 
-/// `views` are the stencil's arguments in their order, as from std::tie. Between steps, field()
-/// tells where the fields are; finish() or the stepper's end brings them back to those views.
-/// Throws std::invalid_argument for views that do not match, or a read beyond the stencil's radius.
-template <class Space, class Functor, class... Views>
-class Stepper : public detail::StepperBase<Space, Functor, Views...> {
-  using Base = detail::StepperBase<Space, Functor, Views...>;
+/// `Scheme` is a Stencil, or what stages() or an integrator gives. `views` are its slots in their
+/// order, as from std::tie, and `walls` are Walls or Boundaries. Between steps, field() tells where
+/// the fields are; finish() or the stepper's end brings them back to those views. Throws
+/// std::invalid_argument for views or walls that do not match, or a read beyond a stencil's radius.
+template <class Space, class Scheme, class... Views>
+class Stepper : public detail::StepperBase<Space, Scheme, Views...> {
+  using Base = detail::StepperBase<Space, Scheme, Views...>;
   using Tuple = std::tuple<Views...>;
 
  public:
   /// Without options, it compiles only `tuned`.
-  Stepper(const Space& space, const Functor& stencil, const Tuple& views, const Walls& walls = {})
-      : Base(space, stencil, views, walls, detail::Compiled<Traits<Space>, detail::OnlyTuned>{}) {}
+  template <class WallsType = Walls>
+  Stepper(const Space& space, const Scheme& scheme, const Tuple& views, const WallsType& walls = {})
+      : Base(space, scheme, views, walls, detail::Compiled<Traits<Space>, detail::OnlyTuned>{}) {}
 
-  Stepper(const Space& space, const Functor& stencil, const Tuple& views, const Walls& walls,
+  template <class WallsType = Walls>
+  Stepper(const Space& space, const Scheme& scheme, const Tuple& views, const WallsType& walls,
           const StencilOptions& options)
-      : Base(space, stencil, views, walls,
+      : Base(space, scheme, views, walls,
              detail::Compiled<Traits<Space>, detail::Everything>{options}) {}
 
-  template <class Backend, class Needs>
-  Stepper(const Space& space, const Functor& stencil, const Tuple& views, const Walls& walls,
+  template <class Backend, class Needs, class WallsType = Walls>
+  Stepper(const Space& space, const Scheme& scheme, const Tuple& views, const WallsType& walls,
           const detail::Compiled<Backend, Needs>& compiled)
-      : Base(space, stencil, views, walls, compiled) {}
+      : Base(space, scheme, views, walls, compiled) {}
 };
 
-template <class Space, class Functor, class... Views>
-Stepper(const Space&, const Functor&, const std::tuple<Views...>&, const Walls& = {},
-        const StencilOptions& = {}) -> Stepper<Space, Functor, std::decay_t<Views>...>;
-template <class Space, class Functor, class... Views, class Backend, class Needs>
-Stepper(const Space&, const Functor&, const std::tuple<Views...>&, const Walls&,
-        const detail::Compiled<Backend, Needs>&) -> Stepper<Space, Functor, std::decay_t<Views>...>;
+template <class Space, class Scheme, class... Views, class WallsType = Walls,
+          class Options = StencilOptions>
+Stepper(const Space&, const Scheme&, const std::tuple<Views...>&, const WallsType& = {},
+        const Options& = {}) -> Stepper<Space, Scheme, std::decay_t<Views>...>;
 
 }  // namespace RIDGELINE_ISA
 }  // namespace ridgeline
