@@ -13,25 +13,30 @@ endfunction()
 
 # One suite of kernel tests, linked once for each kind of worker.
 file(GLOB kernel_tests CONFIGURE_DEPENDS kernels/*.cpp)
-add_library(kernel_suite OBJECT ${kernel_tests})
+add_library(kernel_suite OBJECT ${kernel_tests} support/scheme_cases.cpp support/scheme_oracle.cpp)
 target_link_libraries(kernel_suite PUBLIC ridgeline_headers GTest::gmock OpenMP::OpenMP_CXX)
 foreach(kind host cuda)
   if(kind IN_LIST worker_kinds)
     add_executable(kernel-tests-${kind})
-    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp support/marked.cpp support/stencils.cpp)
+    ridgeline_kokkos_sources(kernel-tests-${kind} ${kind} support/probe.cpp support/marked.cpp support/stencils.cpp
+      support/schemes.cpp)
     target_link_libraries(kernel-tests-${kind} PRIVATE kernel_suite ridgeline_instances_${kind})
     target_compile_definitions(kernel-tests-${kind} PRIVATE RIDGELINE_TEST_INSTANCES)
   endif()
 endforeach()
-target_sources(kernel-tests-host PRIVATE cards/block_test.cpp cards/launch_test.cpp cards/scratch_test.cpp support/small_teams.cpp)
+target_sources(kernel-tests-host PRIVATE cards/block_test.cpp cards/launch_test.cpp cards/scratch_test.cpp support/small_teams.cpp
+  support/small_team_schemes.cpp)
 set_source_files_properties(cards/launch_test.cpp cards/scratch_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 if(NOT RIDGELINE_SANITIZE)  # under which nothing is unrolled
-  set_source_files_properties(support/small_teams.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(support/small_teams.cpp support/small_team_schemes.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  set_source_files_properties(support/schemes.cpp PROPERTIES COMPILE_OPTIONS -O1)
+else()
+  set_source_files_properties(support/schemes.cpp support/small_team_schemes.cpp PROPERTIES COMPILE_OPTIONS -Og)
 endif()
 # Three threads share no size evenly.
 add_labelled_tests(kernel-tests-host ENVIRONMENT_MODIFICATION OMP_NUM_THREADS=set:3 ENVIRONMENT RIDGELINE_TUNING=)
 add_test(NAME Kernels.GpuStrategyOnTheCpu COMMAND kernel-tests-host
-  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*AStepper*:*SeveralTilesAndRuns*:*SlicesOf*-MatmulEpilogue.*)
+  --gtest_filter=*EveryShape*:*EveryMixOfLayouts:*EveryStepCount*:*LinesPlanes*:*AStepper*:*SeveralTilesAndRuns*:*SlicesOf*:*AFewSmallTiles*-MatmulEpilogue.*)
 set_tests_properties(Kernels.GpuStrategyOnTheCpu PROPERTIES RUN_SERIAL ON LABELS cpu
   ENVIRONMENT "RIDGELINE_TEST_TEAMS=1;OMP_NUM_THREADS=8;OMP_WAIT_POLICY=passive;RIDGELINE_TUNING=")
 
@@ -49,7 +54,7 @@ foreach(tool memcheck racecheck)
   if(tool STREQUAL "racecheck")  # Kokkos 3.4's own parallel_reduce counts on a warp's lockstep
     list(APPEND sanitizer --kernel-name-exclude kns=ParallelReduce)
   endif()
-  add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*)
+  add_gpu_test(Gpu.Kernels.${tool} ${sanitizer} $<TARGET_FILE:kernel-tests-cuda> --gtest_filter=*EveryShape*:*AFewSmallTiles*)
   add_gpu_test(Gpu.Baselines.${tool} ${sanitizer} --target-processes all $<TARGET_FILE:ridgeline>
     run matmul diffusion --backend cuda --variant native-naive,native-single-step,native
     --size 67x71x41,136x132x40,1201x1100x1 --layout nn,tt --steps 5 --min-time 0.001)
@@ -120,6 +125,10 @@ if(RIDGELINE_INSTALL AND NOT RIDGELINE_SANITIZE)
 endif()
 
 if(NOT RIDGELINE_SANITIZE)
+  set(includes "$<TARGET_PROPERTY:kernel-tests-host,INCLUDE_DIRECTORIES>")
+  add_test(NAME Schemes.EachMistakeIsOneCompileError COMMAND_EXPAND_LISTS
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/mistaken-schemes" "${CMAKE_CXX_COMPILER}" -fopenmp "-I$<JOIN:${includes},;-I>")
+  set_tests_properties(Schemes.EachMistakeIsOneCompileError PROPERTIES LABELS package)
   add_test(NAME Layers.PlantedFaultsAreNamed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/layers")
   get_target_property(kokkos ridgeline_kokkos_host KOKKOS_DIR)
   add_test(NAME FirstLook COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/first-look" "${PROJECT_BINARY_DIR}" "${kokkos}")

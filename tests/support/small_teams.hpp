@@ -15,6 +15,12 @@ struct SmallTile : PatchSizes<T, Form> {
   static constexpr bool may_pay = true;
 };
 
+/// For up to three steps of a scheme, and wide enough for two at any radius.
+template <class T, class Form>
+struct SmallSchemeTile : SmallTile<T, Form, greater(Form::stages, lesser(3 * Form::stages, 8))> {
+  static constexpr int columns = Form::radius > 3 ? 16 : 8;
+};
+
 template <class Space>
 struct SmallTeams : GenericTraits<Space> {
   template <class T>
@@ -29,6 +35,8 @@ struct SmallTeams : GenericTraits<Space> {
   using LineShapes = PlaneShapes<T, Form>;
   template <class T, class Form>
   using SingleStepShapes = TeamShapes<ScratchSides, Pack<T>, SmallTile<T, Form, 1>>;
+  template <class T, class Form>
+  using SchemeShape = TeamPlanes<ScratchSides, Pack<T>, SmallSchemeTile<T, Form>>;
 };
 
 #if defined(KOKKOS_ENABLE_OPENMP) && !defined(RIDGELINE_GPU_COMPILER)
