@@ -151,25 +151,17 @@ struct SingleStepTile : PatchSizes<T, Form> {
   static constexpr bool may_pay = is_flat || !Form::is_box || Form::radius <= 2;
 };
 
-/// For the stages of a scheme, in one step or several.
+/// For the stages of a scheme, in one step or several. Threads have all the registers.
 template <class T, class Form, int LineLanes>
 struct SchemeTile : PatchSizes<T, Form> {
-  using Base = PatchSizes<T, Form>;
   static constexpr bool is_flat = Form::axes < 3;
-  static constexpr int row_words = Base::columns * static_cast<int>(sizeof(T)) / 4;
+  static constexpr int row_words = SchemeTile::columns * static_cast<int>(sizeof(T)) / 4;
   static constexpr int planes = 2 * Form::radius * Form::fields + 2 * Form::arguments;
 
   static constexpr int lanes = is_flat ? LineLanes : 16, bands = is_flat ? 1 : 16;
   static constexpr int rows = is_flat ? 1 : greater(1, lesser(4, 200 / (planes * row_words)));
-#ifndef TRIAL_WARPS
-#define TRIAL_WARPS 8
-#endif
-#ifndef TRIAL_LEVELS
-#define TRIAL_LEVELS 8
-#endif
-  static constexpr int teams = (is_flat ? 32 * TRIAL_WARPS : 256) / (lanes * bands);
-  static constexpr int levels = greater(Form::stages, lesser(TRIAL_LEVELS, is_flat ? 8 : 4));
-  static constexpr int registers = registers_each(lanes * bands * teams);
+  static constexpr int teams = 256 / (lanes * bands), registers = registers_each(256);
+  static constexpr int levels = greater(Form::stages, is_flat ? 8 : 4);
 };
 
 template <template <class, class> class SidesOf, class PackType, class Sizes>

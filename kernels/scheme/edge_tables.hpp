@@ -148,6 +148,7 @@ class EdgeTables {
     for (const Table& table : tables) {
       face(table).values = values + table.first;
       table.value.has_time() ? timed_.push_back(table) : fill(table, 0, 0);
+      face(table).first_value = values_.host[table.first];
     }
     for (const Table& one : tables) {
       for (const Table& other : tables)
@@ -162,7 +163,7 @@ class EdgeTables {
   SchemePass<T> blank_pass() const {
     SchemePass<T> pass;
     pass.x = on_host().axes[0], pass.y = on_host().axes[1], pass.z = on_host().axes[2];
-    pass.edges = on_space_, pass.summary = summary_;
+    pass.edges = on_space_, pass.edges_on_host = &on_host(), pass.summary = summary_;
     return pass;
   }
 
@@ -276,8 +277,7 @@ class EdgeTables {
     if (&a == &b || one.slot != other.slot || one.axis == 2 || other.axis == 2) return false;
     if (a.held == 0 || b.held == 0) return false;
     if (one.axis == other.axis) return a.held + b.held > geometry_.extent(one.axis);
-    return a.varies || b.varies || a.is_frozen != b.is_frozen ||
-           values_.host[one.first] != values_.host[other.first];
+    return a.varies || b.varies || a.is_frozen != b.is_frozen || a.first_value != b.first_value;
   }
 
   void lay_out(Table& table) {

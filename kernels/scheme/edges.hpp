@@ -18,9 +18,14 @@ struct Face {
   int ghosts;  ///< How many any stage reads.
   int held;    ///< The outer cells that the wall sets: to its value, or if frozen to their own.
   bool is_frozen, varies;  ///< In time or place.
+  T first_value;
   const T* values;
   Index version_stride, strides[3];
 
+  /// If it does not vary.
+  RIDGELINE_INLINE Reflection<T> constant(int gap) const {
+    return {gains[gap], weights[gap] * first_value};
+  }
   RIDGELINE_INLINE T value(int version, int x, int y, int z) const {
     return values[version * version_stride + x * strides[0] + y * strides[1] + z * strides[2]];
   }
@@ -111,7 +116,7 @@ struct EdgeSummary {
 template <class T>
 struct SchemePass {
   Axis<T, 1> x, y, z;
-  const Edges<T>* edges = nullptr;
+  const Edges<T>*edges = nullptr, *edges_on_host = nullptr;
   EdgeSummary summary{};
   PitchedGrid<const T> in[most_arguments] = {};
   PitchedGrid<T> out[most_arguments] = {};

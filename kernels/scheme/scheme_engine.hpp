@@ -166,9 +166,6 @@ class SchemeEngine final : public Engine<T> {
     passes_ = scheme_.plan(demand, is_tuned_ ? most_levels : 1);
     const auto step_cost = [](const TiledPass& pass) { return pass.plan.cost / pass.plan.depth; };
     if (passes_.empty() || !options.shape.empty()) return;
-#ifdef TRIAL_RUN
-    if (getenv("DEPTH")) return;
-#endif
     const auto cheapest = std::min_element(
         passes_.begin(), passes_.end(),
         [&](const TiledPass& a, const TiledPass& b) { return step_cost(a) < step_cost(b); });

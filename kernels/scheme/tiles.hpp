@@ -35,9 +35,6 @@ struct SchemeTiles {
         pass.rings = SchemeRings(demand, depth);
         pass.plan = plan_for_cpu<Backend, Shape>(space, demand, depth, pass.rings.planes);
       }
-#ifdef TRIAL_RUN
-      if (pass.plan.depth == 0 && depth > 1) continue;
-#endif
       if (pass.plan.depth == 0) break;
       pass.mapping = {std::to_string(pass.plan.width) + "x" + std::to_string(pass.plan.height) +
                           "x" + std::to_string(depth),
@@ -60,15 +57,16 @@ struct SchemeTiles {
     };
     if constexpr (Shape::fixed_patch) {
       const bool is_aligned = has_packs(pass);
+      const Mirrors<Shape, Form> mirrors(*pass.edges_on_host);
       if constexpr (std::is_same_v<ProbeType, NoProbe> &&
                     SchemeBudget<Shape, Form>::most_steps > 1) {
         if (plan.depth > 1) {
           return start(TeamSchemePass<Backend, Shape, Form, true, NoProbe>{
-              scheme, pass, plan, is_aligned, {}, nullptr});
+              scheme, pass, plan, mirrors, is_aligned, {}, nullptr});
         }
       }
-      start(TeamSchemePass<Backend, Shape, Form, false, ProbeType>{scheme, pass, plan, is_aligned,
-                                                                   probe, partials});
+      start(TeamSchemePass<Backend, Shape, Form, false, ProbeType>{scheme, pass, plan, mirrors,
+                                                                   is_aligned, probe, partials});
     } else {
       const double bytes = 1.0 * pass.x.extent * pass.y.extent * pass.z.extent * sizeof(T);
       const bool streams = count_of(Form::stored) * bytes > Backend::streaming_bytes;

@@ -446,10 +446,13 @@ class Stepper : public detail::StepperBase<Space, Scheme, Views...> {
       : Base(space, scheme, views, walls, compiled) {}
 };
 
-template <class Space, class Scheme, class... Views, class WallsType = Walls,
-          class Options = StencilOptions>
+template <class Space, class Scheme, class... Views, class WallsType = Walls>
 Stepper(const Space&, const Scheme&, const std::tuple<Views...>&, const WallsType& = {},
-        const Options& = {}) -> Stepper<Space, Scheme, std::decay_t<Views>...>;
+        const StencilOptions& = {}) -> Stepper<Space, Scheme, std::decay_t<Views>...>;
+template <class Space, class Scheme, class... Views, class Backend, class Needs,
+          class WallsType = Walls>
+Stepper(const Space&, const Scheme&, const std::tuple<Views...>&, const WallsType&,
+        const detail::Compiled<Backend, Needs>&) -> Stepper<Space, Scheme, std::decay_t<Views>...>;
 
 }  // namespace RIDGELINE_ISA
 }  // namespace ridgeline

@@ -175,10 +175,10 @@ class CpuPlanesOfScheme {
         const int ghost = inward(side, -1 - gap, pass_.x.extent);
         const int image = inward(side, face.images[gap], pass_.x.extent);
         if (!xs.has(ghost) || !xs.has(image)) continue;
-        const T gain = face.gains[gap], offset = face.weights[gap] * face.values[0];
+        const Reflection<T> wall = face.constant(gap);
         Cursor row = start;
         for (int z = zs.first; z < zs.last; ++z, row.advance(plane_size))
-          row.plane[ghost] = gain * row.plane[image] + offset;
+          row.plane[ghost] = wall(row.plane[image]);
       }
     }
   }

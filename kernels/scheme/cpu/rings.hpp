@@ -112,13 +112,7 @@ RIDGELINE_COLD SchemePlan plan_for_cpu(const typename Backend::Space& space,
   if (!demand.allows(depth)) return best;
   const Outline& outline = demand.outline;
   const Margins halo = demand.halo(depth);
-#ifdef TRIAL_RUN
-  const int cache_values =
-      (getenv("KB") ? atoi(getenv("KB")) << 10 : Shape::cache_bytes) / int{sizeof(T)};
-  if (getenv("DEPTH") && depth > 1 && depth != atoi(getenv("DEPTH"))) return best;
-#else
   const int cache_values = Shape::cache_bytes / int{sizeof(T)};
-#endif
   const int loaded = count_of(outline.loaded), stored = count_of(outline.stored);
   const double instructions =
       outline.work.reads + 0.6 * outline.work.operations + 12 * outline.work.slow_operations;

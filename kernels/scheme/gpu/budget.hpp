@@ -108,9 +108,6 @@ RIDGELINE_COLD SchemePlan plan_for_teams(const typename Backend::Space& space,
   plan.scratch = scratch;
   const bool has_plain_ends = demand.periodic[0] && demand.extents[0] % Shape::columns == 0;
   if (Shape::is_flat && plan.x.count > 2 && !has_plain_ends) plan.end_parts = 4;
-#ifdef TRIAL_RUN
-  if (plan.end_parts > 1 && getenv("PARTS")) plan.end_parts = atoi(getenv("PARTS"));
-#endif
 
   const Outline& outline = demand.outline;
   const double covered = 1.0 * plan.width * plan.height;
@@ -121,11 +118,7 @@ RIDGELINE_COLD SchemePlan plan_for_teams(const typename Backend::Space& space,
   const double warming = covered * (0.4 * copies + 0.01 * instructions * depth);
   const double plane = greater(copies * (0.9 * kept + 0.2 * covered), warming);
   const int warm_planes = plan.halo.of[2][low_side] + depth * step_lag;
-#ifdef TRIAL_RUN
-  const int longest = (1 + warm_planes) * (getenv("RUN") ? atoi(getenv("RUN")) : 12);
-#else
   const int longest = 12 * (1 + warm_planes);
-#endif
   cut_runs<Backend, Shape>(
       plan, demand.extents[2], longest, occupancy_of<Backend, Shape>(space, scratch),
       [&](int planes) { return plane * planes + warming * (warm_planes + 1); });

@@ -13,7 +13,8 @@ class WallLines {
   static constexpr int walls = Shape::is_flat ? 2 : 4, pitch = Shape::tile_width;
   static constexpr int longest = Shape::is_flat ? 1 : greater(pitch, int{Shape::tile_height});
   /// A wall's held lines come first, and then its ghosts.
-  static constexpr int depths = most_radius + Form::radius;
+  static constexpr int depths = most_radius + Form::radius,
+                       count = Form::arguments * depths * walls;
 
   /// Held cells, or ghosts, at one distance from a wall.
   struct alignas(16) Line {
@@ -24,7 +25,7 @@ class WallLines {
   };
 
  public:
-  static constexpr int size = Form::arguments * depths * walls * sizeof(Line) / sizeof(T);
+  static constexpr int size = count * sizeof(Line) / sizeof(T);
 
   RIDGELINE_INLINE WallLines(const SchemePass<T>& pass, const PlaneTile<T>& tile, T* scratch,
                              int thread)
@@ -33,7 +34,7 @@ class WallLines {
   /// All of the team's threads call each member together, with barriers between.
   RIDGELINE_INLINE void make() const {
     RIDGELINE_UNROLL_BY(1)
-    for (int at = thread_; at < Form::arguments * depths * walls; at += Shape::threads)
+    for (int at = thread_; at < count; at += Shape::threads)
       lines_[at] = line_of(*pass_.edges, tile_.xs, tile_.ys, at / walls / depths,
                            at / walls % depths, at % walls);
   }
@@ -49,15 +50,12 @@ class WallLines {
     }
   }
 
-  /// `MayVary`: the walls of x and y are not all constant.
-  template <bool MayVary>
   RIDGELINE_INLINE void reflect(int slot, int version, int z) const {
-    for_cells<Form::radius>(slot, most_radius,
-                            [&](const Line& line, int x, int y) RIDGELINE_INLINE_LAMBDA {
-                              T& ghost = tile_.at(x, y);
-                              ghost = line.gain * (&ghost)[line.away] +
-                                      (MayVary ? offset_at(line, version, x, y, z) : line.offset);
-                            });
+    for_cells<Form::radius>(
+        slot, most_radius, [&](const Line& line, int x, int y) RIDGELINE_INLINE_LAMBDA {
+          T& ghost = tile_.at(x, y);
+          ghost = line.gain * (&ghost)[line.away] + offset_at(line, version, x, y, z);
+        });
   }
 
  private:
@@ -85,7 +83,7 @@ class WallLines {
     if (face.varies || (gap < 0 && face.is_frozen)) {
       line.varying = &face;
     } else {
-      line.offset *= face.values[0];
+      line.offset *= face.first_value;
     }
     return line;
   }

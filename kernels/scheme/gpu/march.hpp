@@ -2,11 +2,12 @@
 // thread keeps its patch of every level's planes in registers. Each level hands all slots on, and
 // the compiler drops the planes that nothing reads.
 //
-// Most turns meet no wall, source or receiver, and most others only the walls of x and y. Each kind
+// Most turns meet no wall, source or receiver, and most others only Mirrors. Each kind
 // has code of its own.
 #pragma once
 
 #include "ridgeline/kernels/scheme/gpu/budget.hpp"
+#include "ridgeline/kernels/scheme/gpu/mirrors.hpp"
 #include "ridgeline/kernels/scheme/gpu/tile.hpp"
 #include "ridgeline/kernels/scheme/reductions.hpp"
 
@@ -21,6 +22,7 @@ class TeamSchemeMarch {
   using Scheme = typename Form::Scheme;
   using Budget = SchemeBudget<Shape, Form>;
   using Tile = TeamTile<Backend, Shape, Form, Team>;
+  using MirrorsType = PatchMirrors<Shape, Form>;
   using One = typename Shape::Pack::Single;
   using Cells = PatchCells<Shape>;
   using Rimmed = PatchCells<Shape, Form::radius, Form::radius_y>;
@@ -29,13 +31,10 @@ class TeamSchemeMarch {
   /// A level's planes go from the oldest, and it makes the middle one.
   static constexpr int middle = Form::radius_z, rimmed = Form::is_box ? middle : 0;
   static constexpr int rows = Shape::rows, columns = Shape::columns;
-#ifndef TRIAL_TURNS
-#define TRIAL_TURNS (slots > 3 ? 1 : Form::radius == 1 && Shape::is_flat ? 3 : 2)
-#endif
   /// Within so many turns, planes change places by name, and need not be moved.
-  static constexpr int turns_at_once = TRIAL_TURNS;
+  static constexpr int turns_at_once = slots > 3 ? 1 : Form::radius == 1 && Shape::is_flat ? 3 : 2;
   /// What a turn may meet.
-  enum Meets { nothing, sides, anything };
+  enum Meets { nothing, only_mirrors, anything };
 
  public:
   /// They lie apart, since their indices fold only once this object has been broken up.
@@ -43,13 +42,15 @@ class TeamSchemeMarch {
 
   RIDGELINE_INLINE TeamSchemeMarch(const Scheme& scheme, const SchemePass<T>& pass,
                                    const SchemeReads<Form>& reads, const Budget& budget,
-                                   const Tile& tile, const typename Shape::Sides& meeting,
-                                   const Team& team, const Visit& visit, Windows& windows)
+                                   const Tile& tile, const MirrorsType& mirrors,
+                                   const typename Shape::Sides& meeting, const Team& team,
+                                   const Visit& visit, Windows& windows)
       : scheme_(scheme),
         pass_(pass),
         reads_(reads),
         budget_(budget),
         tile_(tile),
+        mirrors_(mirrors),
         sides_(meeting),
         team_(team),
         visit_(visit),
@@ -61,31 +62,31 @@ class TeamSchemeMarch {
   RIDGELINE_INLINE void run(int below) {
     const Span& planes = tile_.kept.along[2];
     int z = pass_.z.widened(planes, below).first;
-    end_ = planes.last + delay_;
-    find_edges({z, end_});
+    const int end = planes.last + delay_;
+    last_loaded_ = lesser(end, pass_.z.extent) - 1;
+    find_edges({z, end});
+    has_lines_ = (held_ | reflected_) != 0 && tile_.make_lines();
     load<anything>(z);
     if constexpr (middle == 0) {
       turn<anything>(z);
     } else {
-      const bool has_walls = (held_ | reflected_) != 0;
-      const bool is_clear = !has_walls && tile_.has_whole_patches();
+      const bool needs_repairs = (held_ | reflected_) != 0;
+      const bool is_clear = !needs_repairs && !mirrors_.are_met() && tile_.has_whole_patches();
       // The turns in which no plane under way is near a wall of z.
       const int held = pass_.summary.widest_held;
-      const Span inner{delay_ + greater(1, held), !has_walls || tile_.make_lines()
-                                                      ? lesser(end_, pass_.z.extent - 1 - held)
-                                                      : 0};
-      while (z < end_) {
+      const Span inner{delay_ + greater(1, held), lesser(end, pass_.z.extent - 1 - held)};
+      while (z < end) {
+        turn<anything>(z++);
+        if (needs_repairs || z < inner.first) continue;
         const int last = z < points_.last + delay_ ? lesser(inner.last, points_.first) : inner.last;
-        if (z < inner.first || z >= last) {
-          turn<anything>(z++);
-          continue;
-        }
         for (; is_clear && z + turns_at_once <= last; z += turns_at_once) {
           RIDGELINE_UNROLL
           for (int more = 0; more < turns_at_once; ++more) turn<nothing>(z + more);
         }
-        RIDGELINE_UNROLL_BY(1)
-        for (; z < last; ++z) turn<sides>(z);
+        if constexpr (MirrorsType::are_possible) {
+          RIDGELINE_UNROLL_BY(1)
+          for (; z < last; ++z) turn<only_mirrors>(z);
+        }
       }
     }
   }
@@ -113,7 +114,7 @@ class TeamSchemeMarch {
           crossing |= read_of(stage, slot).toward(axis, side) > 0 ? only(slot) : 0;
         });
       }
-      if (tile_.nears(axis, side, 0)) reflected_ |= crossing;
+      if (!mirrors_.are_used() && tile_.nears(axis, side, 0)) reflected_ |= crossing;
     }
     if (pass_.summary.with_points == 0) return;
     for (int at = 0; at < pass_.edges->cluster_count; ++at) {
@@ -136,11 +137,12 @@ class TeamSchemeMarch {
   RIDGELINE_INLINE void turn(int z) {
     Cells flow[slots];
     Form::for_arguments([&](int slot) RIDGELINE_INLINE_LAMBDA { flow[slot] = loaded_[slot]; });
-    if constexpr (middle > 0) load<What>(z + 1);
-    if constexpr (What != nothing) {
+    const int next = z + 1;
+    if constexpr (middle > 0) prefetch<What>(next);
+    if constexpr (What == anything) {
       Form::for_arguments([&](int slot) RIDGELINE_INLINE_LAMBDA {
         if (has_slot(Form::loaded, slot))
-          repair<What>(flow[slot], z - budget_.lag(0) + entry(0, slot), slot, 0, false);
+          repair(flow[slot], z - budget_.lag(0) + entry(0, slot), slot, 0, false);
       });
     }
     for_constants<most>([&](auto constant) RIDGELINE_INLINE_LAMBDA {
@@ -150,6 +152,8 @@ class TeamSchemeMarch {
       this->template take<level, What>(flow, z);
     });
     if (budget_.areas() > 0 && budget_.alternates() && levels_ % 2 == 1) Backend::barrier(team_);
+    // Any earlier, these would hold registers, and keep a table's loads waiting behind them.
+    if constexpr (middle > 0) load<What>(next);
     store<What>(flow, z);
   }
 
@@ -174,7 +178,13 @@ class TeamSchemeMarch {
       scheme_.template run<Level % stages, Form::x_first>(
           [&](int slot, int dx, int dy, int dz) RIDGELINE_INLINE_LAMBDA {
             if (dx == 0 && dy == 0) return One{{window[slot][middle + dz].row(y)[x]}};
-            return One{{around[slot][Form::is_box ? rimmed + dz : 0].row(y + dy)[x + dx]}};
+            const T beside = around[slot][Form::is_box ? rimmed + dz : 0].row(y + dy)[x + dx];
+            if constexpr (What == nothing || !MirrorsType::are_possible) {
+              return One{{beside}};
+            } else {
+              return One{
+                  {mirrors_.read(slot, x, y, dx, dy, window[slot][middle].row(y)[x], beside)}};
+            }
           },
           cell_at<What>(Level, x, y, plane), made);
       Form::for_arguments([&](int slot) RIDGELINE_INLINE_LAMBDA {
@@ -184,8 +194,8 @@ class TeamSchemeMarch {
     Form::for_arguments([&](int slot) RIDGELINE_INLINE_LAMBDA {
       RIDGELINE_UNROLL
       for (int at = 0; at < 2 * middle; ++at) window[slot][at] = window[slot][at + 1];
-      if (What != nothing && has_slot(written, slot))
-        repair<What>(flow[slot], z, slot, Level + 1, has_slot(finished, slot));
+      if (What == anything && has_slot(written, slot))
+        repair(flow[slot], z, slot, Level + 1, has_slot(finished, slot));
     });
   }
 
@@ -270,22 +280,17 @@ class TeamSchemeMarch {
     return is_read;
   }
 
-  template <Meets What>
   RIDGELINE_INLINE void repair(Cells& cells, int z, int slot, int version, bool is_finished) const {
-    const bool holds = version > 0 && has_slot(held_, slot);
-    const bool reflects = is_read_sideways(slot, version) && has_slot(reflected_, slot);
-    if constexpr (What == sides) {
-      if (holds || reflects) tile_.repair_sides(cells, z, slot, version, holds, reflects);
-    } else if (pass_.z.has(z)) {
-      const Moment<T>& moment = pass_.moments[greater(0, version - 1)];
-      const bool has_points = points_.has(z) || !is_below(z, pass_.z.extent);
-      const Repairs<T> repairs{holds || (version > 0 && has_slot(pass_.held_in_plane(z), slot)),
-                               is_finished && moment.ends_step && has_points &&
-                                   has_slot(pass_.summary.with_points, slot),
-                               reflects, moment.step, pass_.in[slot]};
-      if (repairs.holds || repairs.acts || repairs.reflects)
-        tile_.repair(cells, z, slot, version, repairs);
-    }
+    if (!pass_.z.has(z)) return;
+    const Moment<T>& moment = pass_.moments[greater(0, version - 1)];
+    const bool has_points = points_.has(z) || !is_below(z, pass_.z.extent);
+    const bool is_held_plane = version > 0 && has_slot(pass_.held_in_plane(z), slot);
+    const Repairs<T> repairs{
+        is_held_plane || (version > 0 && has_slot(held_, slot)),
+        is_finished && moment.ends_step && has_points && has_slot(pass_.summary.with_points, slot),
+        is_read_sideways(slot, version) && has_slot(reflected_, slot), moment.step, pass_.in[slot]};
+    if (repairs.holds || repairs.acts || repairs.reflects)
+      tile_.repair(cells, z, slot, version, repairs, has_lines_ && !is_held_plane && !repairs.acts);
   }
 
   RIDGELINE_INLINE static T either(bool is_first, T first, T second) {
@@ -320,7 +325,14 @@ class TeamSchemeMarch {
       for_planes([&](int dz, T held, int x, int y) RIDGELINE_INLINE_LAMBDA {
         cells.row(y)[x] = either(dz == image, held, cells.row(y)[x]);
       });
-      tile_.reflect(cells, z + ghost, slot, version);
+      const Face<T>& face = faces[one < lows ? low_side : high_side];
+      if (face.varies || (read.is_diagonal && has_slot(reflected_, slot))) {
+        tile_.reflect(cells, z + ghost, slot, version);
+      } else {
+        const Reflection<T> wall = face.constant(one < lows ? one : gap);
+        for_cells([&](int x, int y)
+                      RIDGELINE_INLINE_LAMBDA { cells.row(y)[x] = wall(cells.row(y)[x]); });
+      }
       for_planes([&](int dz, T& held, int x, int y) RIDGELINE_INLINE_LAMBDA {
         held = either(dz == ghost, cells.row(y)[x], held);
       });
@@ -360,24 +372,29 @@ class TeamSchemeMarch {
                                                    plane(slot));
       });
     }
-#ifndef TRIAL_AHEAD
-#define TRIAL_AHEAD (Shape::prefetch_planes - 1)
-#endif
-    constexpr int ahead = TRIAL_AHEAD;
-    if (ahead == 0 || middle == 0 || z + ahead >= lesser(end_, pass_.z.extent) ||
-        (What == anything && z < budget_.lag(0)))
-      return;
+  }
+
+  /// Hints at the planes that enter some turns after plane z.
+  template <Meets What>
+  RIDGELINE_INLINE void prefetch(int z) const {
+    constexpr int ahead = count_of(Form::loaded) > 2 ? 1 : 5;
+    const int coming = lesser(z + ahead, last_loaded_) - budget_.lag(0);
+    if (What == anything && coming < 0) return;
     for_slots(Form::loaded, [&](int slot) RIDGELINE_INLINE_LAMBDA {
-      tile_.prefetch(grid_of(pass_.in, slot), plane(slot) + ahead);
+      tile_.prefetch(grid_of(pass_.in, slot), coming + entry(0, slot));
     });
   }
 
   template <Meets What>
   RIDGELINE_INLINE void store(const Cells (&flow)[slots], int z) const {
     if (tile_.is_aligned()) {
-      for_slots(Form::stored, [&](int slot) RIDGELINE_INLINE_LAMBDA {
-        tile_.store_packs(flow[slot], grid_of(pass_.out, slot), z);
-      });
+      RIDGELINE_UNROLL
+      for (int y = 0; y < rows; ++y) {
+        if (z < tile_.kept.along[2].first || !tile_.keeps(0, y)) continue;
+        for_slots(Form::stored, [&](int slot) RIDGELINE_INLINE_LAMBDA {
+          tile_.store_packs(flow[slot], grid_of(pass_.out, slot), z, y);
+        });
+      }
     } else {
       for_slots(Form::stored, [&](int slot) RIDGELINE_INLINE_LAMBDA {
         tile_.store_cells(flow[slot], grid_of(pass_.out, slot), z, sides_);
@@ -396,12 +413,14 @@ class TeamSchemeMarch {
   const SchemeReads<Form>& reads_;
   const Budget& budget_;
   const Tile& tile_;
+  const MirrorsType& mirrors_;
   const typename Shape::Sides& sides_;
   const Team& team_;
   const Visit& visit_;
   Windows& window_;
   const int levels_, delay_;  // the planes by which its output trails its input
-  int end_ = 0;
+  int last_loaded_ = 0;
+  bool has_lines_ = false;
   Slots held_ = 0, reflected_ = 0;  // by the walls of x and y
   Span points_{INT32_MAX / 2, INT32_MIN / 2};
   Cells loaded_[slots];
@@ -415,6 +434,7 @@ struct TeamSchemePass {
   typename Form::Scheme scheme;
   SchemePass<T> pass;
   SchemePlan plan;
+  Mirrors<Shape, Form> mirrors;
   bool is_aligned;
   ProbeType probe;
   void* partials;
@@ -431,11 +451,12 @@ struct TeamSchemePass {
     const TeamTile<Backend, Shape, Form, Team> tile(
         pass, plan, is_aligned, team, shared,
         scratch + budget.scratch() - WallLines<Shape, Form>::size);
+    const PatchMirrors<Shape, Form> own_mirrors(mirrors, pass, tile);
     const auto march = [&](const auto& visit) RIDGELINE_INLINE_LAMBDA {
       using March =
           TeamSchemeMarch<Backend, Shape, Form, Fuses, Team, std::decay_t<decltype(visit)>>;
       typename March::Windows windows;
-      March(scheme, pass, reads, budget, tile, sides, team, visit, windows)
+      March(scheme, pass, reads, budget, tile, own_mirrors, sides, team, visit, windows)
           .run(plan.halo.of[2][low_side]);
     };
     if constexpr (std::is_same_v<ProbeType, NoProbe>) {

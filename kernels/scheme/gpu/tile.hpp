@@ -69,6 +69,8 @@ class TeamTile {
   RIDGELINE_INLINE int column(int x) const {
     return IsWhole ? from_x_ + x : pass_.x.wrapped(lesser(x_ + x, xs.last - 1));
   }
+  /// Along x or y, and maybe outside the grid.
+  RIDGELINE_INLINE int patch_start(int axis) const { return axis == 0 ? x_ : y_; }
   RIDGELINE_INLINE int row(int y) const { return from_y_[y]; }
   RIDGELINE_INLINE bool keeps(int x, int y) const {
     return (kept_rows_ >> y & 1U) != 0 && kept.along[0].has(x_ + x);
@@ -102,15 +104,12 @@ class TeamTile {
     for (int y = 0; y < rows; ++y) Pack::prefetch(grid.data + offset(grid, z, y));
   }
 
-  RIDGELINE_INLINE void store_packs(const Cells& cells, const PitchedGrid<T>& grid, int z) const {
+  /// Row y of the patch.
+  RIDGELINE_INLINE void store_packs(const Cells& cells, const PitchedGrid<T>& grid, int z,
+                                    int y) const {
     RIDGELINE_UNROLL
-    for (int y = 0; y < rows; ++y) {
-      RIDGELINE_UNROLL
-      for (int x = 0; x < columns; x += Pack::width) {
-        if (keeps(0, y) && z >= kept.along[2].first)
-          pack_of<Pack>(cells.row(y) + x).stream(grid.data + (offset(grid, z, y) + x));
-      }
-    }
+    for (int x = 0; x < columns; x += Pack::width)
+      pack_of<Pack>(cells.row(y) + x).stream(grid.data + (offset(grid, z, y) + x));
   }
   /// All of the team's threads call this together.
   RIDGELINE_INLINE void store_cells(const Cells& cells, const PitchedGrid<T>& grid, int z,
@@ -124,38 +123,32 @@ class TeamTile {
     }
   }
 
-  RIDGELINE_INLINE void repair(Cells& cells, int z, int slot, int version,
-                               const Repairs<T>& repairs) const {
-    in_scratch(cells, [&]() RIDGELINE_INLINE_LAMBDA {
-      repair_in_scratch(team_, fixup(z, slot, version), repairs, kept);
-    });
-  }
-  /// Whether repair_sides() can do all that the walls of x and y need, once this has made their
-  /// lines.
+  /// Whether WallLines can do all that the walls of x and y need here. If so, it makes them.
   RIDGELINE_INLINE bool make_lines() const {
-    if (pass_.summary.widest_held > most_radius) return false;
     const auto near_walls = [&](int axis) RIDGELINE_INLINE_LAMBDA {
       return (nears(axis, low_side, most_radius) ? 1 : 0) +
              (nears(axis, high_side, most_radius) ? 1 : 0);
     };
-    if (pass_.summary.has_contested_cells && near_walls(0) + near_walls(1) > 1) return false;
+    if (pass_.summary.widest_held > most_radius ||
+        (pass_.summary.has_contested_cells && near_walls(0) + near_walls(1) > 1))
+      return false;
     lines_.make();
     return true;
   }
-  /// For a plane that is clear of the walls of z, and has no points.
-  RIDGELINE_INLINE void repair_sides(Cells& cells, int z, int slot, int version, bool holds,
-                                     bool reflects) const {
+
+  RIDGELINE_INLINE void repair(Cells& cells, int z, int slot, int version,
+                               const Repairs<T>& repairs, bool by_lines) const {
     in_scratch(cells, [&]() RIDGELINE_INLINE_LAMBDA {
       Backend::barrier(team_);
-      if (holds || has_slot(pass_.summary.varying, slot)) {
-        if (holds) lines_.hold(slot, version, z), Backend::barrier(team_);
-        if (reflects) lines_.template reflect<true>(slot, version, z);
+      if (by_lines) {
+        const int plane = pass_.z.wrapped(z);
+        if (repairs.holds) lines_.hold(slot, version, plane), Backend::barrier(team_);
+        if (repairs.reflects) lines_.reflect(slot, version, plane), Backend::barrier(team_);
       } else {
-        lines_.template reflect<false>(slot, version, z);
+        repair_in_scratch(team_, fixup(z, slot, version), repairs, kept);
       }
-      Backend::barrier(team_);
       if constexpr (Form::is_box && !Shape::is_flat) {
-        if (reflects && meets_wall(0) && meets_wall(1))
+        if (repairs.reflects && meets_wall(0) && meets_wall(1))
           corners_in_scratch(team_, fixup(z, slot, version));
       }
     });
@@ -217,13 +210,9 @@ class TeamTile {
   // own would have to lie in memory.
   RIDGELINE_OUT_OF_LINE static void repair_in_scratch(const Team& team, FixupType fixup,
                                                       Repairs<T> repairs, Bounds own) {
-    Backend::barrier(team);
     if (repairs.holds) fixup.hold(repairs.old), Backend::barrier(team);
     if (repairs.acts) fixup.act(repairs.step, own), Backend::barrier(team);
     if (repairs.reflects) fixup.reflect_sides(), Backend::barrier(team);
-    if constexpr (Form::is_box && !Shape::is_flat) {
-      if (repairs.reflects) corners_in_scratch(team, fixup);
-    }
   }
   RIDGELINE_OUT_OF_LINE static void corners_in_scratch(const Team& team, FixupType fixup) {
     fixup.reflect_corners(fixup.tile.corner), Backend::barrier(team);
