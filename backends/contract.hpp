@@ -21,7 +21,7 @@
 //   SingleStepShapes<T, Form>
 //                            the same with one level; if empty, a plain loop takes single steps
 //   SchemeShape<T, Form>     one TeamPlanes or CpuSchemePlanes, for the stages of a scheme of that
-//                            SchemeForm (kernels/scheme/reads.hpp). Its `levels` count stages
+//                            SchemeForm (kernels/stencil/scheme/reads.hpp). Its `levels` count stages
 //   launch_teams<Shape>(label, space, teams, bytes, kernel)
 //                            calls kernel(team) on Shape::threads threads for each team, whose handle
 //                            has league_rank() and team_rank(), and gives each `bytes` of scratch

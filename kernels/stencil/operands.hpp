@@ -3,8 +3,8 @@
 
 #include <tuple>
 
-#include "ridgeline/kernels/scheme/edge_tables.hpp"
 #include "ridgeline/kernels/stencil/engine.hpp"
+#include "ridgeline/kernels/stencil/scheme/edge_tables.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -6,10 +6,10 @@
 #include <exception>
 #include <memory>
 
-#include "ridgeline/kernels/scheme/integrators.hpp"
-#include "ridgeline/kernels/scheme/scheme_engine.hpp"
-#include "ridgeline/kernels/scheme/watch.hpp"
 #include "ridgeline/kernels/stencil/operands.hpp"
+#include "ridgeline/kernels/stencil/scheme/integrators.hpp"
+#include "ridgeline/kernels/stencil/scheme/scheme_engine.hpp"
+#include "ridgeline/kernels/stencil/scheme/watch.hpp"
 #include "ridgeline/kernels/stencil/stencil_engine.hpp"
 
 namespace ridgeline {

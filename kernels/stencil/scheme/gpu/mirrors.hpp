@@ -2,7 +2,7 @@
 // of the very cell that reads it. A thread works such a ghost out as it reads, with no barrier.
 #pragma once
 
-#include "ridgeline/kernels/scheme/edges.hpp"
+#include "ridgeline/kernels/stencil/scheme/edges.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

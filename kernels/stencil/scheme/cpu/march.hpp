@@ -2,8 +2,8 @@
 // memory, every level makes as many in scratch, and the last level's are stored.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cpu/planes.hpp"
-#include "ridgeline/kernels/scheme/reductions.hpp"
+#include "ridgeline/kernels/stencil/scheme/cpu/planes.hpp"
+#include "ridgeline/kernels/stencil/scheme/reductions.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

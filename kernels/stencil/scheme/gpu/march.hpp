@@ -6,10 +6,10 @@
 // has code of its own.
 #pragma once
 
-#include "ridgeline/kernels/scheme/gpu/budget.hpp"
-#include "ridgeline/kernels/scheme/gpu/mirrors.hpp"
-#include "ridgeline/kernels/scheme/gpu/tile.hpp"
-#include "ridgeline/kernels/scheme/reductions.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/budget.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/mirrors.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/tile.hpp"
+#include "ridgeline/kernels/stencil/scheme/reductions.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

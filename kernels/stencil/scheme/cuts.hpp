@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ridgeline/kernels/common/mapping.hpp"
-#include "ridgeline/kernels/scheme/edges.hpp"
+#include "ridgeline/kernels/stencil/scheme/edges.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

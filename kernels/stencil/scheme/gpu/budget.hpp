@@ -2,8 +2,8 @@
 // both ask, and in the kernel the answers fold to constants.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cuts.hpp"
-#include "ridgeline/kernels/scheme/gpu/lines.hpp"
+#include "ridgeline/kernels/stencil/scheme/cuts.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/lines.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

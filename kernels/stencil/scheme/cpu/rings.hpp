@@ -2,7 +2,7 @@
 // slot. A stage that reads a slot only at the cell writes over it, and so needs no new ring.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cuts.hpp"
+#include "ridgeline/kernels/stencil/scheme/cuts.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -2,7 +2,7 @@
 // memory, so that every engine shares it: on a CPU's scratch, a GPU's, or the grid itself.
 #pragma once
 
-#include "ridgeline/kernels/scheme/edges.hpp"
+#include "ridgeline/kernels/stencil/scheme/edges.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -2,9 +2,9 @@
 // they pass through scratch to be fixed up. A ghost is a cell of the tile like any other.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cuts.hpp"
-#include "ridgeline/kernels/scheme/gpu/lines.hpp"
 #include "ridgeline/kernels/stencil/gpu/patch.hpp"
+#include "ridgeline/kernels/stencil/scheme/cuts.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/lines.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

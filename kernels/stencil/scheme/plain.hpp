@@ -2,8 +2,8 @@
 // packs along the rows for a CPU's. It takes what no tile can.
 #pragma once
 
-#include "ridgeline/kernels/scheme/fixups.hpp"
-#include "ridgeline/kernels/scheme/reductions.hpp"
+#include "ridgeline/kernels/stencil/scheme/fixups.hpp"
+#include "ridgeline/kernels/stencil/scheme/reductions.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

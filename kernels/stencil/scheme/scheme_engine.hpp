@@ -2,11 +2,11 @@
 // only by its outline and its launches, so it is compiled once for all.
 #pragma once
 
-#include "ridgeline/kernels/scheme/plain.hpp"
-#include "ridgeline/kernels/scheme/tiles.hpp"
 #include "ridgeline/kernels/stencil/copy.hpp"
 #include "ridgeline/kernels/stencil/engine.hpp"
 #include "ridgeline/kernels/stencil/pipeline.hpp"
+#include "ridgeline/kernels/stencil/scheme/plain.hpp"
+#include "ridgeline/kernels/stencil/scheme/tiles.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

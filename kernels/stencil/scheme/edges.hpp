@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ridgeline/backends/common/strided.hpp"
-#include "ridgeline/kernels/scheme/reads.hpp"
+#include "ridgeline/kernels/stencil/scheme/reads.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

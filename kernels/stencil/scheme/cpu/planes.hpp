@@ -2,9 +2,9 @@
 // depends on the scheme, so it is compiled once.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cpu/rings.hpp"
-#include "ridgeline/kernels/scheme/fixups.hpp"
 #include "ridgeline/kernels/stencil/cpu/rows.hpp"
+#include "ridgeline/kernels/stencil/scheme/cpu/rings.hpp"
+#include "ridgeline/kernels/stencil/scheme/fixups.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -2,9 +2,9 @@
 // made one by taking the steps since then again, one at a time.
 #pragma once
 
-#include "ridgeline/kernels/scheme/reductions.hpp"
 #include "ridgeline/kernels/stencil/copy.hpp"
 #include "ridgeline/kernels/stencil/engine.hpp"
+#include "ridgeline/kernels/stencil/scheme/reductions.hpp"
 
 namespace ridgeline {
 

@@ -2,7 +2,7 @@
 // kernel, the compiler folds that run to constants.
 #pragma once
 
-#include "ridgeline/kernels/scheme/stages.hpp"
+#include "ridgeline/kernels/stencil/scheme/stages.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

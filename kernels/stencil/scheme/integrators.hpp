@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "ridgeline/kernels/scheme/stages.hpp"
+#include "ridgeline/kernels/stencil/scheme/stages.hpp"
 
 namespace ridgeline {
 namespace detail {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "ridgeline/kernels/common/workspace.hpp"
-#include "ridgeline/kernels/scheme/boundaries.hpp"
-#include "ridgeline/kernels/scheme/edges.hpp"
+#include "ridgeline/kernels/stencil/scheme/boundaries.hpp"
+#include "ridgeline/kernels/stencil/scheme/edges.hpp"
 #include "ridgeline/kernels/stencil/step.hpp"
 
 namespace ridgeline::detail {

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "ridgeline/kernels/scheme/edge_tables.hpp"
+#include "ridgeline/kernels/stencil/scheme/edge_tables.hpp"
 
 namespace ridgeline {
 namespace detail {

@@ -1,8 +1,8 @@
 // Plans a scheme's passes in a back end's tiles, and launches them.
 #pragma once
 
-#include "ridgeline/kernels/scheme/cpu/march.hpp"
-#include "ridgeline/kernels/scheme/gpu/march.hpp"
+#include "ridgeline/kernels/stencil/scheme/cpu/march.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/march.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -2,7 +2,7 @@
 // walls, but waits for memory only where a value varies, so a tile can afford it at every turn.
 #pragma once
 
-#include "ridgeline/kernels/scheme/fixups.hpp"
+#include "ridgeline/kernels/stencil/scheme/fixups.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
