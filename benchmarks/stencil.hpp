@@ -1,4 +1,4 @@
-// Makes a stencil a benchmark; docs/stencils.md walks through one. The stencil needs a `name`, and
+// Makes a stencil a benchmark; docs/stencil-reference.md has more. The stencil needs a `name`, and
 // may have
 //
 //   static Walls walls()                                 by default insulated
@@ -209,7 +209,10 @@ constexpr bool is_named_stencil() {
   if constexpr (is_stencil<Functor>()) {
     static_assert(has<Name, Functor>,
                   "a stencil's benchmark needs: static constexpr const char* name");
-    return has<Name, Functor>;
+    static_assert(!Functor::takes_cell,
+                  "StencilBenchmark takes no stencil that knows its cell; examples/gallery shows "
+                  "how to benchmark a whole simulation");
+    return has<Name, Functor> && !Functor::takes_cell;
   } else {
     return false;
   }

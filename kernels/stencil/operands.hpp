@@ -56,6 +56,17 @@ constexpr bool can_step() {
 }
 // NOLINTEND(bugprone-branch-clone)
 
+RIDGELINE_COLD inline void check_evolving(int slot, Slots evolving) {
+  if (has_slot(evolving, slot)) return;
+  std::string all;
+  for (int one = 0; one < most_arguments; ++one) {
+    if (has_slot(evolving, one)) all += (all.empty() ? "" : ", ") + std::to_string(one);
+  }
+  const int count = count_of(evolving);
+  reject_stencil("there is no field " + std::to_string(slot) + "; fields and earlier levels are " +
+                 (evolving == first_slots(count) ? "0 to " + std::to_string(count - 1) : all));
+}
+
 /// Throws unless the views match, and those in `Written` have memory of their own.
 template <int Axes, Slots Written, class First, class... Others>
 class Operands {

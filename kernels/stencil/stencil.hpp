@@ -2,7 +2,8 @@
 //
 //   for each step, for each cell:  fields' = stencil(fields..., earlier levels..., inputs...)
 //
-// A step moves each field twice, and each earlier level and input once. docs/stencils.md has more.
+// A step moves each field twice, and each earlier level and input once. docs/stencils.md is the
+// guide.
 #pragma once
 
 #include "ridgeline/kernels/stencil/stepper.hpp"

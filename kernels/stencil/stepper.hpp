@@ -6,9 +6,11 @@
 #include <exception>
 #include <memory>
 
+#include "ridgeline/kernels/stencil/mistaken.hpp"
 #include "ridgeline/kernels/stencil/operands.hpp"
 #include "ridgeline/kernels/stencil/scheme/integrators.hpp"
 #include "ridgeline/kernels/stencil/scheme/scheme_engine.hpp"
+#include "ridgeline/kernels/stencil/scheme/series.hpp"
 #include "ridgeline/kernels/stencil/scheme/watch.hpp"
 #include "ridgeline/kernels/stencil/stencil_engine.hpp"
 
@@ -23,26 +25,6 @@ struct Compiled {
   StencilOptions options{};
   Workspace<typename Backend::Space>* workspace = nullptr;
   Index steps = -1;  ///< If it takes these and no others. It then allocates only what they need.
-};
-
-/// Stands in for a stepper that has had its one compile error.
-struct MistakenStepper {
-  struct Nothing {
-    template <class... Arguments>
-    Nothing(const Arguments&... /*arguments*/) {}  // NOLINT(google-explicit-constructor)
-  };
-
-  template <class... Arguments>
-  explicit MistakenStepper(const Arguments&... /*arguments*/) {}
-  void start_from(Nothing /*views*/) {}
-  double advance(Index /*steps*/, double /*dt*/ = 0, Nothing /*reduction*/ = {}) { return 0; }
-  void finish(Index /*steps*/ = 0) {}
-  void inject(int /*slot*/, const std::vector<Place>& /*cells*/, Nothing /*values*/) {}
-  void record(int /*slot*/, const std::vector<Place>& /*cells*/, Nothing /*traces*/) {}
-  void set_dt(double /*dt*/) {}
-  Index step() const { return 0; }
-  double time() const { return 0; }
-  Mapping mapping() const { return {}; }
 };
 
 template <class Space, class Given, class... Views>
@@ -196,7 +178,7 @@ class CheckedStepper {
   /// Where a field or an earlier level now is, until the next step. The caller may change its
   /// cells.
   Field field(int slot) {
-    check_evolving(slot);
+    check_evolving(slot, evolving);
     if (engine_->is_at_start()) finish();
     return operands_.field(engine_->current(slot).data);
   }
@@ -257,29 +239,15 @@ class CheckedStepper {
     auto engine = std::make_unique<SchemeEngine<Space, T>>(
         space_, std::move(erased), geometry(), operands_.home(), boundaries, options_, workspace_);
     if (engine_) finish();
-    engine->reserve();
     scheme_engine_ = engine.get(), engine_ = std::move(engine);
     has_own_tiles_ = std::is_same_v<Backend, Traits<Space>>;
-  }
-
-  RIDGELINE_COLD static void check_evolving(int slot) {
-    if (has_slot(evolving, slot)) return;
-    std::string all;
-    for (int one = 0; one < count; ++one)
-      all += !has_slot(evolving, one) ? "" : (all.empty() ? "" : ", ") + std::to_string(one);
-    if (evolving == first_slots(count_of(evolving)))
-      all = "0 to " + std::to_string(count_of(evolving) - 1);
-    reject_stencil("there is no field " + std::to_string(slot) +
-                   "; fields and earlier levels are " + all);
+    scheme_engine_->reserve();
   }
 
   void check_more(Index steps) const {
     check_steps(steps, "stencil");
     if (steps > most_steps - step()) reject_stencil("a Stepper takes fewer than 2^62 steps in all");
-    if (steps == 0 || step() + steps <= series_rows_) return;
-    reject_stencil("the table of a source or receiver is too short: it has " +
-                   std::to_string(series_rows_) + " rows, and these steps need " +
-                   std::to_string(step() + steps));
+    if (steps > 0) series_.check_rows(step() + steps);
   }
 
   RIDGELINE_SHARED void take(Index steps, bool should_end_at_home) {
@@ -294,37 +262,17 @@ class CheckedStepper {
   template <class Series>
   void add_points(int slot, const std::vector<Place>& cells, const Series& series,
                   bool are_sources) {
-    constexpr bool fits =
-        static_cast<int>(Series::rank) == 2 &&
-        std::is_same_v<typename Series::non_const_value_type, T> &&
-        Kokkos::SpaceAccessibility<Space, typename Series::memory_space>::accessible;
-    static_assert(fits,
-                  "sources and receivers take a view (step, point) of the fields' type, in memory "
-                  "that the space can reach");
-    if constexpr (fits) add_fitting_points(slot, cells, series, are_sources);
-  }
-
-  template <class Series>
-  void add_fitting_points(int slot, const std::vector<Place>& cells, const Series& series,
-                          bool are_sources) {
-    check_evolving(slot);
-    if (series.extent(1) != cells.size()) {
-      reject_stencil("the table has " + std::to_string(series.extent(1)) + " columns for " +
-                     std::to_string(cells.size()) + (are_sources ? " sources" : " receivers") +
-                     "; it needs one for each");
+    if constexpr (is_series<Space, T, Series>()) {
+      check_evolving(slot, evolving);
+      const StridedMatrix<T> table = table_of<T>(series, cells.size(), are_sources);
+      if (cells.empty()) return;
+      if constexpr (is_plain()) {
+        if (!options_.shape.empty()) options_.shape = always_fused;
+        if (scheme_engine_ == nullptr) start_scheme<Traits<Space>>(Boundaries(walls_));
+      }
+      scheme_engine_->edges().add_points(slot, cells, are_sources, table);
+      series_.keep(series);
     }
-    if (cells.empty()) return;
-    if constexpr (is_plain()) {
-      if (!options_.shape.empty()) options_.shape = always_fused;
-      if (scheme_engine_ == nullptr) start_scheme<Traits<Space>>(Boundaries(walls_));
-    }
-    const auto rows = static_cast<Index>(series.extent(0));
-    scheme_engine_->edges().add_points(
-        slot, cells, are_sources,
-        {const_cast<T*>(series.data()), rows, static_cast<Index>(cells.size()),
-         static_cast<Index>(series.stride(0)), static_cast<Index>(series.stride(1))});
-    series_.push_back(std::make_shared<Series>(series));
-    series_rows_ = lesser(series_rows_, rows);
   }
 
   EdgeTables<Space, T>& edges() {
@@ -406,8 +354,7 @@ class CheckedStepper {
   SchemeEngine<Space, T>* scheme_engine_ = nullptr;    // if that is the engine
   bool has_own_tiles_ = false;                         // of the space's own back end
   std::shared_ptr<EdgeTables<Space, T>> plain_edges_;  // else for reductions, once there is one
-  std::vector<std::shared_ptr<void>> series_;          // which so outlive it
-  Index series_rows_ = INT64_MAX;                      // of the shortest
+  KeptSeries series_;
 };
 
 template <class Space, class Given, class... Views>

@@ -10,7 +10,7 @@ inline namespace RIDGELINE_ISA {
 
 /// Shares the cells among `items`, in a way that depends only on the grid and the device.
 template <class Space, class T>
-struct Sweep {
+struct CellSweep {
   using One = ArrayPack<T, 1>;
   using Wide =
       std::conditional_t<is_host_space<Space>, typename Traits<Space>::template Pack<T>, One>;
@@ -20,7 +20,7 @@ struct Sweep {
   Reach reach;
   Index cells, items;
 
-  Sweep(const Space& space, const SchemePass<T>& given, const Outline::Stage& stage)
+  CellSweep(const Space& space, const SchemePass<T>& given, const Outline::Stage& stage)
       : pass(given),
         cells(Index{given.x.extent} * given.y.extent * given.z.extent),
         items(is_host_space<Space> ? ceil_div<Index>(cells, span)
@@ -107,7 +107,7 @@ struct Sweep {
 template <class Space, class T, class Form, int Level>
 struct PlainStage {
   typename Form::Scheme scheme;
-  Sweep<Space, T> sweep;
+  CellSweep<Space, T> sweep;
 
   RIDGELINE_FLAT void operator()(Index item) const {
     const FlushSubnormals flush;
@@ -164,7 +164,7 @@ RIDGELINE_SHARED void fix_up_grids(const Space& space, const SchemePass<T>& pass
 
 template <class Form, int Level = 0, class Space, class T>
 void launch_stage(const Space& space, const typename Form::Scheme& scheme,
-                  const Sweep<Space, T>& sweep, int stage) {
+                  const CellSweep<Space, T>& sweep, int stage) {
   if constexpr (Level + 1 < Form::stages) {
     if (stage != Level) return launch_stage<Form, Level + 1>(space, scheme, sweep, stage);
   }
@@ -177,7 +177,7 @@ void launch_stage(const Space& space, const typename Form::Scheme& scheme,
 template <class Form, class Space, class T>
 void plain_stage(const Space& space, const typename Form::Scheme& scheme, const Outline& outline,
                  const SchemePass<T>& pass, int stage) {
-  const Sweep<Space, T> sweep(space, pass, outline.stages[stage]);
+  const CellSweep<Space, T> sweep(space, pass, outline.stages[stage]);
   launch_stage<Form>(space, scheme, sweep, stage);
   fix_up_grids(space, pass, stage, outline.stages[stage].writes, Form::finished(stage));
 }
@@ -185,10 +185,10 @@ void plain_stage(const Space& space, const typename Form::Scheme& scheme, const 
 template <class Space, class T, class Form>
 struct PlainReduction {
   using ProbeType = typename Form::Scheme;
-  using Wide = typename Sweep<Space, T>::Wide;
+  using Wide = typename CellSweep<Space, T>::Wide;
 
   ProbeType probe;
-  Sweep<Space, T> sweep;
+  CellSweep<Space, T> sweep;
   Partial<ProbeType::kind>* partials;
 
   RIDGELINE_FLAT void operator()(Index item) const {
@@ -212,7 +212,7 @@ template <class Form, class Space, class T>
 double plain_reduction(const Space& space, const typename Form::Scheme& probe,
                        const Outline& outline, const SchemePass<T>& pass,
                        Workspace<Space>& workspace) {
-  const Sweep<Space, T> sweep(space, pass, outline.stages[0]);
+  const CellSweep<Space, T> sweep(space, pass, outline.stages[0]);
   auto* const partials = workspace.template borrow<Partial<Form::Scheme::kind>>(space, sweep.items);
   launch_range<typename Traits<Space>::ItemBounds>(
       "ridgeline::scheme::reduce", space, sweep.items,

@@ -94,11 +94,15 @@ auto as_stage(const Expression& expression) {
   }
 }
 
+/// What changes no result. Infinity would do, but for -ffast-math.
+template <Fold Kind, class T>
+inline constexpr T neutral = Kind == Fold::sum   ? 0
+                             : Kind == Fold::min ? std::numeric_limits<T>::max()
+                                                 : std::numeric_limits<T>::lowest();
+
 template <Fold Kind>
 struct Partial {
-  static constexpr double infinite = HUGE_VAL;
-
-  double value = Kind == Fold::sum ? 0 : Kind == Fold::min ? infinite : -infinite;
+  double value = neutral<Kind, double>;
   double magnitudes = 0;  ///< Their sum is NaN if any value was, which a comparison would hide.
 
   RIDGELINE_INLINE void join(const Partial& other) {
@@ -130,7 +134,7 @@ class Accumulator {
 
   /// For packs of one lane, without a branch.
   RIDGELINE_INLINE void add_if(bool is_wanted, const Pack& values) {
-    add(Pack::all(is_wanted ? values[0] : Kind == Fold::sum ? T{0} : best_[0]));
+    add(Pack::all(is_wanted ? values[0] : T{neutral<Kind, T>}));
   }
 
   /// Only so many of the lanes.
@@ -154,7 +158,7 @@ class Accumulator {
 
  private:
   double sums_[Pack::width] = {};
-  Pack best_ = Pack::all(static_cast<T>(Partial<Kind>{}.value)), magnitudes_ = Pack::all(0);
+  Pack best_ = Pack::all(T{neutral<Kind, T>}), magnitudes_ = Pack::all(0);
 };
 
 /// Joins every `count`th of the partials, into the first of them.

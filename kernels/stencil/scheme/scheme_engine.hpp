@@ -83,6 +83,7 @@ class SchemeEngine final : public Engine<T> {
           grids_[set][slot] = dense_grid(std::exchange(memory, memory + room), n_);
       }
     }
+    is_reserved_ = true;
   }
 
   /// Of each step at the clock's dt. Throws if it can take none.
@@ -111,6 +112,7 @@ class SchemeEngine final : public Engine<T> {
     if (steps == 0) return;
     const Index each = substeps(clock);
     if (steps > most_steps / each) reject_stencil("these steps have more than 2^62 stages");
+    if (!is_reserved_) reserve();
     Index substep = 0;
     for (Index left = steps * each; left > 0;) {
       const TiledPass* const tiled = passes_.empty() ? nullptr : &pass_within(left);
@@ -235,7 +237,7 @@ class SchemeEngine final : public Engine<T> {
   GridExtents n_;
   EdgeTables<Space, T> edges_;
   std::vector<TiledPass> passes_;  // by depth; none if it launches each stage by itself
-  bool is_tuned_ = false;
+  bool is_tuned_ = false, is_reserved_ = false;
   std::array<Grids<T>, 2> grids_;  // at home, and away
   Slots away_ = 0;
   Workspace<Space>& workspace_;
