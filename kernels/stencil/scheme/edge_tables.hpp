@@ -1,69 +1,13 @@
-// Checks a user's walls and points, and keeps the kernels' tables of them.
+// Checks a user's walls, and keeps the kernels' tables of them and of the points.
 #pragma once
 
 #include <algorithm>
 #include <optional>
 
-#include "ridgeline/kernels/common/workspace.hpp"
-#include "ridgeline/kernels/stencil/scheme/boundaries.hpp"
-#include "ridgeline/kernels/stencil/scheme/edges.hpp"
-#include "ridgeline/kernels/stencil/step.hpp"
+#include "ridgeline/kernels/stencil/scheme/point_tables.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {
-
-/// The views' extents, and which of their indices is x, y and z.
-struct Geometry {
-  int axes;
-  bool x_first;
-  std::array<Index, 3> extents;
-
-  /// -1 for an axis that the views lack.
-  int index_of(int axis) const {
-    if (axis == 1) return axes == 3 ? 1 : -1;
-    if (axis == 2 && axes == 1) return -1;
-    return (axis == 0) == x_first ? 0 : axes - 1;
-  }
-  int extent(int axis) const {
-    const int index = index_of(axis);
-    return index < 0 ? 1 : static_cast<int>(extents.at(index));
-  }
-  GridExtents grid() const { return {extent(0), extent(1), extent(2)}; }
-};
-
-/// Between walls, every ghost's image must be a cell.
-RIDGELINE_COLD inline void check_room(const Geometry& geometry, int axis, int radius) {
-  if (geometry.extent(axis) > radius) return;
-  reject_stencil("axis " + std::to_string(geometry.index_of(axis)) + " has " +
-                 std::to_string(geometry.extent(axis)) +
-                 " cells; between walls it needs more than the radius, " + std::to_string(radius) +
-                 ", or just 1");
-}
-
-/// Values on the host, and their copy in the space's memory.
-template <class Space, class Value>
-class Uploaded {
- public:
-  std::vector<Value> host;
-
-  /// Earlier launches still see the values that they were given.
-  Value* room(const Space& space) { return memory_.template borrow<Value>(space, host.size()); }
-  Value* upload(const Space& space, std::size_t first = 0) {
-    using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
-    Value* const target = room(space);
-    const std::size_t bytes = (host.size() - first) * sizeof(Value);
-    Kokkos::deep_copy(space,
-                      Kokkos::View<char*, typename Space::memory_space, Unmanaged>(
-                          reinterpret_cast<char*>(target + first), bytes),
-                      Kokkos::View<const char*, Kokkos::HostSpace, Unmanaged>(
-                          reinterpret_cast<const char*>(host.data() + first), bytes));
-    space.fence();
-    return target;
-  }
-
- private:
-  Workspace<Space> memory_;
-};
 
 RIDGELINE_COLD inline void check_boundaries(const Boundaries& boundaries, const Outline& outline) {
   for (const auto& [key, boundary] : boundaries.given()) {
@@ -182,32 +126,10 @@ class EdgeTables {
   }
 
   /// `series` has a column for each cell.
-  RIDGELINE_COLD void add_points(int slot, const std::vector<Place>& cells, bool are_sources,
-                                 const StridedMatrix<T>& series) {
-    std::vector<Point<T>> added;
-    added.reserve(cells.size());
-    for (const Place& cell : cells) {
-      const auto column = static_cast<Index>(added.size());
-      added.push_back(checked_point(slot, cell, are_sources, column));
-      added.back().series = series.at(0, column), added.back().stride = series.row_stride;
-    }
-    if (added.empty()) return;
-    add_clusters(added);
-    std::vector<Point<T>>& points = points_.host;
-    points.insert(points.end(), added.begin(), added.end());
-    std::stable_sort(points.begin(), points.end(), [](const Point<T>& a, const Point<T>& b) {
-      return std::tie(a.z, a.y, a.x, a.slot, b.is_source) <
-             std::tie(b.z, b.y, b.x, b.slot, a.is_source);
-    });
-    std::vector<int>& starts = plane_starts_.host;
-    starts.assign(geometry_.extent(2) + 1, 0);
-    for (const Point<T>& point : points) ++starts[point.z + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-
+  void add_points(int slot, const std::vector<Place>& cells, bool are_sources,
+                  const StridedMatrix<T>& series) {
+    points_.add(edges(), slot, cells, are_sources, series);
     summary_.with_points |= only(slot);
-    edges().points = points_.upload(space_), edges().plane_starts = plane_starts_.upload(space_);
-    edges().clusters = clusters_.upload(space_);
-    edges().cluster_count = static_cast<int>(clusters_.host.size());
     edges_.upload(space_);
   }
 
@@ -313,56 +235,13 @@ class EdgeTables {
     }
   }
 
-  Point<T> checked_point(int slot, const Place& place, bool is_source, Index number) const {
-    const auto refuse = [&](const std::string& fault) {
-      std::string indices = std::to_string(place[0]);
-      for (int index = 1; index < 3; ++index) {
-        if (index < geometry_.axes || place[index] != 0)
-          indices += ", " + std::to_string(place[index]);
-      }
-      reject_stencil((is_source ? "source " : "receiver ") + std::to_string(number) + " at (" +
-                     indices + ") " + fault);
-    };
-    for (int index = 0; index < 3; ++index) {
-      if (place[index] >= 0 && place[index] < geometry_.extents[index]) continue;
-      refuse("is outside the grid, whose index " + std::to_string(index) + " goes from 0 to " +
-             std::to_string(geometry_.extents[index] - 1));
-    }
-    int cell[3] = {};
-    for (int axis = 0; axis < 3; ++axis) {
-      const int index = geometry_.index_of(axis);
-      if (index < 0) continue;
-      cell[axis] = static_cast<int>(place.at(index));
-      const Face<T>* const faces = on_host().faces[slot][axis];
-      const Span unheld{faces[low_side].held, geometry_.extent(axis) - faces[high_side].held};
-      if (is_source && !unheld.has(cell[axis])) refuse("is on a cell that a wall holds");
-    }
-    return {cell[0], cell[1], cell[2], slot, is_source, nullptr, 0};
-  }
-
-  /// Neighbours in a user's list mostly lie near each other.
-  void add_clusters(const std::vector<Point<T>>& points) {
-    const std::size_t each = ceil_div<std::size_t>(points.size(), 16);
-    for (std::size_t at = 0; at < points.size(); ++at) {
-      const int cell[] = {points[at].x, points[at].y, points[at].z};
-      if (at % each == 0) clusters_.host.emplace_back();
-      for (int axis = 0; axis < 3; ++axis) {
-        Span& span = clusters_.host.back().along[axis];
-        span = {at % each == 0 ? cell[axis] : lesser(span.first, cell[axis]),
-                greater(span.last, cell[axis] + 1)};
-      }
-    }
-  }
-
   Space space_;
   Geometry geometry_;
   EdgeSummary summary_;
   std::vector<Table> timed_;
   Uploaded<Space, Edges<T>> edges_;
   Uploaded<Space, T> values_;
-  Uploaded<Space, Point<T>> points_;
-  Uploaded<Space, int> plane_starts_;
-  Uploaded<Space, Bounds> clusters_;
+  PointTables<Space, T> points_{space_, geometry_};
   const Edges<T>* on_space_ = nullptr;
 };
 

@@ -193,7 +193,7 @@ struct PlainReduction {
 
   RIDGELINE_FLAT void operator()(Index item) const {
     const FlushSubnormals flush;
-    Accumulator<ProbeType::kind, Wide> accumulator;
+    PackPartial<ProbeType::kind, Wide> accumulator;
     sweep.template run<Form, 0>(
         item, [&](const auto& read, const auto& cell, int count) RIDGELINE_INLINE_LAMBDA {
           using Pack = decltype(read(0, 0, 0, 0));

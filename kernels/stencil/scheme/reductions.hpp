@@ -115,7 +115,7 @@ struct Partial {
 
 /// One thread's part.
 template <Fold Kind, class Pack>
-class Accumulator {
+class PackPartial {
   using T = typename Pack::Scalar;
 
  public:

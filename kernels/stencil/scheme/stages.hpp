@@ -179,7 +179,6 @@ constexpr bool is_stage() {
   }
   return false;
 }
-// NOLINTEND(bugprone-branch-clone)
 
 template <class First, class... Others>
 constexpr bool are_stages() {
@@ -187,7 +186,7 @@ constexpr bool are_stages() {
     return false;
   } else if constexpr (sizeof...(Others) == 0) {
     return true;
-  } else if constexpr (!are_stages<Others...>()) {  // NOLINT(bugprone-branch-clone)
+  } else if constexpr (!are_stages<Others...>()) {
     return false;
   } else {
     constexpr bool agree = ((Others::Functor::axes == First::Functor::axes) && ...);
@@ -195,6 +194,7 @@ constexpr bool are_stages() {
     return agree;
   }
 }
+// NOLINTEND(bugprone-branch-clone)
 
 }  // namespace RIDGELINE_ISA
 }  // namespace detail

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ridgeline/kernels/stencil/scheme/cpu/march.hpp"
-#include "ridgeline/kernels/stencil/scheme/gpu/march.hpp"
+#include "ridgeline/kernels/stencil/scheme/gpu/pass.hpp"
 
 namespace ridgeline::detail {
 inline namespace RIDGELINE_ISA {

@@ -91,7 +91,7 @@ struct CpuStages {
   template <class ProbeType>
   RIDGELINE_HOST_FLAT static void reduce(const ProbeType& probe, const SchemePass<T>& pass,
                                          const Planes& planes, int levels, int z,
-                                         Accumulator<ProbeType::kind, Pack>& total) {
+                                         PackPartial<ProbeType::kind, Pack>& total) {
     auto accumulator = total;
     const T* cells[slots] = {};
     Form::for_arguments([&](int slot) RIDGELINE_INLINE_LAMBDA {
@@ -172,7 +172,7 @@ struct CpuSchemePass {
     if constexpr (std::is_same_v<ProbeType, NoProbe>) {
       StagesType::march(scheme, pass, rings, streams, planes, [](int /*z*/) {});
     } else {
-      Accumulator<ProbeType::kind, Pack> accumulator;
+      PackPartial<ProbeType::kind, Pack> accumulator;
       StagesType::march(scheme, pass, rings, streams, planes, [&](int z) {
         StagesType::reduce(probe, pass, planes, rings.levels, z, accumulator);
       });
