@@ -150,9 +150,6 @@ struct VectorPack {
     return {reinterpret_cast<Lanes>(reinterpret_cast<Bits>(lanes) & all_but_sign)};
   }
   RIDGELINE_INLINE VectorPack reciprocal() const {
-#ifdef __AVX512F__
-    if constexpr (std::is_same_v<T, float>) return {host::refined_reciprocal(lanes)};
-#endif
     return {1 / lanes};
   }
   template <class Function, class... Others>

@@ -82,16 +82,5 @@ RIDGELINE_IMPORT_UNARY(Tanh, "tanh")
 
 #endif
 
-#if defined(__AVX512F__) && !defined(RIDGELINE_GPU_COMPILER)
-/// Fourteen bits and one step of Newton's method, which is several times faster than a division.
-RIDGELINE_INLINE __m512 refined_reciprocal(__m512 values) {
-  const __m512 one = _mm512_set1_ps(1), guess = _mm512_maskz_rcp14_ps(0xffff, values);
-  const __m512 error = _mm512_fnmadd_ps(values, guess, one);
-  // A guess of zero or infinity is final, and has no such error.
-  return _mm512_mask_fmadd_ps(guess, _mm512_cmp_ps_mask(_mm512_abs_ps(error), one, _CMP_LT_OQ),
-                              error, guess);
-}
-#endif
-
 }  // namespace RIDGELINE_ISA
 }  // namespace ridgeline::host
