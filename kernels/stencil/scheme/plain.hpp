@@ -24,8 +24,7 @@ struct CellSweep {
       : pass(given),
         cells(Index{given.x.extent} * given.y.extent * given.z.extent),
         items(is_host_space<Space> ? ceil_div<Index>(cells, span)
-                                   : lesser<Index>(cells, Index{Traits<Space>::resident_threads} *
-                                                              Traits<Space>::processors(space))) {
+                                   : lesser(cells, gpu_threads(space))) {
     for (const SlotRead& read : stage.reads) reach = reach.with(read.reach());
   }
 
@@ -55,6 +54,14 @@ struct CellSweep {
   }
 
  private:
+  /// An odd number of groups of 32. With a stride that is a multiple of a row, the same few threads
+  /// would get all the cells at the walls.
+  static Index gpu_threads(const Space& space) {
+    const Index groups =
+        Index{Traits<Space>::resident_threads} * Traits<Space>::processors(space) / 32;
+    return 32 * (greater<Index>(0, groups - 2) | 1);
+  }
+
   RIDGELINE_INLINE bool is_inner(int y, int z) const {
     return y >= reach.y && y + reach.y < pass.y.extent && z >= reach.z &&
            z + reach.z < pass.z.extent;
