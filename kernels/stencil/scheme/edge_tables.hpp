@@ -85,8 +85,8 @@ class EdgeTables {
       }
     }
     // Those that change come last, and are uploaded in one piece.
-    std::stable_partition(tables.begin(), tables.end(),
-                          [](const Table& table) { return !table.value.has_time(); });
+    std::partition(tables.begin(), tables.end(),
+                   [](const Table& table) { return !table.value.has_time(); });
     for (Table& table : tables) lay_out(table);
     const T* const values = values_.room(space);
     for (const Table& table : tables) {

@@ -64,7 +64,7 @@ struct Fixup {
       const int first = first_point(begin, end, xs.first - east, ys.first - south);
       const int last = first_point(first, end, xs.last - east, ys.last - 1 - south);
       for (int at = first + thread; at < last; at += Threads) {
-        // One thread takes all of a cell's points, in their order.
+        // One thread takes all of a cell's points, sources first.
         const Point<T>* const points = edges.points;
         const int x = points[at].x + east, y = points[at].y + south;
         if (points[at].slot != slot || !xs.has(x) ||

@@ -30,7 +30,7 @@ class PointTables {
     add_clusters(added);
     std::vector<Point<T>>& points = points_.host;
     points.insert(points.end(), added.begin(), added.end());
-    std::stable_sort(points.begin(), points.end(), [](const Point<T>& a, const Point<T>& b) {
+    std::sort(points.begin(), points.end(), [](const Point<T>& a, const Point<T>& b) {
       return std::tie(a.z, a.y, a.x, a.slot, b.is_source) <
              std::tie(b.z, b.y, b.x, b.slot, a.is_source);
     });
